@@ -1,0 +1,70 @@
+"""What every part of the emitter is given, and how it renders a template."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+import jinja2
+
+from opgen.emit.layout import Layout, Paths, include_path
+from opgen.formula.operator import Operator
+from opgen.resources import TEMPLATES
+from opgen.spec.model import OpSpec
+
+Files = dict[str, str]
+"""Text by path, relative to the operator's directory."""
+
+
+@dataclass(frozen=True)
+class Style:
+    """The project's settings that change the emitted text. `license_header` is the text, not a file's name."""
+
+    layout: Layout = Layout.MAINLINE
+    language: Literal["zh", "en"] = "zh"
+    license_header: str = ""
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+
+
+@dataclass(frozen=True)
+class Context:
+    operator: Operator
+    style: Style
+
+    @property
+    def spec(self) -> OpSpec:
+        return self.operator.spec
+
+    @property
+    def paths(self) -> Paths:
+        return Paths(self.spec.name, self.style.layout)
+
+    @property
+    def namespace(self) -> str:
+        """The C++ namespace that keeps this operator's helpers apart from every other's."""
+        return f"Ns{self.spec.op}"
+
+    def render(self, template: str, path: str, **view: Any) -> Files:
+        """Renders `template` as the file `path`, without the licence header and unformatted."""
+        text = (
+            _environment()
+            .get_template(template)
+            .render(
+                spec=self.spec,
+                paths=self.paths,
+                namespace=self.namespace,
+                guard="OPS_" + path.rpartition("/")[2].upper().replace(".", "_") + "_",
+                include=lambda header: include_path(header, path),
+                **view,
+            )
+        )
+        return {path: text}

@@ -1,0 +1,77 @@
+"""Where each file of an operator goes."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from posixpath import dirname, relpath
+
+from opgen.chips import Family
+
+
+class Layout(StrEnum):
+    MAINLINE = "mainline"
+    EXPERIMENTAL = "experimental"
+    STANDALONE = "standalone"
+
+
+@dataclass(frozen=True)
+class Paths:
+    """The paths that more than one part needs, relative to the operator's directory."""
+
+    name: str
+    layout: Layout
+
+    @property
+    def _is_mainline(self) -> bool:
+        return self.layout is Layout.MAINLINE
+
+    @property
+    def definition(self) -> str:
+        return f"op_host/{self.name}_def.cpp"
+
+    @property
+    def infershape(self) -> str:
+        return f"op_host/{self.name}_infershape.cpp"
+
+    @property
+    def rules(self) -> str:
+        return f"op_host/{self.name}_rules.h"
+
+    @property
+    def tiling_header(self) -> str:
+        return f"op_host/{self.name}_tiling.h"
+
+    def tiling(self, family: Family) -> str:
+        """Outside the mainline, one file serves both families."""
+        arch = family.directory
+        if self._is_mainline:
+            return f"op_host/{arch}/{self.name}_tiling_{arch}.cpp"
+        return f"op_host/{self.name}_tiling.cpp"
+
+    @property
+    def tiling_data(self) -> str:
+        return f"op_kernel/{self.name}_tiling_data.h"
+
+    @property
+    def tiling_key(self) -> str:
+        return f"op_kernel/{self.name}_tiling_key.h"
+
+    @property
+    def kernel_entry(self) -> str:
+        return f"op_kernel/{self.name}.cpp"
+
+    @property
+    def kernel(self) -> str:
+        return f"op_kernel/{self.name}_kernel.h" if self._is_mainline else f"op_kernel/{self.name}.h"
+
+    def compute(self, family: Family) -> str:
+        arch = family.directory
+        return f"op_kernel/{arch}/{self.name}.h" if self._is_mainline else f"op_kernel/{self.name}_{arch}.h"
+
+    @property
+    def api_directory(self) -> str:
+        return "op_api" if self._is_mainline else "op_host/op_api"
+
+
+def include_path(header: str, including_file: str) -> str:
+    """How `including_file` names `header` in an #include."""
+    return relpath(header, dirname(including_file))

@@ -1,0 +1,21 @@
+"""The operations of a formula graph.
+
+Leaves hold a name or a Python value: `input`, `attr`, `present` (of an optional input) and `const`.
+`min` and `max` are binary, and `clip(v, a, b)` is `min(max(v, a), b)`. `where` takes a condition and two arms.
+Reductions, `first_half`, `second_half` and `concat` hold their axis as the node's value.
+"""
+
+LEAVES = frozenset({"input", "attr", "present", "const"})
+WRAPPING = frozenset({"add", "sub", "mul", "neg", "abs"})
+COMPARISONS = frozenset({"lt", "le", "gt", "ge", "eq", "ne"})
+LOGICAL = frozenset({"and", "or", "not"})
+PREDICATES = frozenset({"isnan", "isinf"})
+ROUNDING = frozenset({"floor", "ceil", "trunc", "round"})
+FLOAT_FUNCTIONS = frozenset(
+    {"sqrt", "rsqrt", "exp", "log", "sigmoid", "expm1", "log1p", "tanh", "softplus", "erf", "erfc", "erfinv"}
+)
+REDUCTIONS = frozenset({"sum", "mean", "amax", "amin"})
+HALVES = ("first_half", "second_half")
+
+UNARY_FUNCTIONS = FLOAT_FUNCTIONS | ROUNDING | PREDICATES | {"abs", "sign", "round_io"}
+OTHERS = frozenset({"div", "pow", "min", "max", "where", "concat"})

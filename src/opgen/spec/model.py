@@ -1,0 +1,147 @@
+"""A checked spec, as frozen values. No raw YAML leaves `spec/`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import product
+
+from opgen.chips import Family, Soc
+from opgen.dtypes import DType
+from opgen.errors import Position
+
+AttrValue = bool | int | float | str
+Axis = int | str
+"""An integer, or the name of an axis attr."""
+
+MAX_RANK = 8
+
+
+class ShapeRule(StrEnum):
+    SAME = "same"
+    BROADCAST = "broadcast"
+    SCALAR = "scalar"
+    SCALAR_OR_SAME = "scalar_or_same"
+    VECTOR = "vector"
+    SCALAR_OR_VECTOR = "scalar_or_vector"
+
+
+class AttrType(StrEnum):
+    FLOAT = "float"
+    INT = "int"
+    BOOL = "bool"
+    STRING = "string"
+    AXIS = "axis"
+
+
+@dataclass(frozen=True)
+class Port:
+    """An input or an output. Without `dtypes` of its own, it has the call's main dtype."""
+
+    name: str
+    position: Position
+    dtypes: tuple[DType, ...] = ()
+    shape: ShapeRule = ShapeRule.SAME
+    axis: Axis | None = None
+    optional: bool = False
+    keepdims: bool = True
+
+
+@dataclass(frozen=True)
+class Attr:
+    """An attribute; it is required when `default` is None. `is_list` declares an axis as a one-entry list."""
+
+    name: str
+    position: Position
+    type: AttrType
+    default: AttrValue | None = None
+    minimum: int | float | None = None
+    maximum: int | float | None = None
+    choices: tuple[AttrValue, ...] = ()
+    is_list: bool = False
+
+
+@dataclass(frozen=True)
+class Buffers:
+    """`depth` is None for `auto`."""
+
+    position: Position
+    depth: int | None = None
+    max_temps: int | None = None
+
+
+class AclnnMode(StrEnum):
+    FULL = "full"
+    AUTO = "auto"
+    NONE = "none"
+
+
+@dataclass(frozen=True)
+class Aclnn:
+    mode: AclnnMode
+    name: str
+    rename: Mapping[str, str] = field(default_factory=dict)
+    scalars: tuple[str, ...] = ()
+    inplace: bool = False
+    promote: bool = False
+
+
+@dataclass(frozen=True)
+class FormulaText:
+    """The formula, and where in the file each of its lines starts."""
+
+    text: str
+    line_starts: tuple[Position, ...]
+
+    def position(self, line: int, offset: int) -> Position:
+        """The place in the file of character `offset` (from 0) of formula line `line` (from 1)."""
+        start = self.line_starts[min(max(line, 1), len(self.line_starts)) - 1]
+        return Position(start.file, start.line, start.column + offset)
+
+
+@dataclass(frozen=True)
+class Signature:
+    """One combination of dtypes that the operator accepts, in port order."""
+
+    main: DType
+    inputs: tuple[DType, ...]
+    outputs: tuple[DType, ...]
+
+
+@dataclass(frozen=True)
+class OpSpec:
+    """`source` is the decoded YAML that the spec was read from."""
+
+    op: str
+    name: str
+    position: Position
+    source: str
+    summary: str
+    category: str
+    socs: tuple[Soc, ...]
+    dtypes: tuple[DType, ...]
+    inputs: tuple[Port, ...]
+    outputs: tuple[Port, ...]
+    attrs: tuple[Attr, ...]
+    formula: FormulaText
+    buffers: Buffers
+    aclnn: Aclnn
+    keep: tuple[str, ...] = ()
+
+    @property
+    def families(self) -> tuple[Family, ...]:
+        return tuple(family for family in Family if any(soc.family is family for soc in self.socs))
+
+    @property
+    def signatures(self) -> tuple[Signature, ...]:
+        """Every main dtype with every entry of each input's own list. An in-place output has its input's dtype."""
+        found: dict[tuple[DType, ...], Signature] = {}
+        for main in self.dtypes:
+            for inputs in product(*(port.dtypes or (main,) for port in self.inputs)):
+                by_name = {port.name: dtype for port, dtype in zip(self.inputs, inputs, strict=True)}
+                outputs = tuple(by_name.get(port.name) or (port.dtypes or (main,))[0] for port in self.outputs)
+                found.setdefault(inputs + outputs, Signature(main, inputs, outputs))
+        return tuple(found.values())
+
+    def is_in_place(self, name: str) -> bool:
+        """Whether `name` is both an input and an output."""
+        return any(port.name == name for port in self.inputs) and any(port.name == name for port in self.outputs)
