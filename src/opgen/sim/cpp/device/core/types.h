@@ -1,0 +1,108 @@
+// Element types of the device, and the tags by which the runtime knows them.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+namespace opgen_sim {
+
+// Where the kernel made a call. Every API function ends with the parameter `OPGEN_SITE`.
+struct Site {
+    const char* file;
+    int line;
+    constexpr explicit Site(const char* callerFile = __builtin_FILE(), int callerLine = __builtin_LINE())
+        : file(callerFile), line(callerLine)
+    {}
+};
+#define OPGEN_SITE ::opgen_sim::Site site = ::opgen_sim::Site(__builtin_FILE(), __builtin_LINE())
+
+// Rounds to the nearest value, ties to even, of a 16-bit format with this many fraction bits (half 10, bfloat16 7).
+constexpr uint16_t NarrowBits(double value, int fractionBits)
+{
+    const int bias = (1 << (14 - fractionBits)) - 1;
+    const uint64_t infinity = uint64_t(2 * bias + 1) << fractionBits;
+    if (value != value) {
+        return 0x7FFF;
+    }
+    const uint64_t bits = __builtin_bit_cast(uint64_t, value);
+    const uint64_t sign = bits >> 63 << 15;
+    const int exponent = int(bits >> 52 & 0x7FF) - 1023 + bias;
+    const int dropped = 52 - fractionBits + (exponent < 1 ? 1 - exponent : 0);
+    if (dropped > 54) {
+        return uint16_t(sign);
+    }
+    const uint64_t significand = (bits & ((1ULL << 52) - 1)) | 1ULL << 52;
+    const uint64_t kept = (significand + (1ULL << (dropped - 1)) - 1 + (significand >> dropped & 1)) >> dropped;
+    const uint64_t magnitude = kept + (exponent < 1 ? 0 : uint64_t(exponent - 1) << fractionBits);
+    return uint16_t(sign | (magnitude < infinity ? magnitude : infinity));
+}
+
+constexpr float WidenHalf(uint16_t bits)
+{
+    const uint32_t sign = uint32_t(bits & 0x8000) << 16;
+    const uint32_t magnitude = uint32_t(bits & 0x7FFF) << 13;
+    const uint32_t scaled = __builtin_bit_cast(uint32_t, __builtin_bit_cast(float, magnitude) * 0x1p112f);
+    return __builtin_bit_cast(float, sign | (magnitude >= 0x0F800000 ? magnitude | 0x7F800000 : scaled));
+}
+
+constexpr float WidenBfloat16(uint16_t bits) { return __builtin_bit_cast(float, uint32_t(bits) << 16); }
+
+} // namespace opgen_sim
+
+struct half {
+    uint16_t bits;
+    half() = default;
+    template <typename T, typename = decltype(static_cast<double>(T()))>
+    constexpr half(T value) : bits(opgen_sim::NarrowBits(static_cast<double>(value), 10))
+    {}
+    constexpr operator float() const { return opgen_sim::WidenHalf(bits); }
+};
+
+struct bfloat16_t {
+    uint16_t bits;
+    bfloat16_t() = default;
+    template <typename T, typename = decltype(static_cast<double>(T()))>
+    constexpr bfloat16_t(T value) : bits(opgen_sim::NarrowBits(static_cast<double>(value), 7))
+    {}
+    constexpr operator float() const { return opgen_sim::WidenBfloat16(bits); }
+};
+
+namespace AscendC {
+enum class RoundMode : uint8_t {
+    CAST_NONE = 0, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD, CAST_HYBRID, UNKNOWN = 0xFF
+};
+enum class CMPMODE : uint8_t { LT = 0, GT, EQ, LE, GE, NE };
+} // namespace AscendC
+
+namespace opgen_sim {
+
+enum class Type : uint8_t { BOOL, I8, U8, I16, U16, F16, BF16, I32, U32, F32, I64, U64, F64, OTHER };
+
+template <typename T> inline constexpr Type TYPE_OF = Type::OTHER;
+template <> inline constexpr Type TYPE_OF<bool> = Type::BOOL;
+template <> inline constexpr Type TYPE_OF<int8_t> = Type::I8;
+template <> inline constexpr Type TYPE_OF<uint8_t> = Type::U8;
+template <> inline constexpr Type TYPE_OF<int16_t> = Type::I16;
+template <> inline constexpr Type TYPE_OF<uint16_t> = Type::U16;
+template <> inline constexpr Type TYPE_OF<half> = Type::F16;
+template <> inline constexpr Type TYPE_OF<bfloat16_t> = Type::BF16;
+template <> inline constexpr Type TYPE_OF<int32_t> = Type::I32;
+template <> inline constexpr Type TYPE_OF<uint32_t> = Type::U32;
+template <> inline constexpr Type TYPE_OF<float> = Type::F32;
+template <> inline constexpr Type TYPE_OF<int64_t> = Type::I64;
+template <> inline constexpr Type TYPE_OF<uint64_t> = Type::U64;
+template <> inline constexpr Type TYPE_OF<double> = Type::F64;
+
+constexpr uint32_t SizeOf(Type type) { return type <= Type::U8 ? 1 : type <= Type::BF16 ? 2 : type <= Type::F32 ? 4 : 8; }
+constexpr bool IsFloat(Type type)
+{
+    return type == Type::F16 || type == Type::BF16 || type == Type::F32 || type == Type::F64;
+}
+const char* NameOf(Type type);
+
+// A set of types, one bit each: `TYPES<half, float>`.
+using TypeSet = uint32_t;
+template <typename... T> inline constexpr TypeSet TYPES = (0U | ... | (1U << unsigned(TYPE_OF<T>)));
+constexpr bool Contains(TypeSet set, Type type) { return (set >> unsigned(type) & 1) != 0; }
+
+} // namespace opgen_sim
