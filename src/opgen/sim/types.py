@@ -1,0 +1,118 @@
+"""What goes into a simulated call and what comes out of it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from opgen.dtypes import DType
+from opgen.errors import CheckError, InputError, Position
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+AttrValue: TypeAlias = bool | int | float | str | Sequence[bool] | Sequence[int] | Sequence[float]
+Attrs: TypeAlias = Mapping[str, AttrValue | None]
+"""An attr that is left out takes the definition's default; `None` makes the operator read a null pointer."""
+AttrType: TypeAlias = Literal["bool", "int", "float", "string", "list_bool", "list_int", "list_float", "list_list_int"]
+Progress: TypeAlias = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class TensorInfo:
+    """For inference, a size may be -1 (unknown) and the shape `(-2,)` (unknown rank)."""
+
+    shape: tuple[int, ...]
+    dtype: DType
+
+
+@dataclass(frozen=True)
+class Platform:
+    """With `from_compile_info`, tiling gets no platform and has to use what its TilingParse function saved."""
+
+    cores: int
+    ub_bytes: int
+    from_compile_info: bool = False
+
+
+@dataclass(frozen=True)
+class Port:
+    """`dtypes` and `formats` hold one entry per supported combination; `None` is a dtype that opgen does not know."""
+
+    name: str
+    dtypes: tuple[DType | None, ...]
+    formats: tuple[str, ...] = ()
+    optional: bool = False
+    dynamic: bool = False
+
+
+@dataclass(frozen=True)
+class AttrDefinition:
+    name: str
+    type: AttrType
+    default: AttrValue | None = None
+    required: bool = False
+
+
+@dataclass(frozen=True)
+class Definition:
+    """What the operator's compiled definition declares for one chip."""
+
+    op_type: str
+    inputs: tuple[Port, ...]
+    outputs: tuple[Port, ...]
+    attrs: tuple[AttrDefinition, ...]
+    socs: tuple[str, ...]
+    kernel_file: str = ""
+    """The stem of the kernel's entry file, if the definition names one (`opFile.value`)."""
+    kernel_function: str = ""
+
+    @property
+    def signatures(self) -> tuple[dict[str, DType], ...]:
+        """The distinct dtype combinations, each by port name, that opgen has every dtype of."""
+        ports = (*self.inputs, *self.outputs)
+        found: list[dict[str, DType]] = []
+        for column in zip(*(port.dtypes for port in ports), strict=False):
+            signature = {port.name: dtype for port, dtype in zip(ports, column, strict=True) if dtype}
+            if all(column) and signature not in found:
+                found.append(signature)
+        return tuple(found)
+
+
+@dataclass(frozen=True)
+class Tiling:
+    cores: int
+    key: int
+    data: bytes
+    workspace: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Run:
+    """`counters` are the device's, by name: `ub_bytes`, `gm_bytes` and others."""
+
+    outputs: dict[str, Array]
+    tiling: Tiling
+    counters: Mapping[str, int]
+
+
+class Refused(InputError):
+    """The operator does not take these shapes, dtypes or attrs. The message holds the reason that it logged."""
+
+    def __init__(self, stage: Literal["infer", "tiling"], message: str, fix: str = "") -> None:
+        super().__init__(message, fix=fix)
+        self.stage = stage
+
+
+class SimulatorFault(CheckError):
+    """The operator did something that a chip or CANN would not survive. `kind` is a short, stable name for it."""
+
+    def __init__(self, kind: str, message: str, position: Position | None = None) -> None:
+        super().__init__(f"{kind}: {message}", position)
+        self.kind = kind
+        self.position = position
+
+
+class CompileError(CheckError):
+    """A file does not compile or link. `output` is all that the compiler printed."""
+
+    output = ""
