@@ -1,0 +1,190 @@
+"""Small calls of an operator, accepted and refused, for its generated tests and its example."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from opgen.dtypes import DType
+from opgen.formula.operator import Extent, Operator, Pattern
+from opgen.spec.model import MAX_RANK, Attr, AttrType, AttrValue, Axis, OpSpec, Port, ShapeRule
+
+Shape = tuple[int, ...]
+Attrs = Mapping[str, AttrValue]
+
+VECTOR_RULES = (ShapeRule.VECTOR, ShapeRule.SCALAR_OR_VECTOR)
+_FULL_RULES = (ShapeRule.SAME, ShapeRule.BROADCAST, ShapeRule.SCALAR_OR_SAME)
+_PLAIN_NUMBERS = {AttrType.FLOAT: 0.5, AttrType.INT: 2, AttrType.AXIS: -1}
+_LARGEST_FLOAT = 3.4e38
+
+
+@dataclass(frozen=True)
+class Call:
+    """Shapes by port name, and every attr. An axis is an integer, also where it is declared as a list."""
+
+    inputs: Mapping[str, Shape]
+    outputs: Mapping[str, Shape]
+    attrs: Attrs
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A call that is wrong in one way. `label` is in Pascal case, and unique among an operator's refusals."""
+
+    label: str
+    call: Call
+
+
+def sample_attrs(operator: Operator) -> dict[str, AttrValue]:
+    """Each attr's default, or an accepted value where it has none."""
+    return {attr.name: _accepted_value(attr) if attr.default is None else attr.default for attr in operator.spec.attrs}
+
+
+def _accepted_value(attr: Attr) -> AttrValue:
+    if attr.choices:
+        return attr.choices[0]
+    if attr.type not in _PLAIN_NUMBERS:
+        return True if attr.type is AttrType.BOOL else "any"
+    value = _PLAIN_NUMBERS[attr.type]
+    value = value if attr.minimum is None else max(value, attr.minimum)
+    value = value if attr.maximum is None else min(value, attr.maximum)
+    return float(value) if attr.type is AttrType.FLOAT else int(value)
+
+
+def axis_value(axis: Axis, attrs: Attrs) -> int:
+    return int(attrs[axis]) if isinstance(axis, str) else axis
+
+
+def vector_axis(operator: Operator, port: Port) -> Axis:
+    """The axis along which a vector input lies."""
+    if port.axis is not None:
+        return port.axis
+    return operator.axis if operator.pattern is Pattern.REDUCE and operator.axis is not None else -1
+
+
+def used_axes(operator: Operator) -> list[Axis]:
+    axes = [vector_axis(operator, port) for port in operator.spec.inputs if port.shape in VECTOR_RULES]
+    return list(dict.fromkeys(axes if operator.axis is None else [operator.axis, *axes]))
+
+
+def _full_inputs(operator: Operator) -> list[Port]:
+    return [port for port in operator.spec.inputs if port.shape in _FULL_RULES]
+
+
+def small_shape(operator: Operator, attrs: Attrs | None = None) -> Shape:
+    """A common shape of a few elements that has every axis the operator uses, each longer than 1."""
+    if not _full_inputs(operator):
+        return (1,)
+    axes = [axis_value(axis, attrs or sample_attrs(operator)) for axis in used_axes(operator)]
+    rank = max([2, *(axis + 1 if axis >= 0 else -axis for axis in axes)])
+    shape = [1] * (rank - 2) + [2, 4]
+    for axis in axes:
+        shape[axis] = max(shape[axis], 2)
+    return tuple(shape)
+
+
+def sample_call(operator: Operator, common: Shape | None = None, attrs: Attrs | None = None) -> Call:
+    """The call with every input present and as large as its rule allows. In a split, `common` is one half."""
+    attrs = {**sample_attrs(operator), **(attrs or {})}
+    common = small_shape(operator, attrs) if common is None else common
+
+    def with_extent(extent: Extent, keepdims: bool = True) -> Shape:
+        if extent not in (Extent.ROW, Extent.DOUBLE) or operator.axis is None or not common:
+            return common
+        axis = axis_value(operator.axis, attrs) % len(common)
+        middle = (2 * common[axis],) if extent is Extent.DOUBLE else (1,) * keepdims
+        return common[:axis] + middle + common[axis + 1 :]
+
+    def input_shape(port: Port) -> Shape:
+        if port.shape in VECTOR_RULES and common:
+            return (common[axis_value(vector_axis(operator, port), attrs)],)
+        return with_extent(operator.input_extents[port.name]) if port.shape in _FULL_RULES else (1,)
+
+    inputs = {port.name: input_shape(port) for port in operator.spec.inputs}
+    outputs = {p.name: with_extent(operator.output_extents[p.name], p.keepdims) for p in operator.spec.outputs}
+    return Call(inputs, outputs, attrs)
+
+
+def broadcast_call(operator: Operator) -> Call | None:
+    """A call in which every input that may be smaller than the common shape is; None if none may."""
+    spec, call = operator.spec, sample_call(operator)
+    full = [port for port in _full_inputs(operator) if not port.optional]
+    anchors = {port.name for port in full if port.shape is ShapeRule.SAME or spec.is_in_place(port.name)}
+    anchors = anchors or {port.name for port in sorted(full, key=lambda p: p.shape is not ShapeRule.BROADCAST)[:1]}
+    inputs = dict(call.inputs)
+    for port in spec.inputs:
+        if port.name in anchors or operator.input_extents[port.name] is Extent.DOUBLE:
+            continue
+        if port.shape is ShapeRule.BROADCAST:
+            inputs[port.name] = inputs[port.name][-1:]
+        elif port.shape in (ShapeRule.SCALAR_OR_SAME, ShapeRule.SCALAR_OR_VECTOR):
+            inputs[port.name] = (1,)
+    return None if inputs == call.inputs else replace(call, inputs=inputs)
+
+
+def empty_call(operator: Operator) -> Call | None:
+    """A call whose outputs are all empty; None if the operator takes one-element tensors only."""
+    if not _full_inputs(operator):
+        return None
+    attrs, shape = sample_attrs(operator), list(small_shape(operator))
+    reduced = None if operator.axis is None else axis_value(operator.axis, attrs) % len(shape)
+    shape[1 if reduced == 0 else 0] = 0
+    return sample_call(operator, tuple(shape))
+
+
+def refused_dtype(spec: OpSpec, index: int = 0) -> DType | None:
+    """A dtype that input `index` never has; None if it takes them all."""
+    taken = {signature.inputs[index] for signature in spec.signatures}
+    return next((dtype for dtype in reversed(DType) if dtype not in taken), None)
+
+
+def refused_shapes(operator: Operator) -> list[Refusal]:
+    """Calls whose input shapes or axes break a rule. Their outputs are those of the nearest accepted call."""
+    call, common = sample_call(operator), small_shape(operator)
+    full = _full_inputs(operator)
+    found = []
+    if full:
+        found.append(Refusal("RankAboveEight", sample_call(operator, common + (1,) * (MAX_RANK + 1 - len(common)))))
+    for index, port in enumerate(operator.spec.inputs):
+        if port not in full[:1]:
+            *leading, last = call.inputs[port.name]
+            inputs = {**call.inputs, port.name: (*leading, last + 2)}
+            found.append(Refusal(f"WrongShapeOfInput{index}", replace(call, inputs=inputs)))
+    halved = [name for name, extent in operator.input_extents.items() if extent is Extent.DOUBLE]
+    if halved and operator.axis is not None:
+        odd = list(call.inputs[halved[0]])
+        odd[axis_value(operator.axis, call.attrs)] += 1
+        found.append(Refusal("OddSplit", replace(call, inputs={**call.inputs, **dict.fromkeys(halved, tuple(odd))})))
+    for index, attr in enumerate(operator.spec.attrs):
+        if attr.name in used_axes(operator):
+            for side, axis in (("Above", len(common)), ("Below", -len(common) - 1)):
+                found.append(Refusal(f"Axis{index}{side}Rank", replace(call, attrs={**call.attrs, attr.name: axis})))
+    return found
+
+
+def refused_attrs(operator: Operator) -> list[Refusal]:
+    """Calls with one attr outside its range or its choices."""
+    call = sample_call(operator)
+    return [
+        Refusal(f"Attr{index}{label}", replace(call, attrs={**call.attrs, attr.name: value}))
+        for index, attr in enumerate(operator.spec.attrs)
+        for label, value in _refused_values(attr)
+    ]
+
+
+def _refused_values(attr: Attr) -> Iterator[tuple[str, AttrValue]]:
+    is_float = attr.type is AttrType.FLOAT
+    for label, bound, direction in (("BelowMinimum", attr.minimum, -1), ("AboveMaximum", attr.maximum, 1)):
+        if bound is None:
+            continue
+        # A step of 1 would vanish when a large float is rounded to float32.
+        value = bound + direction * max(1.0, abs(bound) / 2) if is_float else int(bound) + direction
+        if abs(value) < (_LARGEST_FLOAT if is_float else 2**63):
+            yield label, value
+    if attr.choices:
+        numbers = range(len(attr.choices) + 1)
+        others: dict[AttrType, list[AttrValue]] = {
+            AttrType.BOOL: [False, True],
+            AttrType.STRING: [f"unknown{number or ''}" for number in numbers],
+            AttrType.FLOAT: [float(number) for number in numbers],
+        }
+        unlisted = [other for other in others.get(attr.type, list(numbers)) if other not in attr.choices]
+        yield from (("NotAChoice", other) for other in unlisted[:1])
