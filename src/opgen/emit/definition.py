@@ -1,0 +1,66 @@
+"""The operator's two declarations: the definition that the build reads, and the prototype for graph mode."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from opgen.dtypes import DType
+from opgen.emit import cpp
+from opgen.emit.context import Context, Files
+from opgen.spec.model import Attr, AttrType, Port
+
+_ATTR_KINDS = {
+    AttrType.FLOAT: "Float",
+    AttrType.INT: "Int",
+    AttrType.BOOL: "Bool",
+    AttrType.STRING: "String",
+    AttrType.AXIS: "Int",
+}
+
+
+@dataclass(frozen=True)
+class PortView:
+    """`column` has the port's dtype in each signature: the definition lists them position by position."""
+
+    name: str
+    optional: bool
+    column: tuple[DType, ...]
+
+    @property
+    def dtypes(self) -> tuple[DType, ...]:
+        return tuple(dict.fromkeys(self.column))
+
+
+@dataclass(frozen=True)
+class AttrView:
+    """`kind` is CANN's name for the type; `default` is C++, and empty for a required attr."""
+
+    name: str
+    kind: str
+    default: str
+
+
+def files(context: Context) -> Files:
+    spec = context.spec
+    attrs = [_attr_view(attr) for attr in spec.attrs]
+    view = {
+        "inputs": port_views(spec.inputs, [signature.inputs for signature in spec.signatures]),
+        "outputs": port_views(spec.outputs, [signature.outputs for signature in spec.signatures]),
+        "attrs": attrs,
+        "needs_limits": any("std::numeric_limits" in attr.default for attr in attrs),
+        # The comment is a block, which the build copies along with the prototype.
+        "summary": cpp.comment_text(spec.summary).replace("*/", "* /").replace("/*", "/ *"),
+    }
+    definition = context.render("op_host/def.cpp.j2", context.paths.definition, **view)
+    return definition | context.render("op_graph/proto.h.j2", f"op_graph/{spec.name}_proto.h", **view)
+
+
+def port_views(ports: Sequence[Port], signatures: Sequence[tuple[DType, ...]]) -> list[PortView]:
+    columns = zip(*signatures, strict=True)
+    return [PortView(port.name, port.optional, column) for port, column in zip(ports, columns, strict=True)]
+
+
+def _attr_view(attr: Attr) -> AttrView:
+    default = "" if attr.default is None else cpp.attr_literal(attr, attr.default)
+    if attr.is_list:
+        return AttrView(attr.name, "ListInt", default and f"{{{default}}}")
+    return AttrView(attr.name, _ATTR_KINDS[attr.type], default)
