@@ -1,0 +1,56 @@
+"""Values and users' text as C++."""
+
+import math
+import re
+
+from opgen.float32 import to_float32
+from opgen.spec.model import Attr, AttrType, AttrValue
+
+_ATTR_TYPES = {AttrType.FLOAT: "float", AttrType.BOOL: "bool", AttrType.STRING: "const char*"}
+_FLOAT32_DIGITS = 9
+
+
+def float_literal(value: float) -> str:
+    """The shortest literal for the nearest float32. An infinity or a NaN needs <limits>, so it is for the host only."""
+    value = to_float32(value)
+    if math.isnan(value):
+        return "std::numeric_limits<float>::quiet_NaN()"
+    if math.isinf(value):
+        return ("-" if value < 0 else "") + "std::numeric_limits<float>::infinity()"
+    candidates = (float(f"{value:.{digits}g}") for digits in range(1, _FLOAT32_DIGITS + 1))
+    return f"{next(short for short in candidates if to_float32(short) == value)!r}f"
+
+
+def integer_literal(value: int) -> str:
+    # C++ reads the lowest value of a type as the negation of one that does not fit.
+    return f"({value + 1} - 1)" if value in (-(2**31), -(2**63)) else str(value)
+
+
+def string_literal(text: str) -> str:
+    """Octal escapes cannot run on into the next character, and an escaped '?' cannot start a trigraph."""
+    escaped = re.sub(r'["\\]|\?(?=\?)|(?<=\?)\?', r"\\\g<0>", text)
+    return '"' + re.sub(r"[^ -~]", lambda match: "".join(f"\\{byte:03o}" for byte in match[0].encode()), escaped) + '"'
+
+
+def comment_text(text: str) -> str:
+    """One line that can neither end a comment of either style nor continue it onto the next line."""
+    line = " ".join("".join(character if character.isprintable() else " " for character in text).split())
+    line = re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?\?)(?=/)", " ", line)
+    return line + " ." if line.endswith("\\") else line
+
+
+def attr_type(attr: Attr) -> str:
+    return _ATTR_TYPES.get(attr.type, "int64_t")
+
+
+def attr_literal(attr: Attr, value: AttrValue) -> str:
+    if attr.type is AttrType.STRING:
+        return string_literal(str(value))
+    if attr.type is AttrType.BOOL:
+        return "true" if value else "false"
+    return float_literal(float(value)) if attr.type is AttrType.FLOAT else integer_literal(int(value))
+
+
+def attr_field(name: str) -> str:
+    """The attr's member of the emitted `Attrs`. The spec has already refused names that C++ reserves."""
+    return f"{name}_" if name == "Attrs" else name

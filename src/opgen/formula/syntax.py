@@ -1,0 +1,88 @@
+"""Turns a formula's text into a Python syntax tree, with a user's usual slips explained. Nothing is executed."""
+
+import ast
+import re
+import unicodedata
+import warnings
+
+from opgen.errors import InputError, Position, Problem
+from opgen.spec.model import FormulaText
+
+MAX_CHARACTERS = 200_000
+
+_COMMENT_OR_STRING = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
+_LOOK_ALIKES = {"×": "*", "÷": "/", "−": "-", "–": "-", "—": "-", "≤": "<=", "≥": ">=", "≠": "!=", "·": "*", "。": "."}
+_LOOK_ALIKES |= {"“": '"', "”": '"', "‘": "'", "’": "'", "、": ",", "²": "**2", "³": "**3"}
+_FOREIGN_OPERATORS = {
+    "^": "write a power as '**'",
+    "&&": "write 'and'",
+    "||": "write 'or'",
+    "?": "write 'a if condition else b'",
+}
+_SLIP = re.compile(r"\^|&&|\|\||\?|[^\x00-\x7f]")
+
+
+class Source:
+    """A formula's statements, and where each part of them is in the spec."""
+
+    def __init__(self, formula: FormulaText) -> None:
+        self._formula = formula
+        lines = re.split(r"\r\n|\r|\n", formula.text)
+        # Python would take indentation for a block, and a formula has none.
+        self._lines = [line.lstrip(" \t") for line in lines]
+        self._indents = [len(line) - len(bare) for line, bare in zip(lines, self._lines, strict=True)]
+        if len(formula.text) > MAX_CHARACTERS:
+            raise InputError(f"the formula is longer than {MAX_CHARACTERS} characters", self._at(1, 0), "shorten it")
+        self.slips = [problem for number in range(len(self._lines)) for problem in self._mend_line(number)]
+
+    def parse(self) -> list[ast.stmt]:
+        """The statements, with the slips in `self.slips` mended so that later mistakes are found too."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse("\n".join(self._lines)).body
+        except SyntaxError as error:
+            place = self._at(error.lineno or 1, max((error.offset or 1) - 1, 0))
+            problem = Problem(f"the formula does not parse: {error.msg}", place, "write assignments in Python syntax")
+        except (RecursionError, MemoryError):
+            problem = Problem("the formula nests too deeply", self._at(1, 0), "name some of its terms")
+        except ValueError as error:
+            problem = Problem(f"the formula does not parse: {error}", self._at(1, 0), "remove that character")
+        # A slip that could not be mended is the likely cause, and its message says more.
+        raise InputError(self.slips or [problem])
+
+    def position(self, node: ast.expr | ast.stmt) -> Position:
+        line = self._lines[node.lineno - 1]
+        # The syntax tree counts columns in UTF-8 bytes.
+        offset = node.col_offset if line.isascii() else len(line.encode()[: node.col_offset].decode(errors="ignore"))
+        return self._at(node.lineno, offset)
+
+    def text(self, statement: ast.stmt) -> str:
+        """The statement as written, on one line and without comments."""
+        lines = [line.encode() for line in self._lines[statement.lineno - 1 : statement.end_lineno]]
+        lines[-1] = lines[-1][: statement.end_col_offset]
+        lines[0] = lines[0][statement.col_offset :]
+        bare = (_COMMENT_OR_STRING.sub(lambda m: "" if m[0][0] == "#" else m[0], line.decode()) for line in lines)
+        return " ".join(line.strip().removesuffix("\\").strip() for line in bare)
+
+    def _at(self, line: int, offset: int) -> Position:
+        return self._formula.position(line, offset + self._indents[min(line, len(self._indents)) - 1])
+
+    def _mend_line(self, number: int) -> list[Problem]:
+        characters = list(self._lines[number])
+        code = _COMMENT_OR_STRING.sub(lambda match: " " * len(match[0]), self._lines[number])
+        problems = []
+        for match in _SLIP.finditer(code):
+            found = match[0]
+            plain = _LOOK_ALIKES.get(found) or unicodedata.normalize("NFKC", found)
+            if found in _FOREIGN_OPERATORS:
+                message, fix = f"'{found}' is not an operator of formulas", _FOREIGN_OPERATORS[found]
+            elif plain.isascii() and not found.isalpha():
+                message, fix = f"'{found}' (U+{ord(found):04X}) is not ASCII", f"type '{plain}' instead"
+            else:
+                continue
+            problems.append(Problem(message, self._at(number + 1, match.start()), fix))
+            # Stand-ins of the same length keep later columns right.
+            stand_in = {"^": "*", "&&": "& ", "||": "| "}.get(found, plain[0])
+            characters[match.start() : match.end()] = stand_in
+        self._lines[number] = "".join(characters)
+        return problems
