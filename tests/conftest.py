@@ -1,0 +1,19 @@
+"""Gives the whole run, parallel workers included, one simulator cache that starts empty.
+
+To keep builds between runs, set OPGEN_CACHE_DIR.
+"""
+
+import os
+from tempfile import TemporaryDirectory
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    # Workers start after this, and inherit the variable.
+    if not os.environ.get("OPGEN_CACHE_DIR"):
+        cache = TemporaryDirectory(prefix="opgen-test-cache-", ignore_cleanup_errors=True)
+        os.environ["OPGEN_CACHE_DIR"] = cache.name
+        config.add_cleanup(cache.cleanup)
