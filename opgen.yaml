@@ -1,0 +1,2 @@
+# specs/ is the bundled catalogue. Only these operators are kept in generated/, as snapshots of the templates.
+generate: [relu6, hard_shrink, softsign, softplus_v2_grad]

@@ -1,0 +1,68 @@
+"""`opgen new`"""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from opgen.api.arguments import PathLike
+from opgen.api.generating import Generated, generate
+from opgen.api.settings import find_project
+from opgen.api.targets import named_spec, specs_in
+from opgen.emit.layout import Layout
+from opgen.emit.project import render_project_file
+from opgen.errors import InputError, Position
+from opgen.formula.parser import free_names
+from opgen.names import pascal_case, snake_case
+from opgen.resources import BUNDLED_SPECS
+from opgen.spec import load_spec, parse_spec
+from opgen.spec.model import FormulaText
+from opgen.tree.writer import LooseFile
+
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,127}")
+_FORMULA_FILE = "--formula"
+
+
+@dataclass(frozen=True)
+class Created:
+    """`existed` says that the spec was there already, and was used as it is."""
+
+    spec: Path
+    existed: bool
+    generated: Generated
+
+
+def new(name: str, *, formula: str | None = None, layout: Layout | None = None, folder: PathLike = ".") -> Created:
+    """Writes `specs/<name>.yaml` and generates it; if either cannot be done, writes nothing."""
+    if not _NAME.fullmatch(name):
+        fix = "start with a letter and use only letters, digits and underscores, as in hard_shrink"
+        raise InputError(f"{name!r} cannot name an operator", fix=fix)
+    project = find_project(Path(folder))
+    if path := named_spec(name, specs_in(project.specs)):
+        spec = load_spec(path)
+        return Created(path, True, Generated((spec,), generate(project, [spec], layout)))
+
+    stem = name if name.islower() else snake_case(name)
+    path = project.specs / f"{stem}.yaml"
+    bundled = named_spec(name, specs_in(BUNDLED_SPECS)) if formula is None else None
+    text = bundled.read_text(encoding="utf-8") if bundled else _spec_text(name, stem, formula)
+    spec = parse_spec(text, str(path))
+    if formula is not None:
+        # The file is never written if the formula is wrong, so a mistake has to point into the argument.
+        lines = range(1, len(spec.formula.text.split("\n")) + 1)
+        spec = replace(spec, formula=FormulaText(spec.formula.text, tuple(Position(_FORMULA_FILE, n) for n in lines)))
+    update = generate(project, [spec], layout, new_files=[LooseFile(path, text.encode())])
+    return Created(path, False, Generated((spec,), update))
+
+
+def _spec_text(name: str, stem: str, formula: str | None) -> str:
+    op = name if name[0].isupper() and "_" not in name else pascal_case(stem)
+    names = {"op": op, "name": "" if snake_case(op) == stem else stem}
+    if formula is None:
+        return render_project_file("starter.yaml", **names)
+    lines = [line.strip() for line in formula.strip().splitlines()]
+    if not lines:
+        raise InputError("the formula is empty", Position(_FORMULA_FILE), "write one like 'y = x * sigmoid(x)'")
+    inputs, output = free_names("\n".join(lines))
+    if not inputs:
+        raise InputError("the formula reads no input", Position(_FORMULA_FILE), "read a name that it never assigns")
+    return render_project_file("from_formula.yaml", **names, inputs=inputs, output=output, lines=lines)

@@ -1,0 +1,126 @@
+"""`opgen gen`"""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from opgen.api import checkout
+from opgen.api.arguments import PathLike, Progress, as_list, each
+from opgen.api.indexes import updated_indexes
+from opgen.api.project import Place, Project
+from opgen.api.rendering import render_all
+from opgen.api.settings import find_project
+from opgen.api.targets import default_specs, find_spec, specs_in
+from opgen.emit.layout import Layout
+from opgen.errors import InputError, Problem
+from opgen.formula import analyze
+from opgen.spec import load_spec
+from opgen.spec.model import OpSpec
+from opgen.tree.lock import LOCK_NAME
+from opgen.tree.plan import Overwrite, Plan, Rendered
+from opgen.tree.update import Update, update
+from opgen.tree.writer import LooseFile
+
+
+@dataclass(frozen=True)
+class Generated:
+    """`update` has one plan for each of `specs`. `orphans` are generated directories that no spec accounts for."""
+
+    specs: tuple[OpSpec, ...]
+    update: Update
+    orphans: tuple[Path, ...] = ()
+
+
+def gen(
+    specs: PathLike | Iterable[PathLike] = (),
+    *,
+    out: PathLike | None = None,
+    layout: Layout | None = None,
+    dry_run: bool = False,
+    overwrite: Overwrite = Overwrite.NOTHING,
+    folder: PathLike = ".",
+    progress: Progress | None = None,
+) -> Generated:
+    """Generates the named specs, or the project's. If `update.has_conflicts`, nothing was written."""
+    project = find_project(Path(folder))
+    if out is not None:
+        project = project.writing_to(out)
+    names: list[PathLike] = as_list(specs)
+    paths = each(lambda name: find_spec(name, project), names) if names else default_specs(project)
+    loaded = _load_all(list({path.resolve(): path for path in paths}.values()))
+    result = generate(project, loaded, layout, dry_run=dry_run, overwrite=overwrite, progress=progress)
+    return Generated(tuple(loaded), result, () if names else _orphans(project, loaded))
+
+
+def generate(
+    project: Project,
+    specs: Sequence[OpSpec],
+    layout: Layout | None,
+    *,
+    dry_run: bool = False,
+    overwrite: Overwrite = Overwrite.NOTHING,
+    new_files: Sequence[LooseFile] = (),
+    progress: Progress | None = None,
+) -> Update:
+    """Renders everything before it writes anything. `new_files` are written too, unless their names are taken."""
+    _check_distinct(specs)
+    places = each(lambda spec: _checked_place(project, spec, layout and Layout(layout)), specs)
+    placed = list(zip(specs, places, strict=True))
+    texts = render_all([(spec, project.style(place.layout)) for spec, place in placed], progress)
+    operators = [
+        Rendered(place.directory, files, spec.source, place.layout, spec.keep)
+        for (spec, place), files in zip(placed, texts, strict=True)
+    ]
+
+    def loose_files(plans: Sequence[Plan]) -> Iterator[LooseFile]:
+        for file in new_files:
+            if not os.path.lexists(file.path):
+                yield file
+            elif not file.path.is_file() or file.path.read_bytes() != file.content:
+                raise InputError(f"{file.path} appeared while opgen was running", fix="run the command again")
+        if project.is_checkout:
+            planned = zip(placed, plans, strict=True)
+            mainline = [(spec, plan) for (spec, place), plan in planned if place.layout is Layout.MAINLINE]
+            yield from updated_indexes(project.out, mainline)
+
+    return update(operators, overwrite=overwrite, dry_run=dry_run, loose_files=loose_files)
+
+
+def _load_all(paths: Sequence[Path]) -> list[OpSpec]:
+    """If one does not load, the mistakes in the others' formulas are reported along with it."""
+    loaded: list[OpSpec] = []
+    try:
+        each(lambda path: loaded.append(load_spec(path)), paths)
+    except InputError as error:
+        try:
+            each(analyze, loaded)
+        except InputError as more:
+            raise InputError([*error.problems, *more.problems]) from None
+        raise
+    return loaded
+
+
+def _checked_place(project: Project, spec: OpSpec, layout: Layout | None) -> Place:
+    place = project.place(spec, layout)
+    if project.is_checkout:
+        checkout.check_home(project.out, spec, place.layout, layout_was_asked_for=layout is not None)
+    return place
+
+
+def _check_distinct(specs: Sequence[OpSpec]) -> None:
+    """Two specs with one name would overwrite each other's directory."""
+    first: dict[str, OpSpec] = {}
+    problems = []
+    for spec in specs:
+        other = first.setdefault(spec.name.lower(), spec)
+        if other is not spec:
+            message = f"the name '{spec.name}' is taken by {other.position.file}"
+            problems.append(Problem(message, spec.position, "change `op` or `name` in one of them"))
+    if problems:
+        raise InputError(problems)
+
+
+def _orphans(project: Project, specs: Sequence[OpSpec]) -> tuple[Path, ...]:
+    known = {spec.name for spec in specs} | set(specs_in(project.specs))
+    return tuple(lock.parent for lock in sorted(project.out.glob(f"*/{LOCK_NAME}")) if lock.parent.name not in known)

@@ -1,0 +1,75 @@
+"""Finds and reads `opgen.yaml`."""
+
+import os
+import re
+from pathlib import Path
+
+from opgen.api import checkout
+from opgen.api.project import Project
+from opgen.emit.layout import Layout
+from opgen.errors import InputError
+from opgen.spec.document import Node
+from opgen.spec.schema import load_checked
+from opgen.spec.text import read_text
+
+SETTINGS_NAME = "opgen.yaml"
+
+_PATH = {"type": "string", "minLength": 1}
+_SCHEMA = {
+    "type": "object",
+    "additionalProperties": False,
+    "properties": {
+        "layout": {"title": "layout", "enum": [layout.value for layout in Layout]},
+        "out": _PATH | {"examples": ["generated"]},
+        "license_header": _PATH | {"examples": ["LICENSE_HEADER.txt"]},
+        "language": {"title": "language", "enum": ["zh", "en"]},
+        "generate": {"type": "array", "items": _PATH, "examples": [["relu6", "softsign"]]},
+        "repository": {"title": "repository", "enum": ["ops-nn"]},
+    },
+}
+_SOURCE_SUFFIXES = (".h", ".hpp", ".c", ".cc", ".cpp", ".py", ".sh", ".cmake")
+_LEADING_COMMENT = re.compile(r"/\*.*?\*/|(?://[^\n]*\n?)+|(?:#(?:[ #-][^\n]*)?(?:\n|$))+", re.S)
+
+
+def find_project(folder: Path) -> Project:
+    """The project whose settings are in `folder` or nearest above it. Without any, `folder` is the root."""
+    start = folder.resolve()
+    for levels, above in enumerate((start, *start.parents)):
+        if os.path.lexists(above / SETTINGS_NAME):
+            # Relative paths keep messages short.
+            root = folder if levels == 0 else above if folder != Path() else Path(*[".."] * levels)
+            return _read(folder, root)
+    return Project(folder, folder, folder / "generated")
+
+
+def _read(folder: Path, root: Path) -> Project:
+    settings = load_checked(root / SETTINGS_NAME, _SCHEMA)
+    repository, layout, generate = (settings.get(key) for key in ("repository", "layout", "generate"))
+    out = root / settings.get_data("out", "." if repository else "generated")
+    if repository and not checkout.categories(out):
+        message = f"{out.resolve()} is not a checkout of ops-nn: its {checkout.CATEGORY_FILE} lists no categories"
+        raise InputError(message, repository.position, "remove this key, or point `out` at the checkout")
+    return Project(
+        folder,
+        root,
+        out,
+        has_settings=True,
+        is_checkout=repository is not None,
+        layout=Layout(layout.data) if layout else None,
+        language=settings.get_data("language", "zh"),
+        license_header=_licence(root, settings.get("license_header")),
+        generate=tuple((item.text, item.position) for item in generate.items) if generate else None,
+    )
+
+
+def _licence(root: Path, setting: Node | None) -> str:
+    """A source file lends the comment that it starts with; any other file, its whole text."""
+    if setting is None:
+        return ""
+    path = root / setting.text
+    if not os.path.isfile(path):
+        raise InputError(f"there is no file {path}", setting.position, f"give its path from {SETTINGS_NAME}'s folder")
+    text = read_text(path)
+    is_source = path.suffix in _SOURCE_SUFFIXES or path.name == "CMakeLists.txt"
+    comment = _LEADING_COMMENT.match(re.sub(r"\A#!.*", "", text).lstrip()) if is_source else None
+    return comment[0] if comment else text

@@ -1,0 +1,120 @@
+"""Finds what a SPEC or TARGET argument names."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from opgen.api.arguments import PathLike, each
+from opgen.api.project import Project
+from opgen.emit import render_operator
+from opgen.errors import InputError, Position, suggest
+from opgen.formula import analyze
+from opgen.formula.operator import Operator
+from opgen.names import snake_case
+from opgen.resources import BUNDLED_SPECS
+from opgen.spec import load_spec, parse_spec
+from opgen.tree.journal import JOURNAL_NAME
+from opgen.tree.lock import LOCK_NAME, read_lock
+from opgen.tree.writer import write_scratch
+
+SPEC_SUFFIXES = (".yaml", ".yml")
+
+
+def specs_in(folder: Path) -> dict[str, Path]:
+    """The folder's specs by name. Hidden files are editors' and file managers'."""
+    files = sorted(folder.iterdir()) if folder.is_dir() else []
+    found: dict[str, Path] = {}
+    for file in files:
+        if file.suffix.lower() in SPEC_SUFFIXES and not file.name.startswith("."):
+            if file.stem in found:
+                raise InputError(f"{found[file.stem]} and {file} have the same name", fix="rename or remove one")
+            found[file.stem] = file
+    return found
+
+
+def named_spec(name: str, specs: Mapping[str, Path]) -> Path | None:
+    """`HardShrink` and `hard_shrink.yaml` also name `hard_shrink`."""
+    stem = name.removesuffix(".yaml").removesuffix(".yml")
+    return specs.get(stem) or (specs.get(snake_case(stem)) if stem.isidentifier() else None)
+
+
+def find_spec(argument: PathLike, project: Project, position: Position | None = None) -> Path:
+    """A file, a name in the project's `specs/`, or a bundled spec's name, tried in that order."""
+    file = project.folder / argument
+    if os.path.isfile(file):
+        return file
+    own, bundled = specs_in(project.specs), specs_in(BUNDLED_SPECS)
+    if found := named_spec(str(argument), own) or named_spec(str(argument), bundled):
+        return found
+    if os.path.isdir(file):
+        raise InputError(f"'{argument}' is a folder, not a spec", position, "name a spec that `opgen list` shows")
+    nearest = suggest(Path(argument).stem, own | bundled)
+    fix = nearest if nearest.endswith("?") else "`opgen list` shows the specs, and `opgen new NAME` starts one"
+    raise InputError(f"there is no file or spec named '{argument}'", position, fix)
+
+
+def default_specs(project: Project) -> list[Path]:
+    """What a command covers when it is given no spec."""
+    if project.generate is not None:
+        at_root = project.seen_from_root()
+        return each(lambda entry: find_spec(entry[0], at_root, entry[1]), project.generate)
+    if specs := list(specs_in(project.specs).values()):
+        return specs
+    if project.has_settings:
+        return []
+    raise InputError(f"there are no specs in {project.specs}/", fix="name one, or start one with `opgen new NAME`")
+
+
+@dataclass(frozen=True)
+class Target:
+    """A directory on disk, or a spec's rendered `files`. A hand-written directory has no `operator`."""
+
+    operator: Operator | None
+    directory: Path
+    files: Mapping[str, str] | None = None
+
+    @contextmanager
+    def on_disk(self) -> Iterator[Path]:
+        if self.files is None:
+            yield self.directory
+            return
+        with TemporaryDirectory(prefix="opgen-") as scratch:
+            write_scratch(Path(scratch) / self.directory, self.files)
+            yield Path(scratch) / self.directory
+
+
+def find_targets(arguments: Sequence[PathLike], project: Project) -> list[Target]:
+    if not arguments:
+        return each(lambda spec: _spec_target(spec, project), default_specs(project))
+    return each(lambda argument: _find_target(argument, project), arguments)
+
+
+def _find_target(argument: PathLike, project: Project) -> Target:
+    directory = project.folder / argument
+    if any(os.path.exists(directory / part) for part in (LOCK_NAME, "op_host", "op_kernel")):
+        return _directory_target(directory)
+    try:
+        spec = find_spec(argument, project)
+    except InputError:
+        if not os.path.isdir(directory):
+            raise
+        message = f"{directory} is not an operator's directory: it has no op_host/ or op_kernel/"
+        raise InputError(message, fix="name the directory of one operator, or a spec") from None
+    return _spec_target(spec, project)
+
+
+def _spec_target(path: Path, project: Project) -> Target:
+    operator = analyze(load_spec(path))
+    layout = project.place(operator.spec).layout
+    return Target(operator, Path(operator.spec.name), render_operator(operator, project.style(layout)))
+
+
+def _directory_target(directory: Path) -> Target:
+    if (directory / JOURNAL_NAME).exists():
+        raise InputError(f"{directory} is half generated: a run was interrupted", fix="run `opgen gen` again")
+    lock = read_lock(directory)
+    operator = analyze(parse_spec(lock.spec, f"{directory / LOCK_NAME} (its spec)")) if lock else None
+    return Target(operator, directory.resolve() if directory.name in ("", "..") else directory)

@@ -1,0 +1,142 @@
+"""Reads the input tensors of `opgen run`, settles their dtypes, and saves its outputs."""
+
+import io
+import json
+import re
+import tokenize
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from opgen.dtypes import DType, find_dtype
+from opgen.errors import InputError, Position
+from opgen.sim.types import Array, Definition
+from opgen.spec.model import OpSpec
+
+_JSON_WORDS = {"nan": "NaN", "inf": "Infinity", "infinity": "Infinity", "true": "true", "false": "false"}
+_LITERAL_PREFERENCE = (DType.FLOAT32, DType.INT32, DType.INT64, DType.FLOAT16, DType.BFLOAT16, *DType)
+
+
+@dataclass(frozen=True)
+class _Given:
+    """A list of numbers has no dtype of its own (`is_literal`), so it takes one that the operator accepts."""
+
+    array: Array
+    is_literal: bool
+
+    def fits(self, dtype: DType) -> bool:
+        return self.is_literal or find_dtype(self.array.dtype.name) is dtype
+
+    def cost(self, dtype: DType) -> tuple[bool, int]:
+        """Sorts the dtypes that keep the values first. Fractions are expected to round."""
+        is_rounded = dtype.is_float and self.array.dtype.kind == "f"
+        loses = not is_rounded and not _is_exact(self.array, _cast(self.array, dtype))
+        is_truth_values = dtype is DType.BOOL and self.array.dtype.kind == "b"
+        return loses, -1 if is_truth_values else _LITERAL_PREFERENCE.index(dtype)
+
+
+def read_inputs(
+    definition: Definition, spec: OpSpec | None, values: Mapping[str, object], main: DType | None, folder: Path
+) -> dict[str, Array]:
+    """`main` converts the inputs that share the main dtype. No other array is ever converted."""
+    names = [port.name for port in definition.inputs if values.get(port.name) is not None]
+    given = {name: _read(name, values[name], folder) for name in names}
+    signatures = definition.signatures
+    shared = _ports_of_main_dtype(definition, spec)
+    if main is not None:
+        signatures = tuple(one for one in signatures if all(one[name] is main for name in shared))
+        if not signatures:
+            offered = dict.fromkeys(str(one[name]) for one in definition.signatures for name in shared)
+            raise InputError(f"{definition.op_type} does not support {main}", fix=f"it has {', '.join(offered)}")
+        given |= {name: _Given(_convert(name, given[name].array, main), False) for name in shared if name in given}
+
+    fitting = [one for one in signatures if all(given[name].fits(one[name]) for name in given)]
+    if not fitting:
+        found = ", ".join(f"{name}: {one.array.dtype}" for name, one in given.items() if not one.is_literal)
+        offered = dict.fromkeys(", ".join(f"{name}: {one[name]}" for name in given) for one in signatures)
+        fix = (
+            f"it takes ({'), ('.join(offered)}); --dtype converts {', '.join(name for name in shared if name in given)}"
+        )
+        raise InputError(f"{definition.op_type} does not take these dtypes ({found})", fix=fix)
+
+    def cost(signature: Mapping[str, DType]) -> list[tuple[bool, int]]:
+        return sorted((one.cost(signature[name]) for name, one in given.items() if one.is_literal), reverse=True)
+
+    chosen = min(fitting, key=cost)
+    return {name: _convert(name, one.array, chosen[name]) for name, one in given.items()}
+
+
+def npy_bytes(array: Array) -> bytes:
+    """The file format has no bfloat16; float32 holds each of its values."""
+    file = io.BytesIO()
+    np.save(file, array.astype(np.float32) if array.dtype == DType.BFLOAT16.numpy else array, allow_pickle=False)
+    return file.getvalue()
+
+
+def _ports_of_main_dtype(definition: Definition, spec: OpSpec | None) -> list[str]:
+    """Without a spec to say so, they are the inputs that vary like the one with the most dtypes."""
+    if spec:
+        declared = {port.name for port in (*definition.inputs, *definition.outputs)}
+        ports = [*spec.inputs, *(port for port in spec.outputs if not spec.is_in_place(port.name))]
+        return [port.name for port in ports if not port.dtypes and port.name in declared]
+    widest = max((port.dtypes for port in definition.inputs), key=lambda dtypes: len(set(dtypes)), default=())
+    return [port.name for port in definition.inputs if port.dtypes == widest]
+
+
+def _read(name: str, value: object, folder: Path) -> _Given:
+    if isinstance(value, str) and not value.lower().endswith(".npy") and re.match(r"\s*(\[|[-+]?[\w.+-]+\s*$)", value):
+        value = _parse_json(name, value)
+    elif isinstance(value, str | Path):
+        value = _load(name, folder / value)
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise InputError(f"the lists in input '{name}' differ in length", fix="give every row the same") from None
+    if array.dtype.kind == "V" and array.dtype.itemsize == 2 and not array.dtype.names:
+        array = array.view(DType.BFLOAT16.numpy)  # what numpy.save makes of bfloat16
+    elif array.dtype.kind not in "biuf":
+        raise InputError(f"input '{name}' holds something other than real numbers of at most 64 bits")
+    return _Given(array, is_literal=isinstance(value, list | tuple) or type(value) in (bool, int, float))
+
+
+def _parse_json(name: str, text: str) -> object:
+    try:
+        spelled = re.sub(r"[A-Za-z]{3,}", lambda word: _JSON_WORDS.get(word[0].lower(), word[0]), text)
+        value = json.loads(spelled)
+    except (ValueError, RecursionError) as error:
+        position = Position(name, error.lineno, error.colno) if isinstance(error, json.JSONDecodeError) else None
+        fix = f"write '{name}=[1, 2.5]' with the quotes, or name a .npy file"
+        raise InputError(f"input '{name}' is neither a JSON list nor a .npy file", position, fix) from None
+    return np.asarray(value, dtype=object) if isinstance(value, str) else value
+
+
+def _load(name: str, path: Path) -> Array:
+    try:
+        with path.open("rb") as file:
+            return np.lib.format.read_array(file, allow_pickle=False)
+    except OSError as error:
+        raise InputError(f"cannot read input '{name}' from {path}: {error.strerror}", fix="correct the path") from None
+    except (ValueError, EOFError, SyntaxError, TypeError, MemoryError, tokenize.TokenError) as error:
+        raise InputError(
+            f"{path} is not a whole .npy file of numbers: {error}", fix="write it with numpy.save"
+        ) from None
+
+
+def _convert(name: str, array: Array, dtype: DType) -> Array:
+    converted = _cast(array, dtype)
+    if not dtype.is_float and converted is not array and not _is_exact(array, converted):
+        raise InputError(f"input '{name}' has values that {dtype} cannot hold", fix="use whole numbers in its range")
+    return converted
+
+
+def _cast(array: Array, dtype: DType) -> Array:
+    with np.errstate(all="ignore"):
+        return array.astype(dtype.numpy, order="C", copy=False)
+
+
+def _is_exact(array: Array, converted: Array) -> bool:
+    with np.errstate(all="ignore"):
+        # The sign tells a value that wrapped and came back from one that was kept.
+        return bool(np.all((converted.astype(array.dtype) == array) & ((converted < 0) == (array < 0))))

@@ -1,0 +1,95 @@
+"""`opgen test`"""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from opgen.api.arguments import PathLike, Progress, as_dtype, as_folder, as_list, as_soc
+from opgen.api.settings import find_project
+from opgen.api.targets import Target, find_targets
+from opgen.check.report import Report
+from opgen.chips import Soc
+from opgen.dtypes import DType
+from opgen.errors import InputError
+
+_Choice = TypeVar("_Choice", Soc, DType)
+
+
+def test(
+    targets: PathLike | Iterable[PathLike] = (),
+    *,
+    socs: Soc | str | Iterable[Soc | str] = (),
+    dtypes: DType | str | Iterable[DType | str] = (),
+    cann: PathLike | None = None,
+    includes: PathLike | Iterable[PathLike] = (),
+    exhaustive: bool = False,
+    folder: PathLike = ".",
+    progress: Progress | None = None,
+    on_report: Callable[[Report], None] | None = None,
+) -> list[Report]:
+    """Tests each target on the simulator. With `socs` or `dtypes`, an operator that has none of them is left out."""
+    project = find_project(Path(folder))
+    wanted_socs = [as_soc(soc) for soc in as_list(socs)]
+    wanted_dtypes = [as_dtype(dtype) for dtype in as_list(dtypes)]
+    toolkit = None if cann is None else as_folder(project.folder / cann, "--cann")
+    headers = [as_folder(project.folder / include, "--include") for include in as_list(includes)]
+    found = find_targets(as_list(targets), project)
+    if not found:
+        raise InputError(f"there are no specs in {project.specs}/", fix="start one with `opgen new NAME`")
+    selected = _selected(found, wanted_socs, wanted_dtypes)
+
+    # NumPy and the simulator are imported only by the commands that need them.
+    from opgen.check.suite import test_directory
+
+    reports = []
+    for target, its_socs, its_dtypes in selected:
+        with target.on_disk() as directory:
+            report = test_directory(
+                directory,
+                target.operator,
+                its_socs,
+                its_dtypes,
+                cann=toolkit,
+                includes=headers,
+                exhaustive=exhaustive,
+                progress=progress,
+            )
+        if target.files is not None:  # The scratch folder is gone; what follows it names the file well enough.
+            scratch = f"{directory.parent}{os.sep}"
+            report.findings = [replace(one, detail=one.detail.replace(scratch, "")) for one in report.findings]
+        reports.append(report)
+        if on_report:
+            on_report(report)
+    return reports
+
+
+test.__test__ = False  # type: ignore[attr-defined]  # or pytest collects it from every module that imports it
+
+
+def _selected(
+    targets: Sequence[Target], socs: Sequence[Soc], dtypes: Sequence[DType]
+) -> list[tuple[Target, Sequence[Soc], Sequence[DType]]]:
+    selected: list[tuple[Target, Sequence[Soc], Sequence[DType]]] = []
+    refusals: list[InputError] = []
+    for target in targets:
+        if target.operator is None:
+            selected.append((target, socs, dtypes))
+            continue
+        spec = target.operator.spec
+        try:
+            selected.append((target, _among(socs, spec.socs, spec.name), _among(dtypes, spec.dtypes, spec.name)))
+        except InputError as refusal:
+            refusals.append(refusal)
+    if not selected:
+        raise InputError([problem for refusal in refusals for problem in refusal.problems])
+    return selected
+
+
+def _among(wanted: Sequence[_Choice], offered: Sequence[_Choice], name: str) -> list[_Choice]:
+    chosen = [one for one in offered if one in wanted]
+    if wanted and not chosen:
+        message = f"{name} does not support {' or '.join(map(str, wanted))}"
+        raise InputError(message, fix=f"it has {', '.join(map(str, offered))}")
+    return chosen

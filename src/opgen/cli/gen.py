@@ -1,0 +1,39 @@
+"""`opgen gen`"""
+
+import click
+
+from opgen.cli import options
+from opgen.cli.changes import print_changes
+from opgen.cli.progress import Status
+
+
+@click.command("gen", short_help="Generate operators, keeping hand edits safe.")
+@click.argument("specs", nargs=-1, metavar="[SPEC]...")
+@click.option("--out", metavar="DIR", help="Write to DIR/<name>/ instead of the project's output folder.")
+@options.layout
+@click.option("--check", is_flag=True, help="Write nothing; exit 1 if gen would write or conflict.")
+@click.option("--diff", is_flag=True, help="Write nothing; show how each file would change.")
+@click.option("--force", is_flag=True, help="Settle conflicts with the new text, after saving a backup.")
+@click.option("--restore", is_flag=True, help="As --force, and undo all other edits that `keep:` does not cover.")
+def command(
+    specs: tuple[str, ...], out: str | None, layout: str | None, check: bool, diff: bool, force: bool, restore: bool
+) -> None:
+    """Generates the named specs, or all of the project's.
+
+    SPEC is a file, a name in the project's specs/, or a bundled spec's name. A file that you edited is never
+    overwritten: if opgen has new text for it, the run stops before it writes anything.
+    """
+    from opgen import api
+
+    overwrite = api.Overwrite.EDITS if restore else api.Overwrite.CONFLICTS if force else api.Overwrite.NOTHING
+    with Status() as status:
+        chosen = api.Layout(layout) if layout else None
+        generated = api.gen(specs, out=out, layout=chosen, dry_run=check or diff, overwrite=overwrite, progress=status)
+    if not generated.specs:
+        click.echo("there is nothing to generate yet; `opgen new NAME` starts an operator")
+    print_changes(generated, with_diffs=diff)
+    if generated.update.has_conflicts:
+        raise click.exceptions.Exit(1)
+    if check and generated.update.has_changes:
+        click.echo("the generated files are out of date; run `opgen gen`", err=True)
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,21 @@
+"""`opgen init`"""
+
+import click
+
+
+@click.command("init", short_help="Scaffold an operator repository, or set up an ops-nn checkout.")
+@click.argument("directory", metavar="DIR")
+def command(directory: str) -> None:
+    """Makes DIR a standalone operator repository. In a checkout of ops-nn, adds only the settings.
+
+    No existing file is overwritten.
+    """
+    from opgen import api
+
+    result = api.init(directory)
+    for path in result.written:
+        click.echo(f"wrote {path}")
+    for path in result.skipped:
+        click.echo(f"left alone {path} (already exists)")
+    kind = "an ops-nn checkout" if result.is_checkout else "a standalone repository"
+    click.echo(f"next: `opgen new NAME` in {result.root}, which is {kind}")

@@ -1,0 +1,62 @@
+"""`opgen run`"""
+
+import json
+from pathlib import Path
+
+import click
+
+from opgen.cli import options
+from opgen.cli.progress import Status
+from opgen.errors import InputError
+
+
+@click.command("run", short_help="Make one simulated call with your own data.")
+@click.argument("target")
+@click.argument("assignments", nargs=-1, metavar="NAME=VALUE...")
+@click.option("--soc", required=True, metavar="SOC", help=f"The chip: {options.SOCS}.")
+@click.option("--dtype", metavar="D", help="Convert the inputs that share the main dtype to D.")
+@click.option("--out", required=True, metavar="DIR", help="Write DIR/<output>.npy; bfloat16 is saved as float32.")
+@click.option("--json", "as_json", is_flag=True, help="Print what the kernel used, as one JSON object.")
+@options.includes
+def command(
+    target: str,
+    assignments: tuple[str, ...],
+    soc: str,
+    dtype: str | None,
+    out: str,
+    as_json: bool,
+    includes: tuple[str, ...],
+) -> None:
+    """Runs TARGET, a spec or an operator's directory, once on the simulator.
+
+    NAME is an input, whose VALUE is a .npy file or a JSON list, or an attr.
+
+    \b
+    opgen run hard_shrink --soc ascend950 'self=[-1, 0.2, 3]' lambd=0.3 --out results
+    """
+    from opgen import api
+
+    values = _values(assignments)
+    with Status() as status:
+        result = api.run(target, soc, values, dtype=dtype, out=out, includes=includes, progress=status)
+    if as_json:
+        click.echo(json.dumps({"cores": result.tiling.cores, "tiling_key": result.tiling.key, **result.counters}))
+        return
+    import numpy as np
+
+    for name, array in result.outputs.items():
+        click.echo(f"{Path(out) / name}.npy: {array.dtype} {list(array.shape)}")
+        click.echo(f"  {np.array2string(array, threshold=24, edgeitems=2, separator=', ', prefix='  ')}")
+    click.echo(f"simulated on {soc}: cores {result.tiling.cores}, tiling key {result.tiling.key}")
+
+
+def _values(assignments: tuple[str, ...]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"'{assignment}' is not NAME=VALUE", fix="put quotes around a list that has spaces")
+        if name in values:
+            raise InputError(f"'{name}' is given twice", fix="remove one")
+        values[name] = value
+    return values

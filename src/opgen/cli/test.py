@@ -1,0 +1,58 @@
+"""`opgen test`"""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from opgen.cli import options
+from opgen.cli.progress import Status
+
+if TYPE_CHECKING:
+    from opgen.check.report import Report
+
+
+@click.command("test", short_help="Test operators on the CPU simulator.")
+@click.argument("targets", nargs=-1, metavar="[TARGET]...")
+@click.option("--soc", "socs", multiple=True, metavar="SOC", help=f"Only this chip: {options.SOCS}. Repeatable.")
+@click.option("--dtype", "dtypes", multiple=True, metavar="D", help="Only this main dtype. Repeatable.")
+@click.option("--cann", metavar="DIR", help="Also compile against the CANN toolkit installed in DIR.")
+@click.option("--exhaustive", is_flag=True, help="Also try every 16-bit value and a dense float32 sweep.")
+@options.includes
+def command(
+    targets: tuple[str, ...],
+    socs: tuple[str, ...],
+    dtypes: tuple[str, ...],
+    cann: str | None,
+    exhaustive: bool,
+    includes: tuple[str, ...],
+) -> None:
+    """Compiles an operator's own files, runs them on the simulator and compares the results with the formula.
+
+    TARGET is a spec, which is rendered afresh, or an operator's directory, which is tested as it is on disk.
+    Without one, the specs that `opgen gen` covers are tested.
+    """
+    from opgen import api
+
+    def show(report: "Report") -> None:
+        with status.cleared():
+            for finding in report.findings:
+                click.secho(f"  {finding}", fg="red" if finding.failed else None, err=finding.failed)
+            click.secho(report.summary, fg="green" if report.passed else "red", bold=True)
+
+    with Status() as status:
+        reports = api.test(
+            targets,
+            socs=socs,
+            dtypes=dtypes,
+            cann=cann,
+            includes=includes,
+            exhaustive=exhaustive,
+            progress=status,
+            on_report=show,
+        )
+    failed = [report.name for report in reports if not report.passed]
+    if len(reports) > 1:
+        verdict = f"{len(reports) - len(failed)} of {len(reports)} operators passed"
+        click.echo(verdict + (f"; failed: {', '.join(failed)}" if failed else ""))
+    if failed:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,9 @@
+"""Renders the files that belong to a project rather than to one operator."""
+
+from typing import Any
+
+from opgen.emit.context import _environment
+
+
+def render_project_file(template: str, **view: Any) -> str:
+    return _environment().get_template(f"project/{template}.j2").render(**view)
