@@ -1,0 +1,5 @@
+// The vendor's high-level calls that hand-written activations use.
+#pragma once
+
+#include "functions.h"
+#include "shapes.h"

@@ -1,0 +1,205 @@
+// The order of loads and stores inside a vector function, which only LocalMemBar or a shared register fixes.
+//
+// A load has no mask, so it often covers bytes that the kernel never uses. A load that races with a store therefore
+// only makes those lanes undefined, and the race is reported once one of them is stored.
+#include <algorithm>
+#include <vector>
+
+#include "internal.h"
+
+namespace opgen_sim::reg {
+namespace {
+
+constexpr uint32_t HISTORY_BYTES = 1 << 18; // the physical size of UB
+
+struct Transfer {
+    Site site;
+    uint32_t serial;              // of the register
+    const uint8_t* start;         // of a load whose lanes follow UB in order
+    uint32_t bytes;               // read by that load
+    uint32_t usedBytes;           // of its register; 0 until one is used
+    uint32_t racingStore;         // the time of a store that this load raced with
+    const uint8_t* racingAddress; // and where
+};
+
+struct History {
+    uint32_t before = 0; // the time when the vector function started
+    std::vector<Transfer> transfers;
+    // The time of the latest barrier of each kind.
+    uint32_t storeThenLoad = 0, loadThenStore = 0, storeThenStore = 0;
+    // The latest access of each byte of UB, by address modulo its size.
+    std::vector<uint32_t> stored, loaded;
+
+    uint32_t Now() const { return before + uint32_t(transfers.size()); }
+    Transfer& operator[](uint32_t time) { return transfers[time - before - 1]; }
+} history;
+
+uint32_t SlotOf(const uint8_t* ub) { return uint32_t(reinterpret_cast<uintptr_t>(ub) % HISTORY_BYTES); }
+
+// A variable in a loop's body is a new object in each round, but the same register on the chip.
+bool ShareRegister(const Transfer& a, const Transfer& b)
+{
+    return a.serial == b.serial || (a.site.line == b.site.line && a.site.file == b.site.file);
+}
+
+// Calls `visit(time, first, count)` for each run of bytes that was last accessed at one time later than `after`.
+template <typename Visit>
+void ForEachRecentRun(const uint32_t* times, uint32_t bytes, uint32_t after, Visit visit)
+{
+    for (uint32_t first = 0, end = 0; first < bytes; first = end) {
+        // Two ranges that are one byte apart are equal only if all their entries are.
+        end = std::equal(times + first + 1, times + bytes, times + first) ? bytes : first + 1;
+        while (end < bytes && times[end] == times[first]) {
+            ++end;
+        }
+        if (times[first] > after) {
+            visit(times[first], first, end - first);
+        }
+    }
+}
+
+void Stamp(uint32_t* times, uint32_t bytes)
+{
+    constexpr uint32_t CHUNK = 16;
+    uint32_t chunk[CHUNK];
+    std::fill_n(chunk, CHUNK, history.Now());
+    for (; bytes >= CHUNK; bytes -= CHUNK, times += CHUNK) {
+        std::memcpy(times, chunk, sizeof chunk);
+    }
+    std::fill_n(times, bytes, chunk[0]);
+}
+
+[[noreturn]] void FailRace(const void* ub, const char* what, const Transfer& earlier, const char* barrier)
+{
+    const char* slash = std::strrchr(earlier.site.file, '/');
+    Fail("unordered", ub, "%s at %s:%d; put LocalMemBar<%s>() between them", what,
+         slash != nullptr ? slash + 1 : earlier.site.file, earlier.site.line, barrier);
+}
+
+bool LoadMatters(const Transfer& load, const uint8_t* ub)
+{
+    return load.start == nullptr || load.usedBytes == 0 ||
+           uint64_t(ub - load.start) * VECTOR_BYTES < uint64_t(load.usedBytes) * load.bytes;
+}
+
+} // namespace
+
+void ForgetAccesses()
+{
+    history.before = history.Now();
+    history.transfers.clear();
+    if (history.stored.empty() || history.before > UINT32_MAX / 2) {
+        history.before = 0;
+        history.stored.assign(HISTORY_BYTES, 0);
+        history.loaded.assign(HISTORY_BYTES, 0);
+    }
+    OrderAccesses(true, true, true);
+}
+
+void OrderAccesses(bool storeThenLoad, bool loadThenStore, bool storeThenStore)
+{
+    history.storeThenLoad = storeThenLoad ? history.Now() : history.storeThenLoad;
+    history.loadThenStore = loadThenStore ? history.Now() : history.loadThenStore;
+    history.storeThenStore = storeThenStore ? history.Now() : history.storeThenStore;
+}
+
+void RecordLoad(const Call& call, const Vector& dst, Origin& origin, const void* start, uint32_t bytes)
+{
+    history.transfers.push_back({call.site, dst.identity.serial, static_cast<const uint8_t*>(start), bytes, 0, 0, nullptr});
+    origin.directLoad = origin.newestLoad = history.Now();
+    origin.loads |= 1ULL << history.Now() % 64;
+}
+
+void RecordStore(const Call& call, const Vector& src)
+{
+    history.transfers.push_back({call.site, src.identity.serial, nullptr, 0, 0, 0, nullptr});
+}
+
+void NoteUse(const Vector& operand, const Mask* mask)
+{
+    if (operand.origin.directLoad <= history.before) {
+        return;
+    }
+    uint32_t end = VECTOR_BYTES;
+    if (mask != nullptr && mask->fullWidths == 0) {
+        while (end > 1 && !MayBeActive(*mask, end - 1)) {
+            --end;
+        }
+    }
+    NoteUse(operand, end);
+}
+
+void NoteUse(const Vector& operand, uint32_t bytes)
+{
+    if (operand.origin.directLoad > history.before) {
+        uint32_t& used = history[operand.origin.directLoad].usedBytes;
+        used = std::max(used, bytes);
+    }
+}
+
+void ReadRange(const uint8_t* ub, uint32_t bytes, const void* owner, Lanes into, Origin& origin)
+{
+    const uint32_t slot = SlotOf(ub);
+    auto* data = static_cast<uint8_t*>(into.data);
+    auto* shadow = static_cast<uint8_t*>(into.shadow);
+    if (const uint32_t head = HISTORY_BYTES - slot; bytes > head) {
+        ReadRange(ub, head, owner, into, origin);
+        return ReadRange(ub + head, bytes - head, owner, {data + head, shadow + head}, origin);
+    }
+    Touch(Access::READ, ub, bytes, owner);
+    std::memcpy(data, ub, bytes);
+    std::memcpy(shadow, ShadowOf(ub), bytes);
+    Transfer& load = history.transfers.back();
+    ForEachRecentRun(&history.stored[slot], bytes, history.storeThenLoad, [&](uint32_t time, uint32_t at, uint32_t count) {
+        if (!ShareRegister(history[time], load)) {
+            std::memset(shadow + at, 0xFF, count);
+            load.racingStore = time;
+            load.racingAddress = ub + at;
+            origin.race = history.Now();
+        }
+    });
+    Stamp(&history.loaded[slot], bytes);
+}
+
+void WriteRange(uint8_t* ub, uint32_t bytes, const void* owner, Source from, const Origin& origin)
+{
+    const uint32_t slot = SlotOf(ub);
+    const auto* data = static_cast<const uint8_t*>(from.data);
+    const auto* shadow = static_cast<const uint8_t*>(from.shadow);
+    if (const uint32_t head = HISTORY_BYTES - slot; bytes > head) {
+        WriteRange(ub, head, owner, from, origin);
+        return WriteRange(ub + head, bytes - head, owner, {data + head, shadow + head}, origin);
+    }
+    Touch(Access::WRITE, ub, bytes, owner);
+    if (origin.race != 0 && AnySet(shadow, bytes)) {
+        const Transfer& load = history[origin.race];
+        At("register load", load.site);
+        FailRace(load.racingAddress, "may run before the store to the same bytes", history[load.racingStore],
+                 "MemType::VEC_STORE, MemType::VEC_LOAD");
+    }
+    // A value that was loaded behind a store-then-load barrier is itself behind that barrier.
+    const uint32_t implied = origin.newestLoad > history.storeThenLoad ? history.storeThenLoad : 0;
+    const Transfer& store = history.transfers.back();
+    const uint32_t storesDone = std::max(history.storeThenStore, implied);
+    ForEachRecentRun(&history.stored[slot], bytes, storesDone, [&](uint32_t time, uint32_t at, uint32_t) {
+        const uint32_t reload = history.loaded[slot + at];
+        const bool throughLoad = reload > time && (origin.loads >> reload % 64 & 1) != 0;
+        if (!throughLoad && !ShareRegister(history[time], store)) {
+            FailRace(ub + at, "may run before the earlier store to the same bytes", history[time],
+                     "MemType::VEC_STORE, MemType::VEC_STORE");
+        }
+    });
+    const uint32_t loadsDone = std::max(history.loadThenStore, implied);
+    ForEachRecentRun(&history.loaded[slot], bytes, loadsDone, [&](uint32_t time, uint32_t at, uint32_t) {
+        const bool dependent = time <= origin.newestLoad && (origin.loads >> time % 64 & 1) != 0;
+        if (!dependent && !ShareRegister(history[time], store) && LoadMatters(history[time], ub + at)) {
+            FailRace(ub + at, "may run before the load of the same bytes", history[time],
+                     "MemType::VEC_LOAD, MemType::VEC_STORE");
+        }
+    });
+    std::memcpy(ub, data, bytes);
+    std::memcpy(ShadowOf(ub), shadow, bytes);
+    Stamp(&history.stored[slot], bytes);
+}
+
+} // namespace opgen_sim::reg
