@@ -2,7 +2,6 @@
 
 import math
 import operator as builtin
-import struct
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import product
@@ -10,6 +9,7 @@ from typing import Any
 
 from opgen.dtypes import DType
 from opgen.emit.samples import VECTOR_RULES, Call, Shape, axis_value, vector_axis
+from opgen.float32 import to_bfloat16, to_float16, to_float32
 from opgen.formula import operations
 from opgen.formula.graph import Node
 from opgen.formula.operator import Extent, Operator
@@ -19,17 +19,7 @@ from opgen.spec.model import Signature
 Number = bool | int | float
 Index = tuple[int, ...]
 
-
-def _round(value: float, dtype: DType = DType.FLOAT32) -> float:
-    code = "e" if dtype is DType.FLOAT16 else "f"
-    try:
-        packed = struct.pack("<" + code, value)
-    except OverflowError:
-        return math.copysign(math.inf, value)
-    if dtype is DType.BFLOAT16 and math.isfinite(value):
-        bits = int.from_bytes(packed, "little")
-        packed = ((bits + 0x7FFF + (bits >> 16 & 1)) & 0xFFFF0000).to_bytes(4, "little")
-    return float(struct.unpack("<" + code, packed)[0])
+_ROUNDINGS = {DType.FLOAT32: to_float32, DType.FLOAT16: to_float16, DType.BFLOAT16: to_bfloat16}
 
 
 def _divide(a: float, b: float) -> float:
@@ -98,7 +88,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 def _convert(value: Any, kind: ValueType, wraps: bool = False) -> Any:
     if kind is ValueType.FLOAT:
-        return _round(float(value))
+        return to_float32(float(value))
     if kind not in INTEGER_RANGES:
         return bool(value) if kind is ValueType.BOOL else value
     low, high = INTEGER_RANGES[kind]
@@ -109,7 +99,7 @@ def _convert(value: Any, kind: ValueType, wraps: bool = False) -> Any:
 
 def _store(value: Any, dtype: DType) -> Any:
     if dtype.is_float:
-        return _round(_round(float(value)), dtype)
+        return _ROUNDINGS[dtype](to_float32(float(value)))
     return _convert(value, value_type(dtype), wraps=not isinstance(value, float))
 
 
@@ -182,16 +172,13 @@ class _Evaluation:
                 _replace(shape, axis, half), lambda index: args[0].at(_replace(index, axis, start + index[axis]))
             )
         if node.op == "concat":
-            joined = next(name for name, root in self.operator.graph.outputs.items() if self._is_joined(root))
+            joined = next(name for name, extent in self.operator.output_extents.items() if extent is Extent.DOUBLE)
             half = self.call.outputs[joined][axis] // 2
             return _Tensor.build(
                 _replace(shape, axis, 2 * half),
                 lambda index: _convert(args[index[axis] // half].at(index), self.types[node]),
             )
         return _Tensor.build(shape, lambda index: self.apply(node, [arg.at(index) for arg in args]))
-
-    def _is_joined(self, root: Node) -> bool:
-        return self.operator.extents[root] is Extent.DOUBLE
 
     def output(self, name: str, tensor: _Tensor, dtype: DType) -> list[Number]:
         shape = self.call.outputs[name]

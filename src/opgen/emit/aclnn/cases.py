@@ -1,0 +1,200 @@
+"""Calls of the API with the status that each must return, for its unit test and for `opgen test`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+
+from opgen.dtypes import DType
+from opgen.emit import samples
+from opgen.emit.aclnn.example import plain_signature
+from opgen.emit.aclnn.interface import Function, Interface, Passing
+from opgen.emit.samples import Attrs, Call, Shape
+from opgen.formula.operator import Operator
+from opgen.names import pascal_case
+from opgen.spec.model import AttrType, ShapeRule, Signature
+
+
+class Status(IntEnum):
+    ACLNN_SUCCESS = 0
+    ACLNN_ERR_PARAM_NULLPTR = 161001
+    ACLNN_ERR_PARAM_INVALID = 161002
+
+
+class View(IntEnum):
+    """How a tensor lies in its storage."""
+
+    CONTIGUOUS = 0
+    TRANSPOSED = 1
+    SLICED = 2
+    OFFSET = 3
+
+
+@dataclass(frozen=True)
+class Tensor:
+    """`dtype` is None for one that no operator of opgen's takes."""
+
+    shape: Shape
+    dtype: DType | None
+    format: str = "ACL_FORMAT_ND"
+    view: View = View.CONTIGUOUS
+
+    @property
+    def acl_dtype(self) -> str:
+        return self.dtype.acl if self.dtype else "ACL_COMPLEX64"
+
+    @property
+    def layout(self) -> tuple[Shape, int, Shape]:
+        """The strides and the offset, in elements, and the storage's shape."""
+        if self.view is View.TRANSPOSED:
+            return _dense_strides(self.shape[::-1])[::-1], 0, self.shape[::-1]
+        if self.view is View.SLICED:  # [1::2] of every axis
+            storage = tuple(2 * size + 1 for size in self.shape)
+            return tuple(2 * stride for stride in _dense_strides(storage)), sum(_dense_strides(storage)), storage
+        if self.view is View.OFFSET:  # the middle one of three
+            offset, *strides = _dense_strides((3, *self.shape))
+            return tuple(strides), offset, (3, *self.shape)
+        return _dense_strides(self.shape), 0, self.shape
+
+
+def _dense_strides(shape: Shape) -> Shape:
+    strides = [1] * len(shape)
+    for axis in reversed(range(len(shape) - 1)):
+        strides[axis] = strides[axis + 1] * shape[axis + 1]
+    return tuple(strides)
+
+
+@dataclass(frozen=True)
+class Case:
+    """`tensors` and `nulls` go by parameter name, `attrs` and `malformed` by the spec's.
+
+    A malformed attr is an array of two axes, or a float scalar where an integer or a bool belongs.
+    `signature` is what the kernel gets, after any promotion.
+    """
+
+    label: str
+    function: Function
+    signature: Signature
+    tensors: Mapping[str, Tensor]
+    attrs: Attrs
+    status: Status = Status.ACLNN_SUCCESS
+    nulls: frozenset[str] = field(default_factory=frozenset)
+    malformed: str = ""
+
+    def changing(self, name: str, tensor: Tensor) -> "Case":
+        return replace(self, tensors={**self.tensors, name: tensor})
+
+    def refused(self, label: str, status: Status = Status.ACLNN_ERR_PARAM_INVALID) -> "Case":
+        return replace(self, label=label, status=status)
+
+
+def make_case(label: str, function: Function, signature: Signature, call: Call) -> Case:
+    tensors = {}
+    for tensor, dtype in zip(function.outputs + function.inputs, signature.outputs + signature.inputs, strict=True):
+        tensors[tensor.name] = Tensor((call.inputs if tensor.input else call.outputs)[tensor.port.name], dtype)
+    return Case(label, function, signature, tensors, call.attrs)
+
+
+def signatures_of(operator: Operator, api: Interface, function: Function) -> list[Signature]:
+    """The combinations that `function` takes, the plainest first: an overwritten input has to hold the result."""
+    plain = plain_signature(operator.spec)
+
+    def fits(signature: Signature) -> bool:
+        held = dict(zip(function.inputs, signature.inputs, strict=True))
+        pairs = [
+            (held.get(tensor, dtype), dtype) for tensor, dtype in zip(function.outputs, signature.outputs, strict=True)
+        ]
+        return all(can_cast(result, target) if api.promotes else result is target for target, result in pairs)
+
+    return sorted(filter(fits, operator.spec.signatures), key=lambda signature: signature != plain)
+
+
+def can_cast(source: DType, target: DType) -> bool:
+    """Whether a result may be stored in `target`: never a float as an integer, nor a number as a bool."""
+    return dtype_category(source) <= dtype_category(target)
+
+
+def dtype_category(dtype: DType) -> int:
+    return 2 if dtype.is_float else 0 if dtype is DType.BOOL else 1
+
+
+def accepted_cases(operator: Operator, function: Function, signature: Signature) -> Iterator[Case]:
+    """Every kind of shape, view and format that the API has to take."""
+    plain = make_case("Plain", function, signature, samples.sample_call(operator))
+    for label, change in (("Transposed", View.TRANSPOSED), ("Sliced", View.SLICED), ("Offset", View.OFFSET)):
+        tensors = {name: replace(tensor, view=change) for name, tensor in plain.tensors.items()}
+        yield replace(plain, label=f"{label}Tensors", tensors=tensors)
+    tensors = {name: replace(tensor, format="ACL_FORMAT_NCHW") for name, tensor in plain.tensors.items()}
+    yield replace(plain, label="PublicFormat", tensors=tensors)
+    if empty := samples.empty_call(operator):
+        yield make_case("EmptyTensors", function, signature, empty)
+        if not samples.used_axes(operator):
+            yield make_case("ZeroDimensionalTensors", function, signature, samples.sample_call(operator, ()))
+    smaller = samples.broadcast_call(operator)
+    updated = [(tensor.port.name, tensor.output.name) for tensor in function.inputs if tensor.output]
+    if smaller and all(smaller.inputs[source] == smaller.outputs[result] for source, result in updated):
+        yield make_case("SmallerInputs", function, signature, smaller)
+    if optional := frozenset(tensor.name for tensor in function.inputs if tensor.optional):
+        yield replace(plain, label="AbsentOptionalInputs", nulls=optional)
+
+
+def refused_cases(operator: Operator, api: Interface, function: Function, signature: Signature) -> Iterator[Case]:
+    """One call for each way in which each argument can be wrong."""
+    plain = make_case("Plain", function, signature, samples.sample_call(operator))
+    for parameter in function.required_pointers:
+        null = replace(plain, nulls=frozenset({parameter.name}))
+        yield null.refused(f"Null{pascal_case(parameter.name)}", Status.ACLNN_ERR_PARAM_NULLPTR)
+    for parameter in function.tensors:
+        name, title, tensor = parameter.name, pascal_case(parameter.name), plain.tensors[parameter.name]
+        yield plain.changing(name, replace(tensor, dtype=None)).refused(f"UnsupportedDtypeOf{title}")
+        yield plain.changing(name, replace(tensor, format="ACL_FORMAT_FRACTAL_NZ")).refused(f"PrivateFormatOf{title}")
+        if other := _mismatched_dtype(operator, api, plain, name):
+            yield plain.changing(name, replace(tensor, dtype=other)).refused(f"MismatchedDtypeOf{title}")
+        if parameter.input is None:
+            yield plain.changing(name, replace(tensor, shape=(*tensor.shape, 1))).refused(f"WrongRankOf{title}")
+            yield plain.changing(name, replace(tensor, shape=(0, *tensor.shape[1:]))).refused(f"WrongShapeOf{title}")
+    for refusal in samples.refused_shapes(operator) + samples.refused_attrs(operator):
+        yield make_case(refusal.label, function, signature, refusal.call).refused(refusal.label)
+    for attr in function.attrs:
+        if attr.passing is Passing.ARRAY or (attr.passing is Passing.SCALAR and attr.attr.type is not AttrType.FLOAT):
+            yield replace(plain, malformed=attr.attr.name).refused(f"Malformed{pascal_case(attr.name)}")
+
+
+def _mismatched_dtype(operator: Operator, api: Interface, case: Case, name: str) -> DType | None:
+    """A dtype, one of the operator's own if possible, that the tensor `name` cannot have beside the others."""
+    function = case.function
+    candidates = [*operator.spec.dtypes, *DType]
+    if api.promotes:
+        results = [dtype for t, dtype in zip(function.outputs, case.signature.outputs, strict=True) if t.name == name]
+        is_plain_output = any(tensor.name == name for tensor in function.plain_outputs)
+        return next((dtype for dtype in candidates if is_plain_output and not can_cast(results[0], dtype)), None)
+    accepted = {signature.inputs + signature.outputs for signature in operator.spec.signatures}
+    for dtype in candidates:
+        given = tuple(
+            dtype if t.name == name else case.tensors[t.name].dtype for t in function.inputs + function.outputs
+        )
+        if given not in accepted:
+            return dtype
+    return None
+
+
+def promotion_cases(operator: Operator, api: Interface, signature: Signature) -> Iterator[Case]:
+    """Calls with other dtypes than the kernel's, which all promote to those of `signature`."""
+    plain = make_case("Plain", api.main, signature, samples.sample_call(operator))
+    main = signature.main
+    for parameter, result in zip(api.main.outputs, signature.outputs, strict=True):
+        if parameter.input is None:
+            other = DType.FLOAT16 if result is DType.FLOAT32 else DType.FLOAT32
+            cast = plain.changing(parameter.name, replace(plain.tensors[parameter.name], dtype=other, view=View.SLICED))
+            yield replace(cast, label=f"Cast{pascal_case(parameter.name)}")
+    operands = [tensor for tensor in api.promoted if tensor.output is None]
+    if len(api.promoted) < 2 or not operands:
+        return
+    name, tensor = operands[-1].name, plain.tensors[operands[-1].name]
+    narrower = DType.FLOAT16 if main is DType.FLOAT32 else DType.INT32 if main.is_float else DType.BOOL
+    yield replace(plain.changing(name, replace(tensor, dtype=narrower)), label="NarrowerInput")
+    port = operands[-1].port
+    smaller = samples.broadcast_call(operator)
+    may_be_0d = port.shape is ShapeRule.SCALAR or (smaller is not None and smaller.inputs[port.name] != tensor.shape)
+    wider = DType.FLOAT32 if main.is_float else DType.INT64
+    if may_be_0d and main not in (wider, DType.BOOL):
+        yield replace(plain.changing(name, Tensor((), wider)), label="WiderZeroDimensionalInput")

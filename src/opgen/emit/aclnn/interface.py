@@ -1,0 +1,263 @@
+"""The C signatures of an operator's aclnn API, and how a call fills them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from opgen.dtypes import DType
+from opgen.emit.cpp import attr_field
+from opgen.errors import InputError
+from opgen.formula.operator import Operator
+from opgen.names import camel_case, snake_case
+from opgen.spec.limits import MAX_NAME_LENGTH
+from opgen.spec.model import AclnnMode, Attr, AttrType, OpSpec, Port, ShapeRule
+from opgen.spec.reserved import check_parameter
+
+# The templates' own variables, those that CANN's macros declare, and lower-case macros of the C library.
+_TAKEN = re.compile(
+    r"uniqueExecutor|stream|status|reason|attrs|results?|promoted|passed"
+    r"|(in|out)put(Dtypes|Shapes)|opDfxGuard|opArgCtx|addToLaunchRet|inferShapeRet"
+    r"|s[ait]_\w+|\w+_t|aclrt[A-Z]\w*"
+)
+_VALUE_TYPES = {AttrType.FLOAT: "double", AttrType.BOOL: "bool", AttrType.INT: "int64_t", AttrType.AXIS: "int64_t"}
+_SCALAR_READERS = {
+    AttrType.FLOAT: ("ToFloat", DType.FLOAT32),
+    AttrType.BOOL: ("ToBool", DType.BOOL),
+    AttrType.INT: ("ToInt64", DType.INT64),
+    AttrType.AXIS: ("ToInt64", DType.INT64),
+}
+
+
+class Passing(StrEnum):
+    """How an attr crosses the C interface."""
+
+    VALUE = "value"
+    SCALAR = "scalar"
+    ARRAY = "array"
+    STRING = "string"
+
+
+@dataclass(frozen=True)
+class TensorParameter:
+    """`input` and `output` are the ports that it stands for; one that is updated in place has both.
+
+    `local` names its contiguous copy, or for a plain output the kernel's result.
+    """
+
+    name: str
+    c_type: str
+    local: str
+    input: Port | None
+    output: Port | None
+
+    @property
+    def optional(self) -> bool:
+        return self.input is not None and self.input.optional
+
+    @property
+    def port(self) -> Port:
+        port = self.input or self.output
+        assert port is not None
+        return port
+
+
+@dataclass(frozen=True)
+class AttrParameter:
+    """`local` names the variable that a caller wraps in a scalar or an array."""
+
+    name: str
+    c_type: str
+    attr: Attr
+    passing: Passing
+    local: str = ""
+
+    @property
+    def field(self) -> str:
+        return attr_field(self.attr.name)
+
+    @property
+    def scalar_dtype(self) -> DType:
+        return _SCALAR_READERS[self.attr.type][1]
+
+    @property
+    def value(self) -> str:
+        """The C++ expression that gives the attr's value from this parameter."""
+        if self.passing is Passing.SCALAR:
+            return f"{self.name}->{_SCALAR_READERS[self.attr.type][0]}()"
+        if self.passing is Passing.ARRAY:
+            return f"(*{self.name})[0]"
+        return f"static_cast<float>({self.name})" if self.attr.type is AttrType.FLOAT else self.name
+
+
+Parameter = TensorParameter | AttrParameter
+
+
+@dataclass(frozen=True)
+class Function:
+    """A two-phase API. `inputs` and `outputs` follow the spec's ports, so an updated tensor is in both."""
+
+    name: str
+    inputs: tuple[TensorParameter, ...]
+    attrs: tuple[AttrParameter, ...]
+    outputs: tuple[TensorParameter, ...]
+
+    @property
+    def plain_outputs(self) -> tuple[TensorParameter, ...]:
+        return tuple(tensor for tensor in self.outputs if tensor.input is None)
+
+    @property
+    def tensors(self) -> tuple[TensorParameter, ...]:
+        return self.inputs + self.plain_outputs
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self.inputs + self.attrs + self.plain_outputs
+
+    @property
+    def required_pointers(self) -> tuple[Parameter, ...]:
+        """The parameters that may not be null."""
+        return tuple(
+            parameter
+            for parameter in self.parameters
+            if (
+                parameter.passing is not Passing.VALUE
+                if isinstance(parameter, AttrParameter)
+                else not parameter.optional
+            )
+        )
+
+
+@dataclass(frozen=True)
+class Interface:
+    """`promoted` holds the inputs that are cast to one dtype. `stem` names the API's header and source."""
+
+    stem: str
+    main: Function
+    inplace: Function | None
+    promotes: bool
+    promoted: tuple[TensorParameter, ...]
+
+    @property
+    def functions(self) -> tuple[Function, ...]:
+        return (self.main, self.inplace) if self.inplace else (self.main,)
+
+
+class _Names:
+    """Hands out distinct identifiers. Each starts in lower case, which keeps it from types, helpers and most macros."""
+
+    def __init__(self) -> None:
+        self._used: set[str] = set()
+
+    def claim(self, wanted: str) -> str:
+        base = wanted.lower() if wanted.isupper() else wanted[:1].lower() + wanted[1:]
+        if check_parameter(base[:MAX_NAME_LENGTH]) or _TAKEN.fullmatch(base):
+            base = "arg" + base[:1].upper() + base[1:].replace("_", "")
+        name, number = base, 1
+        while name in self._used:
+            number += 1
+            name = f"{base}{number}"
+        self._used.add(name)
+        return name
+
+
+def describe_interface(operator: Operator) -> Interface:
+    """In `auto` mode, the interface that the CANN build derives from the definition."""
+    spec, names = operator.spec, _Names()
+    is_auto = spec.aclnn.mode is AclnnMode.AUTO
+    inputs, outputs = {port.name: port for port in spec.inputs}, {port.name: port for port in spec.outputs}
+    # Parameters choose first, so that a local never takes a name that the user asked for.
+    tensor_names = {name: names.claim(_tensor_name(spec, port)) for name, port in (outputs | inputs).items()}
+    attrs = tuple(_attr_parameter(spec, attr, names) for attr in spec.attrs)
+    attrs = tuple(replace(each, local=names.claim(each.name + "Value")) for each in attrs)
+    tensors = {}
+    for port, name in tensor_names.items():
+        is_written = port in outputs and (port in inputs or not is_auto)
+        local = names.claim(_bare(name) + ("Input" if port in inputs else "Result"))
+        c_type = "aclTensor*" if is_written else "const aclTensor*"
+        tensors[port] = TensorParameter(name, c_type, local, inputs.get(port), outputs.get(port))
+    api = f"aclnn{spec.op}" if is_auto else spec.aclnn.name
+    main = Function(api, tuple(map(tensors.__getitem__, inputs)), attrs, tuple(map(tensors.__getitem__, outputs)))
+    return Interface(
+        stem="aclnn_" + snake_case(api.removeprefix("aclnn")),
+        main=main,
+        inplace=_inplace_function(operator, main, names) if spec.aclnn.inplace else None,
+        promotes=spec.aclnn.promote,
+        promoted=tuple(tensor for tensor in main.inputs if spec.aclnn.promote and not tensor.port.dtypes),
+    )
+
+
+def _bare(name: str) -> str:
+    return name.removesuffix("Optional").removesuffix("Ref") or name
+
+
+def _tensor_name(spec: OpSpec, port: Port) -> str:
+    if port.name in spec.aclnn.rename:
+        return spec.aclnn.rename[port.name]
+    name = camel_case(port.name)
+    if spec.is_in_place(port.name):
+        return name.removesuffix("Ref") + "Ref"
+    if port.optional:
+        return name.removesuffix("Optional") + "Optional"
+    if spec.aclnn.mode is AclnnMode.AUTO and port in spec.outputs:
+        return "out" if len(spec.outputs) == 1 else name + "Out"
+    return name
+
+
+def _attr_parameter(spec: OpSpec, attr: Attr, names: _Names) -> AttrParameter:
+    if attr.type is AttrType.STRING:
+        passing, c_type = Passing.STRING, "char*" if spec.aclnn.mode is AclnnMode.AUTO else "const char*"
+    elif attr.is_list:
+        passing, c_type = Passing.ARRAY, "const aclIntArray*"
+    elif attr.name in spec.aclnn.scalars:
+        passing, c_type = Passing.SCALAR, "const aclScalar*"
+    else:
+        passing, c_type = Passing.VALUE, _VALUE_TYPES[attr.type]
+    name = spec.aclnn.rename.get(attr.name, camel_case(attr.name))
+    if spec.aclnn.mode is AclnnMode.AUTO and passing is not Passing.VALUE and attr.default is not None:
+        name += "Optional"
+    return AttrParameter(names.claim(name), c_type, attr, passing)
+
+
+def _inplace_function(operator: Operator, main: Function, names: _Names) -> Function:
+    """The first plain output overwrites the first input that can have its shape and dtype."""
+    result = next(iter(main.plain_outputs), None)
+    target = next((tensor for tensor in main.inputs if result and _can_hold(operator, tensor, result.port)), None)
+    if result is None or target is None:
+        raise InputError(
+            "`aclnn.inplace` needs an output that has the shape and dtype of a required input",
+            operator.spec.outputs[0].position,
+            "remove `inplace: true`",
+        )
+    updated = replace(target, name=names.claim(_bare(target.name) + "Ref"), c_type="aclTensor*", output=result.port)
+
+    def substitute(tensors: Iterable[TensorParameter]) -> tuple[TensorParameter, ...]:
+        return tuple(updated if tensor in (target, result) else tensor for tensor in tensors)
+
+    name = "aclnnInplace" + main.name.removeprefix("aclnn")
+    return Function(name, substitute(main.inputs), main.attrs, substitute(main.outputs))
+
+
+def _can_hold(operator: Operator, tensor: TensorParameter, output: Port) -> bool:
+    spec, port = operator.spec, tensor.port
+    source, result = spec.inputs.index(port), spec.outputs.index(output)
+    return (
+        not (port.optional or tensor.output)
+        and port.shape in (ShapeRule.SAME, ShapeRule.BROADCAST, ShapeRule.SCALAR_OR_SAME)
+        and operator.input_extents[port.name] is operator.output_extents[output.name]
+        and (spec.aclnn.promote or any(each.inputs[source] is each.outputs[result] for each in spec.signatures))
+    )
+
+
+def declarations(parameters: Iterable[Parameter], read_only: bool = False) -> str:
+    """`const aclTensor* self, aclTensor* out`"""
+    return ", ".join(
+        f"const aclTensor* {each.name}"
+        if read_only and isinstance(each, TensorParameter)
+        else f"{each.c_type} {each.name}"
+        for each in parameters
+    )
+
+
+def arguments(parameters: Iterable[Parameter]) -> str:
+    return ", ".join(parameter.name for parameter in parameters)

@@ -1,0 +1,90 @@
+"""The API's GoogleTest cases, in the terms of ops-nn's test helpers."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from opgen.emit.aclnn.cases import (
+    Case,
+    Status,
+    View,
+    accepted_cases,
+    make_case,
+    promotion_cases,
+    refused_cases,
+    signatures_of,
+)
+from opgen.emit.aclnn.example import braces
+from opgen.emit.aclnn.interface import AttrParameter, Function, Interface, Parameter, Passing
+from opgen.emit.cpp import attr_literal
+from opgen.emit.samples import sample_call
+from opgen.formula.operator import Operator
+from opgen.names import pascal_case
+from opgen.spec.model import AttrType
+
+
+@dataclass(frozen=True)
+class UnitTestCase:
+    """`inputs` and `outputs` are C++ argument lists."""
+
+    name: str
+    function: str
+    inputs: str
+    outputs: str
+    status: str
+    is_empty: bool
+
+
+def unit_test_cases(operator: Operator, api: Interface) -> list[UnitTestCase]:
+    found: dict[str, UnitTestCase] = {}
+    for function in api.functions:
+        for case in _cases(operator, api, function):
+            is_accepted = case.status is Status.ACLNN_SUCCESS
+            name = ("" if function is api.main else "Inplace") + ("Accepts" if is_accepted else "Refuses") + case.label
+            name += f"Case{len(found)}" if name in found else ""
+            found[name] = UnitTestCase(
+                name=name,
+                function=function.name,
+                inputs=", ".join(_argument(case, each) for each in function.inputs + function.attrs),
+                outputs=", ".join(_argument(case, each) for each in function.plain_outputs),
+                status=case.status.name,
+                is_empty=is_accepted and not any(math.prod(case.tensors[t.name].shape) for t in function.outputs),
+            )
+    return list(found.values())
+
+
+def _cases(operator: Operator, api: Interface, function: Function) -> Iterator[Case]:
+    signatures = signatures_of(operator, api, function)
+    for signature in signatures:
+        label = "".join(pascal_case(dtype.label) for dtype in dict.fromkeys(signature.inputs))
+        yield make_case(label, function, signature, sample_call(operator))
+    for signature in signatures[:1]:
+        yield from accepted_cases(operator, function, signature)
+        if api.promotes and function is api.main:
+            yield from promotion_cases(operator, api, signature)
+        yield from refused_cases(operator, api, function, signature)
+
+
+def _argument(case: Case, parameter: Parameter) -> str:
+    if parameter.name in case.nulls:
+        pointer = parameter.c_type.replace("const acl", "acl")
+        return f"static_cast<{pointer}>(nullptr)"
+    if isinstance(parameter, AttrParameter):
+        return _attr_argument(case, parameter)
+    tensor = case.tensors[parameter.name]
+    described = f"{braces(tensor.shape)}, {tensor.acl_dtype}, {tensor.format}"
+    if tensor.view is View.CONTIGUOUS:
+        return f"TensorDesc({described})"
+    strides, offset, storage = tensor.layout
+    return f"TensorDesc({described}, {braces(strides)}, {offset}, {braces(storage)})"
+
+
+def _attr_argument(case: Case, parameter: AttrParameter) -> str:
+    attr = parameter.attr
+    literal, is_malformed = attr_literal(attr, case.attrs[attr.name]), case.malformed == attr.name
+    if parameter.passing is Passing.ARRAY:
+        return f"IntArrayDesc(std::vector<int64_t>{braces([literal] * (2 if is_malformed else 1))})"
+    literal = f"int64_t{{{literal}}}" if attr.type in (AttrType.INT, AttrType.AXIS) else literal
+    if parameter.passing is Passing.SCALAR:
+        return f"ScalarDesc({'0.5f' if is_malformed else literal})"
+    return literal

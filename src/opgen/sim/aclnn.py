@@ -1,0 +1,165 @@
+"""Calls an operator's aclnn API, and builds programs that use it, on the simulated ACL runtime."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from opgen.errors import CheckError
+from opgen.sim import CPP, Program, SimulatedOperator, Unit, support_unit
+from opgen.sim.types import Array
+
+INCLUDE = CPP / "aclnn" / "include"
+UNIT_TEST_HELPERS = CPP / "ut" / "op_api"
+WRONG_SIGNATURE = -1
+"""The status of a call whose arguments are not of the number or the kinds that the API declares."""
+
+_DTYPE_NUMBERS = {
+    "float32": 0, "float16": 1, "int8": 2, "int32": 3, "uint8": 4, "int16": 6, "int64": 9,
+    "float64": 11, "bool": 12, "complex64": 16, "bfloat16": 27,
+}
+_FORMAT_NUMBERS = {"ACL_FORMAT_NCHW": 0, "ACL_FORMAT_NHWC": 1, "ACL_FORMAT_ND": 2, "ACL_FORMAT_FRACTAL_NZ": 29}
+_ANSWER = "@outcome "
+
+
+@dataclass(frozen=True, eq=False)
+class Tensor:
+    """A view of `storage`, with strides and offset in elements. Tensors with one storage array share their memory."""
+
+    storage: Array
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+    offset: int = 0
+    format: str = "ACL_FORMAT_ND"
+
+    def view(self, storage: Array | None = None) -> Array:
+        """The tensor's elements, in its own storage or in a later state of it."""
+        flat = (self.storage if storage is None else storage).reshape(-1)
+        strides = [stride * flat.itemsize for stride in self.strides]
+        raw = np.lib.stride_tricks.as_strided(flat[self.offset :].view(f"u{flat.itemsize}"), self.shape, strides)
+        return raw.view(flat.dtype)
+
+
+Argument = Tensor | np.generic | list[int] | str | bool | int | float | None
+"""A NumPy scalar is passed as an aclScalar, a list as an aclIntArray and None as a null pointer."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """`arguments` leave out the last two, which are null pointers only on request."""
+
+    function: str
+    arguments: Sequence[Argument]
+    null_workspace_size: bool = False
+    null_executor: bool = False
+
+    @property
+    def storages(self) -> list[Array]:
+        return list({id(each.storage): each.storage for each in self.arguments if isinstance(each, Tensor)}.values())
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`phase` is the last of the two that ran, and `message` holds the errors that were logged."""
+
+    phase: int
+    status: int
+    workspace_size: int
+    message: str
+    _storages: Mapping[int, Array]
+
+    def storage(self, tensor: Tensor) -> Array:
+        """What the tensor's memory holds after the call."""
+        return self._storages[id(tensor.storage)]
+
+
+class SimulatedApi:
+    """The API in `directory`, linked with its operator. `scratch` is a folder for the driver's table of functions."""
+
+    def __init__(self, operator: SimulatedOperator, directory: Path, scratch: Path) -> None:
+        self._operator, self._directory, self._scratch = operator, directory, scratch
+        self._units = [self.unit(source) for source in sorted(directory.glob("*.cpp"))]
+        self._units.append(support_unit(CPP / "aclnn" / "runtime.cpp", include_dirs=(INCLUDE,)))
+        self._drivers: dict[tuple[str, ...], Program] = {}
+
+    def unit(self, source: Path, include_dirs: Sequence[Path] = ()) -> Unit:
+        return self._operator.host_unit(source, include_dirs=(INCLUDE, *include_dirs))
+
+    def build_example(self, source: Path) -> Program:
+        """An example sees the API's public headers only, as it does once the operator is installed."""
+        return self._operator.build_program([self.unit(source, [self._public_headers()]), *self._units])
+
+    def build_unit_test(self, source: Path) -> Program:
+        helpers = support_unit(UNIT_TEST_HELPERS / "op_api_ut.cpp", include_dirs=(INCLUDE, UNIT_TEST_HELPERS))
+        units = [self.unit(source, [UNIT_TEST_HELPERS]), helpers, *self._units]
+        return self._operator.build_program(units, libraries=("gtest", "gtest_main"))
+
+    def run(self, calls: Sequence[Call]) -> list[Outcome]:
+        """Makes all the calls in one process, both phases of each. Raises SimulatorFault if any of them faults."""
+        functions = tuple(sorted({call.function for call in calls}))
+        script = "\n".join(_describe(call, functions.index(call.function)) for call in calls)
+        result = self._driver(functions).run(stdin=script.encode())
+        answers = [line.split()[1:] for line in result.stdout.splitlines() if line.startswith(_ANSWER)]
+        if len(answers) != len(calls):
+            raise CheckError(f"the API ended the process with status {result.returncode}: {result.stderr[-400:]}")
+        return list(map(_outcome, calls, answers))
+
+    def _public_headers(self) -> Path:
+        folder = self._scratch / "include"
+        folder.mkdir(exist_ok=True)
+        for header in self._directory.glob("aclnn_*.h"):
+            (folder / header.name).write_bytes(header.read_bytes())
+        return folder
+
+    def _driver(self, functions: tuple[str, ...]) -> Program:
+        if functions not in self._drivers:
+            folder = self._public_headers()
+            headers = ["opgen_sim/aclnn_entry.h", *sorted(header.name for header in folder.iterdir())]
+            entries = ", ".join(f"OPGEN_SIM_ACLNN_ENTRY({function})" for function in functions)
+            table = folder.parent / f"entries_{len(self._drivers)}.cpp"
+            includes = "".join(f'#include "{header}"\n' for header in headers)
+            table.write_text(f"{includes}const opgen::aclnn::Entry opgen::aclnn::ENTRIES[] = {{{entries}}};\n")
+            main = support_unit(CPP / "aclnn" / "driver.cpp", include_dirs=(INCLUDE,))
+            self._drivers[functions] = self._operator.build_program([self.unit(table, [folder]), main, *self._units])
+        return self._drivers[functions]
+
+
+def _describe(call: Call, entry: int) -> str:
+    """The call in the language of cpp/aclnn/driver.cpp."""
+    words = [f"buffer x{storage.tobytes().hex()}" for storage in call.storages]
+    buffers = [id(storage) for storage in call.storages]
+    words += [_describe_argument(argument, buffers) for argument in call.arguments]
+    words += ["null" if call.null_workspace_size else "workspaceSize", "null" if call.null_executor else "executor"]
+    return " ".join([*words, f"call {entry}"])
+
+
+def _describe_argument(argument: Argument, buffers: list[int]) -> str:
+    if isinstance(argument, Tensor):
+        storage = argument.storage
+        numbers = (
+            f"{buffers.index(id(storage))} {_DTYPE_NUMBERS[storage.dtype.name]} {_FORMAT_NUMBERS[argument.format]}"
+        )
+        lists = " ".join(map(_list, (argument.shape, argument.strides, storage.shape)))
+        return f"tensor {numbers} {argument.offset} {lists}"
+    if isinstance(argument, np.generic):
+        return f"scalar {_DTYPE_NUMBERS[argument.dtype.name]} x{argument.tobytes().hex()}"
+    if isinstance(argument, list):
+        return f"array {_list(argument)}"
+    if isinstance(argument, str):
+        return f"string x{argument.encode().hex()}"
+    return "null" if argument is None else f"number {int(argument) if isinstance(argument, bool) else argument}"
+
+
+def _list(values: Sequence[int]) -> str:
+    return " ".join(map(str, [len(values), *values]))
+
+
+def _outcome(call: Call, words: list[str]) -> Outcome:
+    phase, status, workspace_size = map(int, words[:3])
+    message, *contents = (bytes.fromhex(word[1:]) for word in words[3:])
+    storages = {
+        id(storage): np.frombuffer(content, storage.dtype).reshape(storage.shape)
+        for storage, content in zip(call.storages, contents, strict=True)
+    }
+    return Outcome(phase, status, workspace_size, message.decode(errors="replace"), storages)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "opdev/common_types.h"
+
+namespace op {
+bool CheckType(DataType dtype, const std::initializer_list<DataType>& validTypes);
+bool IsFloatingType(DataType dtype);
+bool IsComplexType(DataType dtype);
+bool IsIntegralType(DataType dtype, bool includeBool = false);
+// False where a whole category would be lost: complex to real, float to integer, number to bool.
+bool CanCast(DataType from, DataType to);
+// DT_UNDEFINED where there is no common type, and for complex and wide unsigned types, which are not modelled.
+DataType PromoteType(DataType first, DataType second);
+} // namespace op

@@ -1,0 +1,40 @@
+// What the parts of the simulated ACL runtime share.
+#pragma once
+
+#include <functional>
+#include <list>
+#include <vector>
+
+#include "opdev/op_executor.h"
+
+namespace opgen::aclnn {
+// Returns false after logging why it could not run.
+using Step = std::function<bool()>;
+
+struct Plan {
+    std::list<aclTensor> tensors;
+    std::list<aclIntArray> arrays;
+    std::list<Storage> callersStorage;
+    std::vector<Step> steps;
+};
+
+struct Access {
+    static View& ViewOf(const aclTensor* tensor) { return const_cast<aclTensor*>(tensor)->view_; }
+    static Storage& OwnStorage(aclTensor& tensor) { return tensor.own_; }
+    static std::vector<int64_t>& Values(aclIntArray& array) { return array.values_; }
+    static Plan& PlanOf(const aclOpExecutor* executor) { return *executor->plan_; }
+};
+
+bool IsDeviceMemory(const void* address, size_t bytes);
+aclError Enqueue(aclrtStream stream, Step step);
+
+// The tensor's view for a step to keep: the caller may destroy its tensors once the first phase is over.
+View Capture(const aclTensor* tensor, aclOpExecutor* executor);
+op::Shape DenseStrides(const op::Shape& shape);
+// The view's first element; null, with the reason logged, if any element lies outside device memory.
+char* DeviceAddress(const View& view, const char* user);
+
+// False for a dtype that the simulator cannot convert.
+bool IsConvertible(op::DataType dtype);
+void Convert(const void* source, op::DataType from, void* target, op::DataType to);
+} // namespace opgen::aclnn
