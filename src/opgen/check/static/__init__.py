@@ -1,0 +1,53 @@
+"""Checks on an operator's text, for faults that neither a CPU compiler nor the simulator can see."""
+
+from pathlib import Path
+
+from opgen.check.static.agreement import check_agreement
+from opgen.check.static.build import check_build
+from opgen.check.static.declarations import read_definition
+from opgen.check.static.device import check_device_code
+from opgen.check.static.documents import check_documents
+from opgen.check.static.functions import Function, find_functions
+from opgen.check.static.registers import check_registers, find_slow_loops
+from opgen.check.static.source import Directory
+from opgen.errors import InputError, Position, Problem
+
+__all__ = ["check_directory", "slow_loops"]
+
+
+def check_directory(directory: Path) -> list[Problem]:
+    """What would break the operator in a CANN build, in file order. It needs no compiler."""
+    try:
+        return _in_file_order(_problems(Directory(directory)))
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
+
+
+def slow_loops(directory: Path) -> list[Problem]:
+    """Advice, not faults: register loops that are correct but that the hardware loop cannot run."""
+    return _in_file_order(list(find_slow_loops(_functions(Directory(directory)))))
+
+
+def _problems(directory: Directory) -> list[Problem]:
+    functions = _functions(directory)
+    problems = [*check_device_code(directory, functions), *check_registers(functions)]
+    definition = read_definition(directory)
+    if definition is None:
+        sources = directory.files("op_host/*_def.cpp")
+        position = Position(str(sources[0].path if sources else directory.path / "op_host"))
+        return [
+            *problems,
+            Problem("no definition is registered", position, "op_host/<name>_def.cpp needs OP_ADD(<Op>)"),
+        ]
+    problems += check_build(directory, definition)
+    problems += check_agreement(directory, definition, functions)
+    problems += check_documents(directory, definition)
+    return problems
+
+
+def _functions(directory: Directory) -> list[Function]:
+    return [function for source in directory.kernel_files for function in find_functions(source)]
+
+
+def _in_file_order(problems: list[Problem]) -> list[Problem]:
+    return sorted(set(problems), key=lambda problem: (problem.position or Position(""), problem.message))
