@@ -1,0 +1,103 @@
+"""Attr values to test with, chosen from the spec and the formula."""
+
+from collections.abc import Iterator
+from itertools import permutations
+from math import inf, isfinite, nan
+
+import numpy as np
+
+from opgen.check import shapes
+from opgen.check.reference import Call
+from opgen.check.shapes import Attrs
+from opgen.emit import samples
+from opgen.formula import operations
+from opgen.formula.graph import reachable
+from opgen.formula.operator import Operator
+from opgen.formula.types import ValueType
+from opgen.spec.model import Attr, AttrType, AttrValue, Signature
+
+# 1.702 shows a float that is kept in an integer or in 16 bits; 70000 is infinite in float16.
+_ODD_VALUES: dict[AttrType, tuple[AttrValue, ...]] = {
+    AttrType.FLOAT: (1.702, -0.3, 0.0, 70000.0, inf, nan),
+    AttrType.INT: (3, -2, 0, 300, 2**24 + 1, -(2**32) - 5),
+    AttrType.BOOL: (False, True),
+    AttrType.STRING: ("other",),
+}
+_VARIANT_SEARCH = 200
+
+
+def accepts(attr: Attr, value: AttrValue) -> bool:
+    if attr.choices:
+        return value in attr.choices
+    if isinstance(value, str):
+        return True
+    return (attr.minimum is None or value >= attr.minimum) and (attr.maximum is None or value <= attr.maximum)
+
+
+def odd_attrs(operator: Operator) -> Iterator[dict[str, AttrValue]]:
+    """The usual attrs with one changed at a time, then with all changed. Axes are left to the shape cases."""
+    usual = samples.sample_attrs(operator)
+    changed: dict[str, AttrValue] = {}
+    for attr in operator.spec.attrs:
+        for value in _candidates(operator, attr):
+            if value != usual[attr.name]:
+                changed.setdefault(attr.name, value)
+                yield usual | {attr.name: value}
+    if len(changed) > 1:
+        yield usual | changed
+
+
+def variant_attrs(operator: Operator, signature: Signature) -> Iterator[dict[str, AttrValue]]:
+    """The usual attrs, then attrs for each other outcome of the formula's branches on attrs that a search finds."""
+    usual = samples.sample_attrs(operator)
+    options = {attr.name: [usual[attr.name], *_candidates(operator, attr)] for attr in operator.spec.attrs}
+    rng = np.random.default_rng(0)
+    drawn = (
+        {name: values[rng.integers(len(values))] for name, values in options.items()} for _ in range(_VARIANT_SEARCH)
+    )
+    seen: set[tuple[bool, ...]] = set()
+    for attrs in (usual, *odd_attrs(operator), *drawn):
+        call = _call_for_host_terms(operator, signature, attrs)
+        values = call.evaluate_host_terms()
+        tests = [node.args[0] for node in call.graph.nodes if node.op == "where" and node.args[0] in values]
+        tests += [node for node in values if call.types[node] is ValueType.BOOL]
+        outcome = tuple(bool(values[node]) for node in tests)
+        if outcome not in seen:
+            seen.add(outcome)
+            yield attrs
+        if len(seen) == 2 ** len(set(tests)):
+            return
+
+
+def thresholds(operator: Operator, signature: Signature, attrs: Attrs) -> list[int | float]:
+    """Input values at which the formula may branch: what it compares with, then its other numbers and their ratios."""
+    call = _call_for_host_terms(operator, signature, attrs)
+    values = {node: value.item() for node, value in call.evaluate_host_terms().items() if value.dtype.kind in "if"}
+    branches = [node for node in call.graph.nodes if node.op in operations.COMPARISONS | {"min", "max"}]
+    limits = [values[arg] for node in branches for arg in node.args if arg in values]
+    feeding = list(dict.fromkeys(values[node] for node in reachable(branches) if node in values))[:4]
+    # `beta * x > threshold` and `x + 3 > 6` branch at a quotient and at a difference.
+    derived = [value for a, b in permutations(feeding, 2) if b for value in (a / b, a - b)]
+    return [value for value in (*limits, *derived, *values.values()) if isfinite(value)]
+
+
+def _candidates(operator: Operator, attr: Attr) -> list[AttrValue]:
+    if attr.type is AttrType.AXIS:
+        return []
+    found = [*attr.choices, *_ODD_VALUES[attr.type], *(end for end in (attr.minimum, attr.maximum) if end is not None)]
+    for node in operator.graph.nodes:
+        named = any(term.op == "attr" and term.value == attr.name for term in node.args)
+        if named and node.op in operations.COMPARISONS:
+            found += [arg.value for arg in node.args if arg.op == "const"]
+    if attr.type is AttrType.FLOAT:
+        found = [float(value) for value in found]
+    elif attr.type is AttrType.INT:
+        found = [int(value) for value in found if isfinite(float(value)) and abs(int(value)) < 2**63]
+    elif attr.type is AttrType.BOOL:
+        found = [bool(value) for value in found]
+    return [value for value in dict.fromkeys(found) if accepts(attr, value)]
+
+
+def _call_for_host_terms(operator: Operator, signature: Signature, attrs: Attrs) -> Call:
+    sizes = shapes.input_shapes(operator, samples.small_shape(operator, attrs), attrs)
+    return Call(operator, signature, {name: np.zeros(shape) for name, shape in sizes.items()}, attrs)

@@ -1,0 +1,118 @@
+"""One test call, and the tensors that go into it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from math import prod
+from zlib import crc32
+
+import numpy as np
+
+from opgen.check import shapes, values
+from opgen.check.arithmetic import Array
+from opgen.check.attrs import thresholds
+from opgen.check.shapes import Attrs, Shape
+from opgen.dtypes import DType
+from opgen.formula.operator import Extent, Operator, Pattern
+from opgen.sim.types import Platform, TensorInfo
+from opgen.spec.model import OpSpec, Signature
+
+# Large elementwise tensors repeat, so that the reference is computed once. No tile or share is a multiple of a prime.
+PERIOD = 4099
+
+
+class Fill(Enum):
+    ORDINARY = auto()
+    ANY_BITS = auto()
+    EXTREME = auto()  # NaN, infinities, zeros and the dtype's limits, crossed over the inputs
+    SPECIAL = auto()  # those, the formula's thresholds and the functions' landmarks, crossed over the inputs
+    SPRINKLED = auto()  # ordinary, with few enough extremes that most rows have one at most
+
+
+@dataclass(frozen=True)
+class Case:
+    """`shapes` leaves out absent inputs. Without a `platform`, the chip's real one is used."""
+
+    label: str
+    shapes: Mapping[str, Shape]
+    attrs: Attrs
+    platform: Platform | None = None
+    fill: Fill = Fill.ORDINARY
+
+    def __str__(self) -> str:
+        distinct = set(self.shapes.values())
+        parts = [f"{name} {list(shape)}" for name, shape in self.shapes.items()]
+        parts = [str(list(*distinct))] if len(distinct) == 1 else parts
+        parts += [f"{name}={value}" for name, value in self.attrs.items()]
+        if self.platform:
+            parts.append(f"{self.platform.cores} cores with {self.platform.ub_bytes} B of UB")
+        return f"{self.label} ({', '.join(parts)})"
+
+
+def input_dtypes(spec: OpSpec, signature: Signature) -> dict[str, DType]:
+    return {port.name: dtype for port, dtype in zip(spec.inputs, signature.inputs, strict=True)}
+
+
+def input_infos(spec: OpSpec, signature: Signature, sizes: Mapping[str, Shape]) -> dict[str, TensorInfo]:
+    dtypes = input_dtypes(spec, signature)
+    return {name: TensorInfo(shape, dtypes[name]) for name, shape in sizes.items()}
+
+
+def signature_label(signature: Signature) -> str:
+    """The main dtype, or every input's where they differ from it."""
+    return "/".join(map(str, signature.inputs)) if set(signature.inputs) - {signature.main} else str(signature.main)
+
+
+def period(operator: Operator, case: Case) -> int:
+    """After how many elements the case's inputs repeat; 0 if they do not."""
+    is_large = any(prod(shape) > PERIOD for shape in case.shapes.values())
+    return PERIOD if is_large and operator.pattern is Pattern.ELEMENTWISE and case.fill is Fill.ORDINARY else 0
+
+
+def make_inputs(operator: Operator, signature: Signature, case: Case) -> dict[str, Array]:
+    """The same case always gets the same tensors."""
+    rng = np.random.default_rng(crc32(str(case).encode()))
+    dtypes = input_dtypes(operator.spec, signature)
+    if case.fill in (Fill.EXTREME, Fill.SPECIAL):
+        return _crossed_inputs(rng, operator, signature, case)
+    if case.fill is Fill.ANY_BITS:
+        return {name: values.random_bits(rng, dtypes[name], shape) for name, shape in case.shapes.items()}
+    if period(operator, case):
+        return {
+            name: np.resize(values.random_tensor(rng, dtypes[name], (PERIOD,)), shape)
+            for name, shape in case.shapes.items()
+        }
+
+    inputs = {name: values.random_tensor(rng, dtypes[name], shape) for name, shape in case.shapes.items()}
+    common = shapes.common_shape(operator, case.shapes, case.attrs)
+    row_shape = common
+    if operator.pattern is Pattern.REDUCE:
+        row_shape = shapes.extent_shape(operator, Extent.ROW, common, case.attrs)
+        signs = rng.integers(-1, 2, row_shape, np.int8)
+        for name in (name for name, shape in case.shapes.items() if shape == common):
+            inputs[name] = values.with_row_signs(inputs[name], signs, dtypes[name])
+    if case.fill is Fill.SPRINKLED:
+        share = 0.5 * prod(row_shape) / max(prod(common), 1) / len(inputs)
+        for name, tensor in inputs.items():
+            extremes = rng.choice(values.extreme_values(dtypes[name]), tensor.shape)
+            inputs[name] = np.where(rng.random(tensor.shape) < share, extremes, tensor)
+    return inputs
+
+
+def _crossed_inputs(rng: values.Random, operator: Operator, signature: Signature, case: Case) -> dict[str, Array]:
+    dtypes = input_dtypes(operator.spec, signature)
+    limits = thresholds(operator, signature, case.attrs)
+    columns = {
+        name: values.special_values(dtypes[name], limits)
+        if case.fill is Fill.SPECIAL
+        else values.extreme_values(dtypes[name])
+        for name in case.shapes
+    }
+    size = max(map(prod, case.shapes.values()))
+    # The halves of a split input, and the elements of a row, meet each other, so their order is left to chance.
+    in_step = [name for name, shape in case.shapes.items() if prod(shape) == size and operator.axis is None]
+    crossed = dict(zip(in_step, values.crossed(rng, [columns[name] for name in in_step], size), strict=True))
+    return {
+        name: (crossed[name] if name in crossed else rng.choice(columns[name], prod(shape))).reshape(shape)
+        for name, shape in case.shapes.items()
+    }

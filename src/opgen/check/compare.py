@@ -1,0 +1,102 @@
+"""Compares a kernel's outputs with the formula, and describes the first difference."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from opgen.check import arithmetic
+from opgen.check.arithmetic import Array
+from opgen.check.bounds import Allowed, allowed_outputs
+from opgen.check.reference import Call, Tensors, evaluate
+from opgen.check.shapes import Attrs, Shape
+from opgen.formula.operator import Extent, Operator, Pattern
+from opgen.spec.model import Signature
+
+
+def first_mismatch(
+    operator: Operator, signature: Signature, inputs: Tensors, attrs: Attrs, outputs: Tensors, period: int = 0
+) -> str | None:
+    """What is wrong with `outputs`, or None if a correct kernel may give them.
+
+    `period` saves time on large elementwise calls whose flattened inputs repeat after that many elements.
+    """
+    call = Call(operator, signature, inputs, attrs)
+    for name, dtype in call.output_dtypes.items():
+        found, shape = outputs[name], call.output_shapes[name]
+        if (found.dtype, found.shape) != (dtype.numpy, shape):
+            return f"{name} is {found.dtype} {list(found.shape)}, expected {dtype} {list(shape)}"
+
+    places = None
+    if period and operator.pattern is Pattern.ELEMENTWISE:
+        places = _unrepeated(outputs, period)
+        call = Call(operator, signature, _taken(inputs, places), attrs)
+    for name, allowed in allowed_outputs(call).items():
+        found = outputs[name] if places is None else outputs[name].reshape(-1)[places]
+        with np.errstate(invalid="ignore"):
+            actual = arithmetic.load(found, call.output_dtypes[name])
+        wrong = np.flatnonzero(~allowed.admits(actual))
+        if wrong.size:
+            first = int(wrong[0])
+            index = _index(first if places is None else int(places[first]), outputs[name].shape)
+            count = f"; {wrong.size} of {outputs[name].size} elements differ" if places is None else ""
+            return (
+                f"{name}{list(index)} is {_text(actual.flat[first])}, {_expectation(call, name, allowed, first)}{count}"
+            )
+    return None
+
+
+def _unrepeated(outputs: Tensors, period: int) -> Array:
+    """The first period's places, and those where an output has other bits than in the first period."""
+    flat = [tensor.reshape(-1).view(f"u{tensor.itemsize}") for tensor in outputs.values()]
+    differs = np.logical_or.reduce([bits != np.resize(bits[:period], bits.size) for bits in flat])
+    differs[:period] = True
+    return np.flatnonzero(differs)
+
+
+def _taken(inputs: Tensors, places: Array) -> dict[str, Array]:
+    return {name: tensor if tensor.size == 1 else tensor.reshape(-1)[places] for name, tensor in inputs.items()}
+
+
+def _index(place: int, shape: Shape) -> tuple[int, ...]:
+    return tuple(map(int, np.unravel_index(place, shape)))
+
+
+def _expectation(call: Call, name: str, allowed: Allowed, place: int) -> str:
+    expected = evaluate(call.operator, call.signature, call.inputs, call.attrs)[name]
+    text = f"expected {_text(expected.flat[place])}"
+    low, high = allowed.interval.low.flat[place], allowed.interval.high.flat[place]
+    if low < high:
+        text += f" (from {_text(low)} to {_text(high)})"
+    given = describe_place(call, name, place)
+    return f"{text} for {given}" if given else text
+
+
+def describe_place(call: Call, output: str, place: int) -> str:
+    """The inputs behind one element of a flattened output: `x = 0.5, y = nan`."""
+    return ", ".join(f"{name} = {_text(value)}" for name, value in _inputs_at(call, output, place).items())
+
+
+def _inputs_at(call: Call, output: str, place: int) -> Mapping[str, object]:
+    """The elements of the inputs at one place of an output, or both halves of those that are split."""
+    operator, extent = call.operator, call.operator.output_extents[output]
+    if extent is Extent.ROW:
+        return {}
+    index = list(_index(place, call.output_shapes[output] or (1,)))
+    length = call.shape[call.axis]
+    index[call.axis] %= length
+    found: dict[str, object] = {}
+    for port in operator.spec.inputs:
+        if port.name not in call.inputs:
+            continue
+        if operator.input_extents[port.name] is Extent.DOUBLE:
+            halves = np.split(call.inputs[port.name], 2, call.axis)
+            found[port.name] = f"({', '.join(_text(half[tuple(index)]) for half in halves)})"
+        else:
+            found[port.name] = call.filled(call.aligned(port))[tuple(index)]
+    return found
+
+
+def _text(value: object) -> str:
+    """A 16-bit float is shown with the digits that tell it from every other float32."""
+    is_short_float = isinstance(value, np.generic) and value.itemsize == 2
+    return str(np.asarray(value).astype(np.float32)[()] if is_short_float else value)

@@ -1,0 +1,133 @@
+"""Asks an operator's real tiling where its boundaries are, and builds valid calls around them."""
+
+import struct
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+
+from opgen.check import shapes
+from opgen.check.attrs import accepts
+from opgen.check.cases import Case, Fill, input_infos
+from opgen.check.shapes import Attrs, Shape
+from opgen.chips import Soc
+from opgen.emit import samples
+from opgen.formula.operator import Operator, Pattern
+from opgen.sim import Platform, Refused, SimulatedOperator, Tiling
+from opgen.spec.model import Signature
+
+FEW_CORES = 3
+_SMALL_UB_SIZES = tuple(kilobytes * 1024 for kilobytes in (12, 16, 24, 40, 64, 128))
+_FLAT_HEADER = struct.Struct("<3q")
+
+
+@dataclass(frozen=True)
+class FlatTiling:
+    """The first fields of an elementwise operator's tiling data. Core `i` starts at element `i * share`."""
+
+    total: int
+    share: int
+    tile: int
+
+    @classmethod
+    def read(cls, tiling: Tiling) -> "FlatTiling":
+        return cls(*_FLAT_HEADER.unpack_from(tiling.data.ljust(_FLAT_HEADER.size, b"\0")))
+
+
+@dataclass(frozen=True)
+class Probe:
+    """One operator on one chip with one combination of dtypes."""
+
+    operator: Operator
+    simulated: SimulatedOperator
+    soc: Soc
+    signature: Signature
+
+    @cached_property
+    def usual_attrs(self) -> Attrs:
+        return samples.sample_attrs(self.operator)
+
+    @cached_property
+    def has_shape(self) -> bool:
+        """False if every input is one element, so that there are no sizes to vary."""
+        return prod(samples.small_shape(self.operator)) > 1
+
+    @cached_property
+    def small_platform(self) -> Platform:
+        """Few cores and the least UB that the tiling accepts: many tiles then take few elements."""
+        for ub_bytes in _SMALL_UB_SIZES:
+            platform = Platform(FEW_CORES, ub_bytes)
+            layouts = ((1, 1 << 20, 1), (4096, 3, 1), (4096, 100, 1), (8, 300, 300), (300, 300, 3))
+            try:
+                for layout in layouts:
+                    self.tile(self.along_axis("probe", *layout, platform=platform))
+            except Refused:
+                continue
+            return platform
+        return Platform(FEW_CORES, self.soc.ub_bytes)
+
+    def tile(self, case: Case) -> Tiling:
+        inputs = input_infos(self.operator.spec, self.signature, case.shapes)
+        return self.simulated.tile(inputs, case.attrs, platform=case.platform)
+
+    def tile_length(self, platform: Platform | None) -> int | None:
+        """The elements in a full tile; None if the tiling data does not start as an elementwise operator's does."""
+        size = 1 << 26
+        flat = FlatTiling.read(self.tile(self.flat("probe", size, platform=platform)))
+        is_flat = self.operator.pattern is Pattern.ELEMENTWISE and flat.total == size
+        return flat.tile if is_flat and 0 < flat.tile <= 8 * self.soc.ub_bytes else None
+
+    def shaped(
+        self,
+        label: str,
+        common: Shape,
+        attrs: Attrs | None = None,
+        platform: Platform | None = None,
+        fill: Fill = Fill.ORDINARY,
+    ) -> Case:
+        """A call with every input present and as large as it can be. Dimensions of 1 are added to reach an axis."""
+        attrs = self.usual_attrs if attrs is None else attrs
+        axes = [samples.axis_value(axis, attrs) for axis in samples.used_axes(self.operator)]
+        padding = (1,) * (max((axis + 1 if axis >= 0 else -axis for axis in axes), default=0) - len(common))
+        common = common + padding if axes and axes[0] >= 0 else padding + common
+        return Case(label, shapes.input_shapes(self.operator, common, attrs), attrs, platform, fill)
+
+    def flat(
+        self,
+        label: str,
+        size: int,
+        attrs: Attrs | None = None,
+        platform: Platform | None = None,
+        fill: Fill = Fill.ORDINARY,
+    ) -> Case:
+        """A call of about `size` elements, in rows of two if the operator has an axis."""
+        if samples.used_axes(self.operator):
+            return self.along_axis(label, -(-size // 2), 2, 1, attrs, platform, fill)
+        return self.shaped(label, (size,), attrs, platform, fill)
+
+    def along_axis(
+        self,
+        label: str,
+        outer: int,
+        length: int,
+        inner: int,
+        attrs: Attrs | None = None,
+        platform: Platform | None = None,
+        fill: Fill = Fill.ORDINARY,
+    ) -> Case:
+        """A call with `length` on the operator's axis. A fixed axis that is first or last takes both other sizes."""
+        attrs = dict(self.usual_attrs if attrs is None else attrs)
+        axis = next(iter(samples.used_axes(self.operator)), -1)
+        for attr in self.operator.spec.attrs:
+            if attr.name == axis:
+                wanted = (-1, 1, -2, 0) if inner == 1 else (1, -2, 0, -1)
+                attrs[attr.name] = next((value for value in wanted if accepts(attr, value)), attrs[attr.name])
+        index = samples.axis_value(axis, attrs)
+        if index == 0:
+            common: Shape = (length, outer * inner)
+        elif index == -1:
+            common = (outer * inner, length)
+        elif index > 0:
+            common = (outer, *(1,) * (index - 1), length, inner)
+        else:
+            common = (outer, length, *(1,) * (-index - 2), inner)
+        return self.shaped(label, common[-8:] if index < 0 else common[:8], attrs, platform, fill)

@@ -1,0 +1,209 @@
+"""Which calls `opgen test` runs. Sizes come from the operator's real tiling, so they follow hand edits too."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations, islice, pairwise
+
+import numpy as np
+
+from opgen.check import shapes
+from opgen.check.attrs import accepts, odd_attrs, variant_attrs
+from opgen.check.cases import Case, Fill
+from opgen.check.probe import FEW_CORES, Probe
+from opgen.check.shapes import Shape
+from opgen.emit import samples
+from opgen.formula.operator import Extent, Pattern
+from opgen.sim import Platform
+from opgen.spec.model import ShapeRule
+
+BLOCK_BYTES = 32
+REPEAT_BYTES = 256
+RANK_EIGHT = (2, 1, 3, 2, 1, 2, 2, 3)
+
+_MOST_VARIANTS = 32
+# (outer, length, inner): short rows, rows around a register's 64 lanes, long rows, and inner axes of each size.
+_LAYOUTS = (
+    *((131, 1, 1), (301, 3, 1), (70, 8, 1), (67, 17, 1), (9, 63, 1), (9, 64, 1), (9, 65, 1), (5, 385, 1)),
+    *((2, 4099, 1), (1, 1, 70), (37, 5, 2), (3, 70, 7), (2, 9, 65), (2, 3, 1031), (1, 1031, 3)),
+)
+# These need several tiles, or rows in several pieces, even with the real UB.
+_LARGE_LAYOUTS = ((30011, 3, 1), (283, 385, 1), (1, 100003, 1), (1, 5, 20011), (1, 20011, 5))
+_BROADCAST_SHAPES = ((5, 7), (3, 67, 2), (2, 3, 515), (259, 3), (2, 5, 3, 33), RANK_EIGHT, (3, 0, 2))
+
+
+def short_cases(probe: Probe) -> Iterator[Case]:
+    """A quick pass, for a kernel that is tested in full on another chip or with other dtypes."""
+    if not probe.has_shape:
+        yield from _one_element_cases(probe)
+        return
+    yield probe.shaped("empty", (0,))
+    yield probe.flat("special values", _special_size(probe), fill=Fill.SPECIAL)
+    yield from _variant_cases(probe)
+    if probe.operator.pattern is not Pattern.ELEMENTWISE:
+        yield from (probe.along_axis("rows", *layout, platform=probe.small_platform) for layout in _LAYOUTS[1::3])
+
+
+def full_cases(probe: Probe) -> Iterator[Case]:
+    yield from short_cases(probe)
+    if not probe.has_shape:
+        return
+    yield from _small_cases(probe)
+    yield from _value_cases(probe)
+    yield from _port_cases(probe)
+    if probe.operator.pattern is Pattern.ELEMENTWISE:
+        yield from _tile_cases(probe)
+    else:
+        yield from _axis_cases(probe)
+        yield from _strategy_cases(probe)
+
+
+def _one_element_cases(probe: Probe) -> Iterator[Case]:
+    for attrs in (probe.usual_attrs, *odd_attrs(probe.operator)):
+        for draw, fill in enumerate([*Fill] * 3):
+            yield probe.shaped(f"one element, draw {draw}", (1,), attrs, fill=fill)
+
+
+def _special_size(probe: Probe) -> int:
+    return 512 if len(probe.operator.spec.inputs) == 1 and probe.operator.axis is None else 16384
+
+
+def _several_tiles(probe: Probe) -> int:
+    """A size at which each of the small platform's cores has over three tiles, and so uses every buffer again."""
+    platform = probe.small_platform
+    return platform.cores * 4 * (probe.tile_length(platform) or platform.ub_bytes // 16) + 77
+
+
+def _variant_cases(probe: Probe) -> Iterator[Case]:
+    """Each outcome of the branches on attrs, with each set of optional inputs, at one tile and at several."""
+    optional = [port.name for port in probe.operator.spec.inputs if port.optional]
+    subsets = [absent for count in range(len(optional) + 1) for absent in combinations(optional, count)]
+    variants = ((attrs, absent) for attrs in variant_attrs(probe.operator, probe.signature) for absent in subsets)
+    size = _several_tiles(probe)
+    for attrs, absent in islice(variants, _MOST_VARIANTS):
+        suffix = f" without {', '.join(absent)}" if absent else ""
+        one = probe.flat(f"one tile{suffix}", 333, attrs, fill=Fill.SPRINKLED)
+        for case in (one, probe.flat(f"several tiles a core{suffix}", size, attrs, probe.small_platform)):
+            yield replace(case, shapes={name: shape for name, shape in case.shapes.items() if name not in absent})
+
+
+def _small_cases(probe: Probe) -> Iterator[Case]:
+    yield probe.shaped("empty", (2, 0, 3))
+    yield probe.shaped("0-d", ())
+    yield probe.shaped("rank 8", RANK_EIGHT)
+    # The port dtypes and float32, in which the kernel computes, each have their own boundaries.
+    sizes = {4, *(dtype.size for dtype in (*probe.signature.inputs, *probe.signature.outputs))}
+    for count in sorted({boundary // size for boundary in (BLOCK_BYTES, REPEAT_BYTES) for size in sizes}):
+        for step in (-1, 0, 1):
+            yield probe.shaped("at a block or repeat boundary", (count + step,))
+    fallback = replace(probe.small_platform, from_compile_info=True)
+    yield probe.flat("platform from the compile info", _several_tiles(probe) // 2, platform=fallback)
+    required = {attr.name for attr in probe.operator.spec.attrs if attr.default is None}
+    if len(required) < len(probe.usual_attrs):
+        case = probe.shaped("attrs left out", (5, 67))
+        yield replace(case, attrs={name: value for name, value in case.attrs.items() if name in required})
+
+
+def _value_cases(probe: Probe) -> Iterator[Case]:
+    yield probe.flat("extreme values", 2197, fill=Fill.EXTREME)
+    yield probe.flat("random bits", 4096, fill=Fill.ANY_BITS)
+    for attrs in odd_attrs(probe.operator):
+        yield probe.flat("odd attrs", min(_special_size(probe), 1024), attrs, fill=Fill.SPECIAL)
+    if any(port.shape is not ShapeRule.SAME for port in probe.operator.spec.inputs):
+        for draw in range(8):
+            yield _narrowed(probe, probe.flat(f"special scalars, draw {draw}", 256, fill=Fill.SPECIAL), draw)
+
+
+def _tile_cases(probe: Probe) -> Iterator[Case]:
+    small = probe.small_platform
+    tile = probe.tile_length(small) or small.ub_bytes // 16
+    for step in (-1, 0, 1):
+        yield probe.flat("at one tile", tile + step, platform=replace(small, cores=1))
+        yield probe.flat("at two tiles", 2 * tile + step, platform=replace(small, cores=1))
+        yield probe.flat("at a tile for each core", small.cores * tile + step, platform=small)
+
+    # A small UB hides lengths that wrap in 8 or 16 bits.
+    real = Platform(1, probe.soc.ub_bytes)
+    tile = probe.tile_length(real) or real.ub_bytes // 16
+    yield from (probe.flat("at one real tile", tile + step, platform=real) for step in (0, 1))
+    yield probe.flat("several real tiles", 3 * tile + 5, platform=real)
+    yield from _key_boundaries(probe, 1, 4 * tile, real)
+    yield probe.flat("every core", _size_for_every_core(probe, probe.soc.cores * tile) + 1)
+
+
+def _size_for_every_core(probe: Probe, most: int) -> int:
+    size = probe.soc.cores * 256
+    while size < most and probe.tile(probe.flat("probe", size)).cores < probe.soc.cores:
+        size *= 2
+    return size
+
+
+def _key_boundaries(probe: Probe, rows: int, longest: int, platform: Platform, inner: int = 1) -> Iterator[Case]:
+    """Calls on both sides of each length at which the tiling changes its key."""
+
+    def case(length: int) -> Case:
+        return probe.along_axis("at a change of tiling key", rows, length, inner, platform=platform)
+
+    def key(length: int) -> int:
+        return probe.tile(case(length)).key
+
+    ladder = [length for length in (1 << power for power in range(0, 24, 2)) if length < longest] + [longest]
+    for (low, low_key), (high, high_key) in pairwise((length, key(length)) for length in ladder):
+        if low_key != high_key:
+            while high - low > 1:
+                middle = (low + high) // 2
+                low, high = (middle, high) if key(middle) == low_key else (low, middle)
+            yield from (case(low), case(high))
+
+
+def _axis_cases(probe: Probe) -> Iterator[Case]:
+    for layout in ((3, 0, 1), (0, 5, 1), (2, 0, 3), (2, 5, 0)):
+        yield probe.along_axis("empty", *layout)
+    used = samples.used_axes(probe.operator)
+    for attr in (attr for attr in probe.operator.spec.attrs if attr.name in used):
+        for axis in (axis for axis in range(-4, 4) if accepts(attr, axis)):
+            yield probe.shaped("each axis", (3, 5, 2, 7), {**probe.usual_attrs, attr.name: axis})
+    for layout in _LAYOUTS:
+        yield probe.along_axis("rows with extreme values", *layout, fill=Fill.SPRINKLED)
+        yield probe.along_axis("rows", *layout, platform=probe.small_platform)
+
+
+def _strategy_cases(probe: Probe) -> Iterator[Case]:
+    small, real = probe.small_platform, Platform(1, probe.soc.ub_bytes)
+    yield from _key_boundaries(probe, FEW_CORES + 1, small.ub_bytes, small)
+    yield from _key_boundaries(probe, 2, 1024, small, inner=9)
+    for number, layout in enumerate(_LARGE_LAYOUTS):
+        yield _narrowed(probe, probe.along_axis("real tiles", *layout, platform=real), number, chance=0.3)
+    yield probe.along_axis("every core", 2 * probe.soc.cores + 1, 515, 1)
+
+
+def _port_cases(probe: Probe) -> Iterator[Case]:
+    """Inputs that are smaller than the common shape, in each way that their rules allow."""
+    seen = set()
+    for draw in range(3 * len(_BROADCAST_SHAPES)):
+        platform = probe.small_platform if draw % 2 else None
+        full = probe.shaped("smaller inputs", _BROADCAST_SHAPES[draw % len(_BROADCAST_SHAPES)], platform=platform)
+        case = _narrowed(probe, full, draw)
+        if case.shapes != full.shapes and str(case) not in seen:
+            seen.add(str(case))
+            yield case
+
+
+def _narrowed(probe: Probe, case: Case, seed: int, chance: float = 0.5) -> Case:
+    """The case with some inputs made smaller at random. The common shape stays as it is."""
+    operator, rng = probe.operator, np.random.default_rng(seed)
+    common = shapes.common_shape(operator, case.shapes, case.attrs)
+    sizes = dict(case.shapes)
+    for index in rng.permutation(len(operator.spec.inputs)):
+        port = operator.spec.inputs[index]
+        if operator.spec.is_in_place(port.name) or operator.input_extents[port.name] is Extent.DOUBLE:
+            continue
+        smaller: Shape = sizes[port.name]
+        if port.shape is ShapeRule.BROADCAST:
+            smaller = tuple(1 if rng.random() < chance else size for size in smaller)
+            while smaller[:1] == (1,) and rng.random() < 0.5:
+                smaller = smaller[1:]
+        elif port.shape not in (ShapeRule.SAME, ShapeRule.VECTOR) and rng.random() < chance:
+            smaller = (1,) * int(rng.integers(2))
+        if shapes.common_shape(operator, sizes | {port.name: smaller}, case.attrs) == common:
+            sizes[port.name] = smaller
+    return replace(case, shapes=sizes)

@@ -1,0 +1,112 @@
+"""Everything that `opgen test` does to one operator directory."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from opgen.check.aclnn import check_aclnn
+from opgen.check.cases import signature_label
+from opgen.check.exhaustive import check_exhaustively
+from opgen.check.host import check_host
+from opgen.check.kernel import check_kernel
+from opgen.check.probe import Probe
+from opgen.check.report import Finding, Report, Status
+from opgen.check.selection import full_cases, short_cases
+from opgen.check.static import check_directory, slow_loops
+from opgen.check.toolkit import compile_with_toolkit
+from opgen.check.unit_tests import check_unit_tests
+from opgen.check.unspecified import check_without_spec
+from opgen.chips import Soc
+from opgen.dtypes import DType
+from opgen.errors import CheckError, Problem
+from opgen.formula.operator import Operator
+from opgen.sim import SimulatedOperator, open_operator
+
+Progress = Callable[[str], None]
+
+
+def test_directory(
+    directory: Path,
+    operator: Operator | None,
+    socs: Sequence[Soc] = (),
+    dtypes: Sequence[DType] = (),
+    *,
+    cann: Path | None = None,
+    includes: Sequence[Path] = (),
+    exhaustive: bool = False,
+    progress: Progress | None = None,
+) -> Report:
+    """Tests the files as they are on disk. Without `socs` or `dtypes`, all of the operator's are tested."""
+    socs = socs or (operator.spec.socs if operator else tuple(Soc))
+    suite = _Suite(directory, socs, dtypes, includes, exhaustive, progress or (lambda _: None))
+    report = Report(operator.spec.name if operator else directory.resolve().name)
+    report.findings += _from_problems("files", check_directory(directory))
+    report.findings += [Finding("speed", Status.PASSED, str(advice)) for advice in slow_loops(directory)]
+    report.findings += suite.simulate(operator) if operator else suite.simulate_without_spec()
+    if cann is None:
+        report.findings.append(Finding("toolkit", Status.NOT_RUN, "no CANN toolkit was given; name one with --cann"))
+    else:
+        problems = compile_with_toolkit(directory, cann, socs, includes=includes, progress=progress)
+        report.findings += _from_problems("toolkit", problems)
+    return report
+
+
+# Keeps pytest from collecting the function in modules that import it.
+test_directory.__test__ = False  # type: ignore[attr-defined]
+
+
+def _from_problems(check: str, problems: Sequence[Problem]) -> list[Finding]:
+    return [Finding(check, Status.FAILED, str(problem)) for problem in problems] or [Finding(check, Status.PASSED)]
+
+
+@dataclass(frozen=True)
+class _Suite:
+    directory: Path
+    socs: Sequence[Soc]
+    dtypes: Sequence[DType]
+    includes: Sequence[Path]
+    exhaustive: bool
+    progress: Progress
+
+    def simulate(self, operator: Operator) -> Iterator[Finding]:
+        for soc in self.socs:
+            # Chips of one family share a kernel, so only the first of them gets every case.
+            is_first = soc is next(other for other in self.socs if other.family is soc.family)
+            try:
+                with open_operator(self.directory, soc, self.includes, self.progress) as simulated:
+                    yield from self._check_signatures(operator, simulated, soc, is_first)
+                if is_first:
+                    self.progress(f"{soc}: the aclnn API")
+                    yield from check_aclnn(operator, self.directory, soc)
+                    self.progress(f"{soc}: the generated unit tests")
+                    yield from check_unit_tests(operator, self.directory, soc)
+            except CheckError as error:
+                yield Finding("build", Status.FAILED, str(error), soc)
+
+    def _check_signatures(
+        self, operator: Operator, simulated: SimulatedOperator, soc: Soc, is_first: bool
+    ) -> Iterator[Finding]:
+        signatures = [each for each in operator.spec.signatures if not self.dtypes or each.main in self.dtypes]
+        covered: set[tuple[int, DType]] = set()
+        for signature in signatures:
+            self.progress(f"{soc} {signature_label(signature)}")
+            probe = Probe(operator, simulated, soc, signature)
+            # Of the many combinations that per-port dtypes give, those that bring a port no new dtype get few cases.
+            ports = set(enumerate((signature.main, *signature.inputs)))
+            in_full = is_first and not ports <= covered
+            covered |= ports
+            if in_full or signature is signatures[0]:
+                yield from check_host(probe)
+            yield from check_kernel(probe, full_cases(probe) if in_full else short_cases(probe))
+            if self.exhaustive and is_first:
+                yield from check_exhaustively(probe)
+
+    def simulate_without_spec(self) -> Iterator[Finding]:
+        yield Finding("values", Status.NOT_RUN, "the directory has no spec, so there is no formula to compare with")
+        for soc in self.socs:
+            self.progress(str(soc))
+            try:
+                with open_operator(self.directory, soc, self.includes, self.progress) as simulated:
+                    yield from check_without_spec(simulated, soc, self.dtypes)
+            except CheckError as error:
+                yield Finding("build", Status.FAILED, str(error), soc)
