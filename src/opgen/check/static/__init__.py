@@ -40,8 +40,9 @@ def _problems(directory: Directory) -> list[Problem]:
             Problem("no definition is registered", position, "op_host/<name>_def.cpp needs OP_ADD(<Op>)"),
         ]
     problems += check_build(directory, definition)
-    problems += check_agreement(directory, definition, functions)
-    problems += check_documents(directory, definition)
+    if definition.is_spelt_out:
+        problems += check_agreement(directory, definition, functions)
+        problems += check_documents(directory, definition)
     return problems
 
 

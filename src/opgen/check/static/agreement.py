@@ -143,7 +143,7 @@ def _spelling(name: str) -> str:
 
 
 def _check_entries(directory: Directory, definition: Declaration, functions: Sequence[Function]) -> Iterator[Problem]:
-    entries = [function for function in functions if function.has("__global__")]
+    entries = [function for function in functions if function.is_entry]
     if not directory.kernel_files:
         return
     for stem, call in definition.settings("opFile.value").items():
@@ -163,6 +163,8 @@ def _check_entries(directory: Directory, definition: Declaration, functions: Seq
     ports = [port.name for port in (*definition.inputs, *definition.outputs)]
     for entry in (entry for entry in entries if entry.source in files and definition.outputs):
         parameters = entry.parameters
+        if any(parameter.text.isupper() and parameter.text.isidentifier() for parameter in parameters):
+            continue  # a macro holds the parameters
         # An operator whose shapes depend on its data also reports them, before the workspace.
         if any(definition.source.calls("OutputShapeDependOnCompute")):
             parameters = parameters[:-3] + parameters[-2:]
@@ -174,7 +176,8 @@ def _check_attr_reads(source: Source, definition: Declaration) -> Iterator[Probl
     constants = {match[1]: match[2] for match in source.find(r"\bconst(?:expr)?\b[\w\s]*\s(\w+)\s*=\s*(\d+)\w*\s*;")}
     for read in source.find(_ATTR_READ):
         index = re.fullmatch(r"(\d+)[uUlL]*", constants.get(read["index"], read["index"]))
-        if index is None:
+        # A hand-written tiling may also serve an operator with more attrs.
+        if index is None or (int(index[1]) >= len(definition.attrs) and not source.is_generated):
             continue
         if int(index[1]) >= len(definition.attrs):
             message = f"this reads attr {index[1]}, but the definition has {len(definition.attrs)}"

@@ -135,7 +135,7 @@ def _check_sources(directory: Directory, definition: Declaration, modules: Comma
     tilings = [source for source in directory.host_files if any(source.calls("IMPL_OP_OPTILING"))]
     for chip in (soc.label for soc in Soc if soc.label in definition.chips):
         built = directory.files(*everywhere, f"op_host/{_plain(tiling_directories.get(chip))}/*_tiling*.cpp")
-        if tilings and not set(built) & set(tilings):
+        if tilings and not any(tiling in built or tiling.path.name in modules.source.code for tiling in tilings):
             found = ", ".join(map(directory.name_of, tilings))
             fix = f"pair {chip} in COMPUTE_UNIT with a TILING_DIR that holds a *_tiling*.cpp; there is {found}"
             yield modules.problem("TILING_DIR", f"the build for {chip} gets no tiling", fix)
@@ -146,7 +146,7 @@ def _check_sources(directory: Directory, definition: Declaration, modules: Comma
     built = directory.files(*globs)
     included = " ".join(re.findall(r'#\s*include\s*"([^"]*\.cpp)"', "\n".join(source.code for source in built)))
     for source in directory.files("op_host/**/*.cpp", "op_api/**/*.cpp"):
-        if source not in built and source.path.name not in included:
+        if source not in built and source.path.name not in included + modules.source.code:
             fix = f"move or rename it to match one of: {', '.join(dict.fromkeys(globs))}".replace("./", "")
             yield source.problem(0, "none of the build's patterns matches this file, so it is left out", fix)
     for source in directory.files("op_graph/*.h"):

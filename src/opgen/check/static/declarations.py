@@ -49,6 +49,11 @@ class Declaration:
         return self.source.path.name.removesuffix("_def.cpp")
 
     @property
+    def is_spelt_out(self) -> bool:
+        """False when a loop or a variable names some ports or attrs, so that the text does not show them all."""
+        return all(call.argument(0).startswith('"') for call in self.source.calls("Input|Output|Attr"))
+
+    @property
     def chips(self) -> dict[str, Call]:
         """The definition's `AddConfig` calls that name their chip."""
         calls = self.source.calls("AddConfig")

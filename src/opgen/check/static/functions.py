@@ -9,7 +9,7 @@ from opgen.check.static.source import Argument, Source
 
 _MARKS = re.compile(r"[({};]")
 _NAME = re.compile(r"(operator\s*\S+?|~?\w+)\s*(?:<[^()]*>)?\s*$")
-_NOT_A_NAME = re.compile(r"__\w+__|alignas|decltype|sizeof|noexcept|static_assert|[A-Z][A-Z0-9]*_[A-Z0-9_]+")
+_NOT_A_NAME = re.compile(r"__\w+__|alignas|decltype|sizeof|noexcept|static_assert")
 _AFTER_PARAMETERS = re.compile(r"(?:\s*(?:const|noexcept|override|final|\(\s*\)))*\s*(?:(->.*)|(:.*))?", re.DOTALL)
 
 
@@ -27,6 +27,10 @@ class Function:
 
     def has(self, *qualifiers: str) -> bool:
         return not set(qualifiers).isdisjoint(re.findall(r"\w+", self.head))
+
+    @property
+    def is_entry(self) -> bool:
+        return self.has("__global__") or re.search(r"\b[A-Z]+_[A-Z_]+\s+void\s*$", self.head) is not None
 
     def find(self, pattern: str) -> Iterator[re.Match[str]]:
         return self.source.find(pattern, self.start, self.end)
@@ -63,6 +67,8 @@ def find_functions(source: Source) -> Iterator[Function]:
             head = text[statement : name.start()]
             parameters = source.split(opening, closing - 1)
             yield Function(source, name[1], name.start(), head, parameters, mark.start(), position)
+        elif mark[0] == "{" and re.search(r"[)\]]\s*$", text[statement : mark.start()]):
+            position = source.closing(mark.start())  # a lambda or an array that initialises a constant
         statement, signature = position, None
 
 

@@ -36,15 +36,15 @@ def vector_scopes(functions: Sequence[Function]) -> list[Scope]:
     for function in functions:
         takes_registers = any(re.search("RegTensor|MaskReg", parameter.text) for parameter in function.parameters)
         blocks = [match.end() - 1 for match in function.find(r"\b__VEC_SCOPE__\s*\{")]
-        if blocks:
-            scopes += [Scope(function, start, function.source.closing(start)) for start in blocks]
-        elif function.has("__simd_vf__", "__simd_callee__") or takes_registers or function.name in entered:
+        if function.has("__simd_vf__", "__simd_callee__") or takes_registers or function.name in entered:
             scopes.append(Scope(function, function.start, function.end))
+        elif blocks:
+            scopes += [Scope(function, start, function.source.closing(start)) for start in blocks]
         else:
             others.append(function)
     for scope in scopes:  # grows while it is read
         called = {callee[0] for callee in scope.function.callees if callee.start() in scope}
-        scopes += [Scope(function, function.start, function.end) for function in others if function.name in called]
+        scopes += [Scope(helper, helper.start, helper.end) for helper in others if helper.name in called]
         others = [function for function in others if function.name not in called]
     return scopes
 
@@ -65,9 +65,6 @@ def check_registers(functions: Sequence[Function]) -> Iterator[Problem]:
             if counter and _WIDE.search(counter["type"]):
                 message = f"a loop in a vector function cannot count with 64-bit {counter['type'].strip()}"
                 yield scope.function.source.problem(loop.start, message, f"make {counter['name']} a uint16_t")
-        for match in scope.function.source.find(r"\b(?:while|switch|goto)\b", scope.start, scope.end):
-            message = f"a vector function cannot use {match[0]}"
-            yield scope.function.source.problem(match.start(), message, "it has only `for` and `if`")
 
 
 def find_slow_loops(functions: Sequence[Function]) -> Iterator[Problem]:
@@ -100,7 +97,12 @@ def _hardware_loop_fix(scope: Scope, loop: Call, end: int, depth: int) -> str:
 
 
 def _loops(scope: Scope) -> Iterator[Call]:
-    return scope.function.source.calls("for", scope.start, scope.end)
+    """Helpers are found by name alone, so one that shows no sign of registers may be a namesake."""
+    function = scope.function
+    if re.search(
+        r"__simd_|__VEC_SCOPE__|Reg|MicroAPI", function.head + function.source.bare[function.offset : function.end]
+    ):
+        yield from function.source.calls("for", scope.start, scope.end)
 
 
 def _counter(scope: Scope, loop: Call) -> re.Match[str] | None:
