@@ -1,5 +1,6 @@
 """A checked spec, as frozen values. No raw YAML leaves `spec/`."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -87,14 +88,22 @@ class Aclnn:
 
 @dataclass(frozen=True)
 class FormulaText:
-    """The formula, and where in the file each of its lines starts."""
+    """The formula, and where in the file each of its lines starts.
+
+    `jumps` holds the line, offset and place of each character that a fold or an escape has moved from its neighbour.
+    """
 
     text: str
     line_starts: tuple[Position, ...]
+    jumps: tuple[tuple[int, int, Position], ...] = ()
 
     def position(self, line: int, offset: int) -> Position:
         """The place in the file of character `offset` (from 0) of formula line `line` (from 1)."""
         start = self.line_starts[min(max(line, 1), len(self.line_starts)) - 1]
+        passed = bisect_right(self.jumps, (line, offset), key=lambda jump: jump[:2])
+        if passed and self.jumps[passed - 1][0] == line:
+            _, jump_offset, start = self.jumps[passed - 1]
+            offset -= jump_offset
         return Position(start.file, start.line, start.column + offset)
 
 

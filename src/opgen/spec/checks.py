@@ -1,0 +1,164 @@
+"""Checks between the fields of a spec, which a schema cannot express."""
+
+from collections.abc import Iterator
+from math import prod
+
+from opgen.errors import Position, Problem, suggest
+from opgen.spec import reserved
+from opgen.spec.document import Node
+from opgen.spec.limits import MAX_SIGNATURES
+from opgen.spec.model import AclnnMode, Attr, AttrType, OpSpec, Port, ShapeRule
+
+
+def check_spec(spec: OpSpec, root: Node) -> Iterator[Problem]:
+    yield from _check_operator_names(spec, root)
+    yield from _check_operand_names(spec)
+    yield from _check_inputs(spec, root)
+    yield from _check_outputs(spec)
+    yield from _check_dtypes(spec, root)
+    yield from _check_api(spec, root)
+    yield from _check_keep(root)
+
+
+def _objection(kind: str, name: str, position: Position, objection: reserved.Objection | None) -> Iterator[Problem]:
+    if objection:
+        yield Problem(f"the {kind} '{name[:80]}' {objection[0]}", position, objection[1])
+
+
+def _check_operator_names(spec: OpSpec, root: Node) -> Iterator[Problem]:
+    op, name = root.get("op"), root.get("name")
+    objection = reserved.check_op(spec.op)
+    if spec.op in reserved.API_HELPERS and spec.aclnn.mode is AclnnMode.FULL:
+        objection = "is an l0op function that the aclnn API itself calls", "choose another, or set `aclnn: false`"
+    if op:
+        yield from _objection("op type", spec.op, op.position, objection)
+    if origin := name or (None if objection else op):
+        yield from _objection("name", spec.name, origin.position, reserved.check_stem(spec.name))
+
+
+def _operands(spec: OpSpec) -> list[tuple[str, Port | Attr]]:
+    """Every port and attr with its kind. An in-place output is its input, and is left out."""
+    updated = {port.name for port in spec.inputs}
+    operands: list[tuple[str, Port | Attr]] = [("input", port) for port in spec.inputs]
+    for port in spec.outputs:
+        if port.name not in updated:
+            operands.append(("output", port))
+        updated.discard(port.name)
+    return operands + [("attr", attr) for attr in spec.attrs]
+
+
+def _check_operand_names(spec: OpSpec) -> Iterator[Problem]:
+    seen: list[tuple[str, Port | Attr]] = []
+    for kind, operand in _operands(spec):
+        objection = reserved.check_operand(operand.name)
+        for other_kind, other in [] if objection else seen:
+            if other.name == operand.name:
+                objection = f"is already the name of the {other_kind} on line {other.position.line}", "rename one"
+            elif shared := reserved.clash(operand.name, other.name):
+                objection = f"and the {other_kind} '{other.name}' both become '{shared}' in C++", "rename one"
+        yield from _objection(kind, operand.name, operand.position, objection)
+        seen.append((kind, operand))
+
+
+def _check_inputs(spec: OpSpec, root: Node) -> Iterator[Problem]:
+    inputs = root.get("inputs")
+    axes = [attr.name for attr in spec.attrs if attr.type is AttrType.AXIS]
+    for port in spec.inputs:
+        options = inputs.get(port.name) if inputs else None
+        axis = options.get("axis") if options else None
+        if not options or not axis or not all(node.valid for node in options.walk()):
+            continue
+        if port.shape not in (ShapeRule.VECTOR, ShapeRule.SCALAR_OR_VECTOR):
+            fix = "add 'shape: vector', or remove 'axis'"
+            yield Problem(f"the input '{port.name}' has an axis but is not a vector", axis.key_position, fix)
+        elif isinstance(port.axis, str) and port.axis not in axes:
+            fix = (
+                suggest(port.axis[:80], axes) if axes else "declare it in 'attrs' with 'type: axis', or give an integer"
+            )
+            yield Problem(f"'{port.axis}' is not an axis attr", axis.position, fix)
+    if spec.inputs and all(port.optional for port in spec.inputs):
+        yield Problem("every input is optional, so a call may have no shape", spec.inputs[0].position, "require one")
+
+
+def _check_outputs(spec: OpSpec) -> Iterator[Problem]:
+    inputs = {port.name: port for port in spec.inputs}
+    for port in spec.outputs:
+        updated = inputs.get(port.name)
+        if len(port.dtypes) > 1:
+            fix = "give one, or none to follow the main dtype"
+            yield Problem(f"the output '{port.name}' lists several dtypes", port.position, fix)
+        elif updated and port.dtypes and port.dtypes != (updated.dtypes or spec.dtypes):
+            fix = "remove its 'dtypes', or give it another name"
+            yield Problem(
+                f"the output '{port.name}' is updated in place, so it has its input's dtype", port.position, fix
+            )
+        if updated and updated.optional:
+            fix = "require the input, or give the output another name"
+            yield Problem(f"the optional input '{port.name}' cannot be updated in place", port.position, fix)
+
+
+def _check_dtypes(spec: OpSpec, root: Node) -> Iterator[Problem]:
+    position = root.entries.get("dtypes", root).position
+    count = len(spec.dtypes) * prod(len(port.dtypes) or 1 for port in spec.inputs)
+    if count > MAX_SIGNATURES:
+        fix = "let more inputs share the main dtype"
+        yield Problem(f"the dtypes combine in {count} ways, over the limit of {MAX_SIGNATURES}", position, fix)
+    required = [port for port in spec.inputs if not port.optional]
+    if len(spec.dtypes) > 1 and required and all(port.dtypes for port in required):
+        for port in spec.outputs:
+            if not port.dtypes and not spec.is_in_place(port.name):
+                message = (
+                    f"no required input has the main dtype, so that of the output '{port.name}' cannot be inferred"
+                )
+                yield Problem(message, port.position, "remove one input's own 'dtypes', or fix the output's")
+
+
+def _check_api(spec: OpSpec, root: Node) -> Iterator[Problem]:
+    options = root.get("aclnn")
+    if not options:
+        return
+    if name := options.get("name"):
+        yield from _objection("API name", name.text, name.position, reserved.check_api_name(name.text))
+    if (inplace := options.get("inplace")) and inplace.value and spec.inputs and spec.outputs:
+        first, result = spec.inputs[0], spec.outputs[0]
+        if first.optional:
+            message = f"'inplace' overwrites the first input, and '{first.name}' is optional"
+            yield Problem(message, inplace.key_position, "put a required input first")
+        elif spec.is_in_place(result.name):
+            yield Problem(f"the output '{result.name}' is already in place", inplace.key_position, "remove 'inplace'")
+    attrs = {attr.name: attr for attr in spec.attrs}
+    declared = root.entries.get("attrs", Node(None, root.position, root.position)).entries
+    scalars = options.get("scalars")
+    for entry in scalars.items if scalars else []:
+        if entry.valid and entry.text not in declared:
+            fix = suggest(entry.text[:80], declared) if declared else "declare it in 'attrs', or remove it"
+            yield Problem(f"'{entry.text}' in 'scalars' is not an attr", entry.position, fix)
+        elif (attr := attrs.get(entry.text)) and (attr.type is AttrType.STRING or attr.is_list):
+            kind = "a list" if attr.is_list else "a string"
+            yield Problem(f"'{attr.name}' is {kind}, which an aclScalar cannot hold", entry.position, "remove it here")
+    if rename := options.get("rename"):
+        yield from _check_rename(rename, [operand.name for _, operand in _operands(spec)] + list(declared))
+
+
+def _check_rename(rename: Node, names: list[str]) -> Iterator[Problem]:
+    parameters = {name: name for name in names if name not in rename.entries}
+    for name, entry in rename.entries.items():
+        if name not in names:
+            yield Problem(
+                f"'{name}' in 'rename' is not a port or an attr", entry.key_position, suggest(name[:80], names)
+            )
+        elif entry.valid:
+            objection = reserved.check_parameter(entry.text)
+            for other, parameter in parameters.items():
+                if reserved.clash(entry.text, parameter):
+                    objection = f"is already the API's name for '{other}'", "choose another"
+            yield from _objection("parameter", entry.text, entry.position, objection)
+            parameters[name] = entry.text
+
+
+def _check_keep(root: Node) -> Iterator[Problem]:
+    keep = root.get("keep")
+    for entry in keep.items if keep else []:
+        if entry.text.startswith("/") or ".." in entry.text.split("/") or "\\" in entry.text:
+            fix = "write it from that directory with '/', such as op_kernel/*.h"
+            yield Problem(f"'{entry.text}' is not a glob inside the operator's directory", entry.position, fix)

@@ -1,0 +1,11 @@
+"""Limits on what opgen reads. Each is far above real use, and is checked before the work that it bounds."""
+
+MAX_FILE_BYTES = 256 * 1024
+MAX_NESTING = 32
+MAX_ALIASES = 200
+MAX_VALUES = 20_000
+"""Keys and values in one YAML file, counting an alias as all that it stands for."""
+MAX_NAME_LENGTH = 64
+MAX_SIGNATURES = 256
+"""Combinations of dtypes; CANN builds one kernel binary for each."""
+MAX_PROBLEMS = 100

@@ -1,0 +1,168 @@
+"""Turns a spec file into an OpSpec, or into the list of everything that is wrong with it."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from opgen.chips import Soc, find_soc
+from opgen.dtypes import DType, find_dtype
+from opgen.errors import InputError, Problem
+from opgen.names import snake_case
+from opgen.spec.attrs import TYPE_SPELLINGS, read_attr
+from opgen.spec.checks import check_spec
+from opgen.spec.document import Document, Node, read_document, refusal
+from opgen.spec.formula_text import formula_text
+from opgen.spec.model import Aclnn, AclnnMode, Buffers, FormulaText, OpSpec, Port, ShapeRule
+from opgen.spec.schema import Schema, Spellings, check_schema
+from opgen.spec.text import normalize, read_text
+
+SCHEMA_PATH = Path(__file__).with_name("spec.schema.json")
+PLACEHOLDER = "TODO"
+"""What `opgen import` writes for a value that its source lacks."""
+
+_FREE_TEXT = ("summary", "formula")
+_SPELLINGS: Spellings = {"dtype": find_dtype, "attr type": TYPE_SPELLINGS.get}
+
+FormulaCheck = Callable[[OpSpec], object]
+
+
+def load_spec(path: Path, also_check: FormulaCheck | None = None) -> OpSpec:
+    """Raises InputError with every mistake in the file.
+
+    When there are mistakes, `also_check` is run on what could be read, so that the formula's are listed with them.
+    """
+    return parse_spec(read_text(path), str(path), also_check)
+
+
+def parse_spec(text: str, file: str, also_check: FormulaCheck | None = None) -> OpSpec:
+    """As `load_spec`; `file` is the name to report mistakes under."""
+    text = normalize(text)
+    document = read_document(text, file, _FREE_TEXT)
+    root, problems = document.root, document.problems
+    problems += _placeholders(document)
+    problems += check_schema(root, _schema(), _SPELLINGS)
+    if not isinstance(root.value, dict):
+        raise refusal(problems)
+    spec = _build(document, text)
+    conflicts = list(check_spec(spec, root))
+    if not problems and not conflicts:
+        return spec
+    if also_check and _formula_can_be_checked(spec, root, conflicts):
+        try:
+            also_check(spec)
+        except InputError as error:
+            problems += error.problems
+    raise refusal(problems + conflicts)
+
+
+@cache
+def _schema() -> Schema:
+    schema: Schema = json.loads(SCHEMA_PATH.read_text(encoding="utf-8"))
+    return schema
+
+
+def _placeholders(document: Document) -> Iterator[Problem]:
+    lines = document.source.text.split("\n")
+    for node in document.root.walk():
+        if node.text == PLACEHOLDER and not node.style and node is not document.root.get("summary"):
+            node.valid = False
+            note = lines[node.position.line - 1].partition(" # ")[2].strip()
+            message = f"this {PLACEHOLDER} is not filled in yet" + (f" ({note})" if note else "")
+            yield Problem(message, node.position, "replace it with the value")
+
+
+def _formula_can_be_checked(spec: OpSpec, root: Node, conflicts: list[Problem]) -> bool:
+    """Whether all that the formula refers to was read, so that its mistakes are its own."""
+    lists = [root.entries[key] for key in ("inputs", "outputs") if key in root.entries]
+    attrs = root.entries.get("attrs")
+    return (
+        bool(spec.formula.text and spec.dtypes and spec.inputs and spec.outputs)
+        and all(node.valid for ports in lists for node in (ports, *ports.items))
+        and (attrs is None or (attrs.valid and len(attrs.entries) == len(spec.attrs)))
+        and not any(
+            problem.position in [operand.position for operand in (*spec.inputs, *spec.outputs, *spec.attrs)]
+            or problem.position == root.entries["dtypes"].position
+            for problem in conflicts
+        )
+    )
+
+
+def _build(document: Document, text: str) -> OpSpec:
+    """Values that are already reported as wrong are left out."""
+    root = document.root
+    op = root.get_data("op", "")
+    formula, attrs = root.get("formula"), root.get("attrs")
+    read = [read_attr(name, node, document.problems) for name, node in (attrs.entries if attrs else {}).items()]
+    socs = {find_soc(label) for label in _values(root, "socs")}
+    return OpSpec(
+        op=op,
+        name=root.get_data("name", snake_case(op)),
+        position=(root.get("op") or root).position,
+        source=text,
+        summary=root.get_data("summary", "").strip(),
+        category=root.get_data("category", "activation").strip(),
+        socs=tuple(soc for soc in Soc if soc in socs or not socs),
+        dtypes=_dtypes(root),
+        inputs=_ports(root.get("inputs")),
+        outputs=_ports(root.get("outputs")),
+        attrs=tuple(attr for attr in read if attr),
+        formula=formula_text(formula, document.source) if formula else FormulaText("", (root.position,)),
+        buffers=_buffers(root),
+        aclnn=_aclnn(root.get("aclnn"), op),
+        keep=_values(root, "keep"),
+    )
+
+
+def _values(parent: Node, key: str) -> tuple[Any, ...]:
+    """A list's entries, each once."""
+    node = parent.get(key)
+    return tuple(dict.fromkeys(item.value for item in node.items if item.valid)) if node else ()
+
+
+def _dtypes(parent: Node) -> tuple[DType, ...]:
+    return tuple(dtype for label in _values(parent, "dtypes") if (dtype := find_dtype(label)))
+
+
+def _ports(node: Node | None) -> tuple[Port, ...]:
+    if node is None:
+        return ()
+    return tuple(Port(item.text, item.position) for item in node.items if item.valid) + tuple(
+        Port(
+            name,
+            options.key_position,
+            dtypes=_dtypes(options),
+            shape=ShapeRule(options.get_data("shape", ShapeRule.SAME)),
+            axis=options.get_data("axis"),
+            optional=options.get_data("optional", False),
+            keepdims=options.get_data("keepdims", True),
+        )
+        for name, options in node.entries.items()
+    )
+
+
+def _buffers(root: Node) -> Buffers:
+    node = root.get("buffers")
+    if node is None:
+        return Buffers(root.position)
+    depth = node.value if node.is_scalar else node.get_data("depth")
+    position = (node.get("max_temps") or node).position
+    return Buffers(position, int(depth) if isinstance(depth, int | float) else None, node.get_data("max_temps"))
+
+
+def _aclnn(node: Node | None, op: str) -> Aclnn:
+    name = f"aclnn{op}"
+    if node is None or node.value is True:
+        return Aclnn(AclnnMode.FULL, name)
+    if node.is_scalar:
+        return Aclnn(AclnnMode.AUTO if node.value == "auto" else AclnnMode.NONE, name)
+    rename = node.get("rename")
+    return Aclnn(
+        AclnnMode.FULL,
+        node.get_data("name", name),
+        rename={key: entry.text for key, entry in rename.entries.items() if entry.valid} if rename else {},
+        scalars=_values(node, "scalars"),
+        inplace=node.get_data("inplace", False),
+        promote=node.get_data("promote", False),
+    )
