@@ -88,11 +88,19 @@ class Tiling:
 
 @dataclass(frozen=True)
 class Run:
-    """`counters` are the device's, by name: `ub_bytes`, `gm_bytes` and others."""
+    """`core_counters` holds what the device counted on each core that ran."""
 
     outputs: dict[str, Array]
     tiling: Tiling
-    counters: Mapping[str, int]
+    core_counters: Sequence[Mapping[str, Any]]
+
+    @property
+    def counters(self) -> dict[str, int]:
+        """`ub_bytes` is the most that one core allocated, and `gm_bytes` what all of them read and wrote."""
+        return {
+            "ub_bytes": max((core["ub_bytes"] for core in self.core_counters), default=0),
+            "gm_bytes": sum(core["gm_read_bytes"] + core["gm_write_bytes"] for core in self.core_counters),
+        }
 
 
 class Refused(InputError):

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "exe_graph/runtime/shape.h"
@@ -68,11 +67,8 @@ struct Tiling {
 };
 
 struct LaunchOptions {
-    int64_t onlyCore = -1;   // run this one core, and do not ask that all of each output be written
-    double cpuSeconds = 0.0; // after which the kernel counts as endless; 0 picks a limit from the tensors' sizes
+    int64_t onlyCore = -1; // run this one core, and do not ask that all of each output be written
 };
-
-using Counters = std::vector<std::pair<std::string, int64_t>>;
 
 bool HasShapeInference(const std::string& opType);
 bool HasDtypeInference(const std::string& opType);
@@ -86,5 +82,6 @@ Status InferDtypes(Call& call);
 Status Tile(const Call& call, Tiling& tiling);
 
 // Runs the kernel for the call's dtypes, which the Python side builds on first use, on every core.
-Counters Launch(const Call& call, const Tiling& tiling, const LaunchOptions& options = {});
+// Returns the device's counters as JSON.
+std::string Launch(const Call& call, const Tiling& tiling, const LaunchOptions& options = {});
 } // namespace opgen::host

@@ -1,0 +1,41 @@
+"""Checks a call's arguments against the definition before the operator sees them."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from opgen.errors import InputError, suggest
+from opgen.sim.types import Definition, Platform, TensorInfo
+
+_MAX_RANK = 25  # of gert::Shape
+_UNKNOWN_RANK = -2
+
+
+def by_port(
+    definition: Definition, side: Literal["input", "output"], given: Mapping[str, TensorInfo]
+) -> list[TensorInfo | None]:
+    ports = definition.inputs if side == "input" else definition.outputs
+    names = [port.name for port in ports]
+    for name in given:
+        if name not in names:
+            raise InputError(f"{definition.op_type} has no {side} '{name}'", fix=suggest(name, names))
+    for port in ports:
+        if port.dynamic:
+            raise InputError(f"the {side} '{port.name}' is a list of tensors, which the simulator lacks")
+        if port.name not in given and not port.optional:
+            raise InputError(f"the {side} '{port.name}' is required", fix=f"give {port.name}=VALUE")
+    return [given.get(name) for name in names]
+
+
+def check_shapes(tensors: Mapping[str, TensorInfo], unknown_sizes: bool) -> None:
+    least = _UNKNOWN_RANK if unknown_sizes else 0
+    for name, info in tensors.items():
+        if len(info.shape) > _MAX_RANK:
+            raise InputError(f"'{name}' has {len(info.shape)} dimensions, and CANN's shapes hold at most {_MAX_RANK}")
+        if not all(least <= size < 2**63 for size in info.shape):
+            raise InputError(f"'{name}' cannot have the shape {list(info.shape)} here")
+
+
+def check_platform(platform: Platform) -> Platform:
+    if not (0 <= platform.cores < 2**32 and 0 <= platform.ub_bytes < 2**32):
+        raise InputError(f"no chip has {platform.cores} cores with {platform.ub_bytes} bytes of UB each")
+    return platform

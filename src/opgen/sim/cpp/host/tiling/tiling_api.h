@@ -1,0 +1,6 @@
+#pragma once
+
+#include "opgen_sim/standard.h"
+#include "register/op_impl_registry.h"
+#include "register/tilingdata_base.h"
+#include "tiling/platform/platform_ascendc.h"

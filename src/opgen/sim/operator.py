@@ -1,0 +1,237 @@
+"""An operator directory, compiled for one chip and ready to be called."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from opgen.chips import Soc
+from opgen.dtypes import DType
+from opgen.errors import InputError
+from opgen.sim.arguments import by_port, check_platform, check_shapes
+from opgen.sim.build import Builder, Unit, in_parallel
+from opgen.sim.description import read_description
+from opgen.sim.kernels import Kernel, Kernels, kernel_unit
+from opgen.sim.process import Setting
+from opgen.sim.program import Program
+from opgen.sim.runtime import HOST, LIBRARY_FLAGS, OPERATOR_FLAGS, build_runtime
+from opgen.sim.search_path import search_path
+from opgen.sim.sources import find_host_sources
+from opgen.sim.tensors import SharedTensor, describe
+from opgen.sim.types import Array, Attrs, Platform, Progress, Refused, Run, SimulatorFault, TensorInfo, Tiling
+from opgen.sim.worker import Call, Operand, Worker
+
+_Outputs = Mapping[str, TensorInfo] | Sequence[TensorInfo] | None
+_TIME_LIMIT = 4.0
+
+
+@contextmanager
+def open_operator(
+    directory: Path,
+    soc: Soc,
+    includes: Iterable[Path] = (),
+    progress: Progress | None = None,
+    time_limit: float = _TIME_LIMIT,
+) -> Iterator["SimulatedOperator"]:
+    """`time_limit` is the CPU seconds after which a small call counts as endless; large tensors get more."""
+    with closing(SimulatedOperator(Path(directory).resolve(), soc, [*map(Path, includes)], progress, time_limit)) as op:
+        yield op
+
+
+class SimulatedOperator:
+    """Inputs are given by name, and an optional one may be left out. One thread at a time may call it."""
+
+    def __init__(
+        self, directory: Path, soc: Soc, includes: Sequence[Path], progress: Progress | None, time_limit: float
+    ) -> None:
+        self.directory = directory
+        self.soc = soc
+        sources = find_host_sources(directory, soc)
+        self._search = search_path(directory, includes)
+        self._builder = Builder(self._search.roots, progress)
+        self._runtime = build_runtime(self._builder)
+        self._host_objects = self._builder.compile(
+            [*map(self.host_unit, sources.others), *map(self._definition_unit, sources.definitions)]
+        )
+        library = self._builder.link(f"the host code of {directory.name}", self._host_objects, LIBRARY_FLAGS)
+        self._setting = Setting(self._builder, soc, time_limit, self._find_kernel)
+        self._worker = Worker(self._setting, self._runtime.worker, library)
+        with ExitStack() as on_failure:
+            on_failure.callback(self.close)
+            self._description = read_description(self._worker.describe(), directory)
+            self.definition = self._description.definition
+            if soc.label not in self.definition.socs:
+                fix = f"it has {', '.join(self.definition.socs) or 'none'}"
+                raise InputError(f"the definition of {self.definition.op_type} has no AddConfig for {soc}", fix=fix)
+            on_failure.pop_all()
+        self._kernels = Kernels(self._builder, directory, soc, self._description, self._search.kernel)
+
+    def close(self) -> None:
+        self._worker.stop()
+
+    def infer(self, inputs: Mapping[str, TensorInfo], attrs: Attrs | None = None) -> list[TensorInfo]:
+        """Calls the operator's dtype and shape inference, which it must have."""
+        return self._inferred(self._call(inputs, attrs, None, unknown_sizes=True), shapes=True, dtypes=True)
+
+    def tile(
+        self,
+        inputs: Mapping[str, TensorInfo],
+        attrs: Attrs | None = None,
+        outputs: _Outputs = None,
+        platform: Platform | None = None,
+    ) -> Tiling:
+        """Giving `outputs` skips inference, so that tiling's own validation is what answers."""
+        call = self._call(inputs, attrs, platform)
+        return self._worker.tile(replace(call, outputs=self._outputs(call, outputs)))[0]
+
+    def run(
+        self,
+        inputs: Mapping[str, Array],
+        attrs: Attrs | None = None,
+        platform: Platform | None = None,
+        outputs: _Outputs = None,
+    ) -> Run:
+        """Inference, tiling and the kernel on every core. The arrays given are not changed, also by in-place ports."""
+        infos = {name: describe(name, array) for name, array in inputs.items()}
+        with self._with_memory(self._call(infos, attrs, platform), outputs, inputs) as call:
+            return self._launch(call)
+
+    def run_core(
+        self,
+        inputs: Mapping[str, TensorInfo],
+        attrs: Attrs | None,
+        core: int,
+        fill: Callable[[str, Array, Tiling], None] | None = None,
+        platform: Platform | None = None,
+    ) -> Run:
+        """Runs one core (-1 is the last) on tensors of any size, of which only the pages that are touched exist.
+
+        Inputs are zero, apart from what `fill` writes to each one's flat array. Read only a slice of the outputs.
+        """
+        with self._with_memory(self._call(inputs, attrs, platform), None, {}) as call:
+            tiling, _ = self._worker.tile(call)
+            if not -tiling.cores <= core < tiling.cores:
+                raise InputError(f"there is no core {core}: tiling uses {tiling.cores}")
+            for port, tensor in zip(self.definition.inputs, call.inputs, strict=True):
+                if fill and isinstance(tensor, SharedTensor):
+                    fill(port.name, tensor.view().reshape(-1), tiling)
+            return self._launch(call, core % tiling.cores)
+
+    def tiling_keys(self, signature: Mapping[str, DType]) -> tuple[int, ...]:
+        """The keys that the kernel declares for these dtypes, which are given by port name."""
+        return tuple(self._kernels.keys(self._column(signature)).arguments)
+
+    def prepare(self, signatures: Iterable[Mapping[str, DType]]) -> None:
+        """Builds the kernels of several dtype combinations at the same time, and not one by one when first run."""
+
+        def build(column: int) -> None:
+            self._kernels.get(column, next(iter(self._kernels.keys(column).arguments), 0))
+
+        in_parallel(build, dict.fromkeys(map(self._column, signatures)))
+
+    def host_unit(self, source: Path, include_dirs: Iterable[Path] = (), defines: Iterable[str] = ()) -> Unit:
+        """A source that is compiled as the operator's inference and tiling are."""
+        folders = (*include_dirs, *self._search.host)
+        flags = ("-std=c++17", *OPERATOR_FLAGS)
+        return Unit((source.resolve(),), flags, folders, tuple(defines), prelude="opgen_sim/standard.h")
+
+    def kernel_unit(self, source: Path, include_dirs: Iterable[Path] = (), defines: Iterable[str] = ()) -> Unit:
+        """A source that includes the kernel. The DTYPE_ macros are the caller's to define."""
+        return kernel_unit(self.soc, [source.resolve()], (*include_dirs, *self._search.kernel), defines)
+
+    def build_program(self, units: Sequence[Unit], libraries: Iterable[str] = ()) -> Program:
+        """Links `units`, one of which has `main`, with the operator's host code. See opgen_sim/call.h for the calls."""
+        inputs = [*self._builder.compile(units), *self._host_objects, self._runtime.library]
+        flags = ("-pie", "-pthread", *(f"-l{library}" for library in libraries))
+        return Program(self._builder.link(str(units[0]), inputs, flags), self._setting)
+
+    def _definition_unit(self, source: Path) -> Unit:
+        # CANN compiles a definition as C++11.
+        folders = (HOST, *self._search.host)
+        return Unit((source,), ("-std=c++11", *OPERATOR_FLAGS), folders, prelude="register/op_def.h")
+
+    def _find_kernel(self, dtypes: Sequence[DType | None], key: int) -> Kernel:
+        return self._kernels.get(self._kernels.column(dtypes), key)
+
+    def _column(self, signature: Mapping[str, DType]) -> int:
+        ports = (*self.definition.inputs, *self.definition.outputs)
+        return self._kernels.column([signature.get(port.name) for port in ports])
+
+    def _call(
+        self,
+        inputs: Mapping[str, TensorInfo],
+        attrs: Attrs | None,
+        platform: Platform | None,
+        unknown_sizes: bool = False,
+    ) -> Call:
+        check_shapes(inputs, unknown_sizes)
+        platform = check_platform(platform or Platform(self.soc.cores, self.soc.ub_bytes))
+        operands = by_port(self.definition, "input", inputs)
+        return Call(self.definition, platform, operands, [None] * len(self.definition.outputs), attrs or {})
+
+    def _inferred(self, call: Call, shapes: bool, dtypes: bool) -> list[TensorInfo]:
+        infos = []
+        for port, (dtype, shape) in zip(self.definition.outputs, self._worker.infer(call, shapes, dtypes), strict=True):
+            if dtype is None:
+                raise SimulatorFault(
+                    "inference", f"dtype inference gives '{port.name}' no dtype, or one that opgen lacks"
+                )
+            infos.append(TensorInfo(shape, dtype))
+        return infos
+
+    def _outputs(self, call: Call, given: _Outputs) -> Sequence[TensorInfo | None]:
+        """A hand-written operator may leave inference to its API; then the definition and broadcasting stand in."""
+        ports = self.definition.outputs
+        if given is not None:
+            named = given if isinstance(given, Mapping) else dict(zip((p.name for p in ports), given, strict=True))
+            check_shapes(named, unknown_sizes=False)
+            return by_port(self.definition, "output", named)
+        shapes, dtypes = self._description.infers_shapes, self._description.infers_dtypes
+        inputs = [_info(operand) for operand in call.inputs]
+        if not (shapes and dtypes):
+            column = self._kernels.column([info.dtype if info else None for info in inputs])
+            shape = () if shapes else _common_shape([info.shape for info in inputs if info])
+            call = replace(call, outputs=[TensorInfo(shape, dtype) for p in ports if (dtype := p.dtypes[column])])
+        infos = self._inferred(call, shapes, dtypes)
+        for port, info in zip(ports, infos, strict=True):
+            if min(info.shape, default=0) < 0:
+                raise SimulatorFault("inference", f"'{port.name}' gets the shape {list(info.shape)} from known inputs")
+        return infos
+
+    @contextmanager
+    def _with_memory(self, call: Call, outputs: _Outputs, values: Mapping[str, Array]) -> Iterator[Call]:
+        self._kernels.column([info.dtype if info else None for info in map(_info, call.inputs)])
+        output_names = [port.name for port in self.definition.outputs]
+        with ExitStack() as stack:
+            shared: dict[str, SharedTensor] = {}
+            for port, info in zip(self.definition.inputs, map(_info, call.inputs), strict=True):
+                if info:
+                    shared[port.name] = stack.enter_context(closing(SharedTensor(info, port.name in output_names)))
+                    if port.name in values:
+                        shared[port.name].view()[...] = values[port.name]
+            call = replace(call, inputs=[shared.get(port.name) for port in self.definition.inputs])
+            for name, info in zip(output_names, self._outputs(call, outputs), strict=True):
+                if name in shared and shared[name].info != info:
+                    raise Refused("infer", f"'{name}' is updated in place, so its shape and dtype cannot change")
+                if info and name not in shared:
+                    shared[name] = stack.enter_context(closing(SharedTensor(info, writable=True)))
+            yield replace(call, outputs=[shared.get(name) for name in output_names])
+
+    def _launch(self, call: Call, only_core: int = -1) -> Run:
+        tiling, counters = self._worker.tile(call, launch=True, only_core=only_core)
+        named = zip(self.definition.outputs, call.outputs, strict=True)
+        outputs = {port.name: tensor.result() for port, tensor in named if isinstance(tensor, SharedTensor)}
+        return Run(outputs, tiling, counters["cores"])
+
+
+def _info(operand: Operand) -> TensorInfo | None:
+    return operand.info if isinstance(operand, SharedTensor) else operand
+
+
+def _common_shape(shapes: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
+    try:
+        return np.broadcast_shapes(*shapes)
+    except ValueError:
+        return shapes[0]

@@ -1,0 +1,102 @@
+"""The requests that runner/worker.cpp serves."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from opgen.sim.attrs import encode_attrs
+from opgen.sim.faults import unreported_exit
+from opgen.sim.process import Process, Setting
+from opgen.sim.tensors import SharedTensor
+from opgen.sim.types import Attrs, Definition, Platform, Refused, TensorInfo, Tiling
+from opgen.sim.wire import DTYPE_CODES, DTYPES_BY_CODE, Reader
+
+Operand = TensorInfo | SharedTensor | None
+"""A tensor without or with memory, or one that is absent or yet to be inferred."""
+
+
+@dataclass(frozen=True)
+class Call:
+    definition: Definition
+    platform: Platform
+    inputs: Sequence[Operand]
+    outputs: Sequence[Operand]
+    attrs: Attrs
+
+    @property
+    def memory(self) -> list[SharedTensor]:
+        return list(dict.fromkeys(item for item in (*self.inputs, *self.outputs) if isinstance(item, SharedTensor)))
+
+    def encode(self) -> Iterator[int | str | bytes]:
+        yield from (
+            self.definition.op_type,
+            self.platform.cores,
+            self.platform.ub_bytes,
+            self.platform.from_compile_info,
+        )
+        memory = self.memory
+        for tensor in memory:
+            yield from (tensor.size, tensor.writable)
+        for operands in (self.inputs, self.outputs):
+            yield len(operands)
+            for operand in operands:
+                info = operand.info if isinstance(operand, SharedTensor) else operand
+                yield from (DTYPE_CODES[info.dtype], len(info.shape), *info.shape) if info else (DTYPE_CODES[None], 0)
+                yield memory.index(operand) if isinstance(operand, SharedTensor) else -1
+        yield from encode_attrs(self.definition, self.attrs)
+
+
+class Worker:
+    """A fault ends the process; the next request starts another."""
+
+    def __init__(self, setting: Setting, program: Path, host_library: Path) -> None:
+        self._setting = setting
+        self._command = (program, host_library)
+        self._process: Process | None = None
+
+    def describe(self) -> Reader:
+        return self._request(["describe"])
+
+    def infer(self, call: Call, shapes: bool, dtypes: bool) -> list[tuple[Any, tuple[int, ...]]]:
+        """Each output's dtype (None if it is unset or unknown to opgen) and shape."""
+        reply = self._call("infer", call, shapes, dtypes)
+        accepted, reason = reply.flag(), reply.text()
+        if not accepted:
+            raise Refused("infer", _refusal(call, "inference", reason))
+        return [(DTYPES_BY_CODE.get(reply.integer()), tuple(map(Reader.integer, reply.repeat()))) for _ in call.outputs]
+
+    def tile(self, call: Call, launch: bool = False, only_core: int = -1) -> tuple[Tiling, dict[str, Any]]:
+        """The tiling, and the device's counters if the kernel is launched."""
+        reply = self._call("tile", call, launch, only_core)
+        accepted, reason = reply.flag(), reply.text()
+        if not accepted:
+            raise Refused("tiling", _refusal(call, "tiling", reason))
+        tiling = Tiling(reply.integer(), reply.unsigned(), reply.data(), tuple(map(Reader.unsigned, reply.repeat())))
+        return tiling, json.loads(reply.text())
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.stop()
+            self._process = None
+
+    def _call(self, command: str, call: Call, *options: int) -> Reader:
+        return self._request([command, *call.encode(), *options], [tensor.file for tensor in call.memory])
+
+    def _request(self, values: Iterable[int | str | bytes], files: Sequence[int] = ()) -> Reader:
+        process = self._process = self._process or Process(self._setting, self._command)
+        try:
+            process.send(values, files)
+            if (reply := process.receive()) is None:
+                raise unreported_exit(process.child.wait())
+        except BaseException:
+            self.stop()
+            raise
+        return reply
+
+
+def _refusal(call: Call, stage: str, reason: str) -> str:
+    return f"{call.definition.op_type}'s {stage} refuses the call" + (
+        f": {reason}" if reason else ", and logs no reason"
+    )
