@@ -23,6 +23,14 @@ struct GlobalRange {
     uint64_t bytes;
 };
 
+// What an instruction costs on a core's timeline, where the pipes overlap as far as the kernel's events let them.
+struct Timing {
+    double bytesPerCycle = 32; // of one copy pipe of one core
+    double cyclesPerCopy = 0;
+    double cyclesPerBurst = 0;
+    double vectorScale = 1; // cycles per issue cycle
+};
+
 struct Launch {
     int arch = 2201;       // __NPU_ARCH__: 2201 or 3510
     uint64_t ubBytes = 0;  // what the platform reports as the size of UB
@@ -33,6 +41,7 @@ struct Launch {
     size_t rangeCount = 0;
     void (*kernel)(void* argument) = nullptr; // called once per core, on a stack of its own
     void* argument = nullptr;
+    Timing timing = {};
 };
 
 struct Fault {
@@ -46,6 +55,9 @@ struct Fault {
 
 // Runs the kernel up to its first fault. Returns null if there was none. The result lasts until the next call.
 const Fault* Run(const Launch& launch);
+
+// What TILING_KEY_IS compares with, for a kernel that is not a template. Set it before `Run`.
+extern uint64_t tilingKey;
 
 // The counters of the last run, as one JSON object: {"cores": [{"gm_read_bytes": 4096, ...}, ...]}.
 const char* CountersJson();

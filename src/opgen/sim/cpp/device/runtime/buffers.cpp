@@ -1,0 +1,255 @@
+// Allocation of UB, and the bounds of every access to it.
+#include <string.h>
+
+#include <algorithm>
+
+#include "buffers.h"
+
+namespace opgen_sim::rt {
+
+constexpr uint32_t LIBRARY_SCRATCH_OFFSET = 184 * 1024;
+constexpr int MAX_BUFFERS = 64;
+
+Buffer* FindBuffer(const void* ub)
+{
+    Core& core = ThisCore();
+    const uint64_t offset = OffsetInUb(ub);
+    const uint32_t number = offset < UB_CAPACITY ? core.bufferOfBlock[offset / BLOCK_BYTES] : 0;
+    return number != 0 ? &core.buffers[number - 1] : nullptr;
+}
+
+void CheckBounds(Access access, const void* ub, uint64_t bytes, const void* owner)
+{
+    const char* verb = access == Access::READ ? "reads" : "writes";
+    const Buffer* buffer = FindBuffer(owner != nullptr ? owner : ub);
+    if (buffer == nullptr) {
+        Fail("ub-bounds", nullptr, "it %s through a tensor that %s", verb,
+             OffsetInUb(ub) < UB_CAPACITY ? "lies in no allocated buffer" : "was never given a buffer in UB");
+    }
+    const int64_t start = OffsetInUb(ub) - buffer->begin;
+    const uint64_t size = buffer->end - buffer->begin;
+    if (start < 0 || bytes > size || uint64_t(start) > size - bytes) {
+        FailOn("ub-bounds", buffer->name,
+               Format("it %s bytes %ld to %ld of a buffer of %lu bytes", verb, start, int64_t(start + bytes), size));
+    }
+    if (buffer->state == Buffer::FREE || buffer->state == Buffer::RELEASED) {
+        FailOn("use-after-free", buffer->name,
+               Format("it %s a buffer that has been free since %s", verb, Place(buffer->changed).c_str()));
+    }
+}
+
+static void CheckLibraryScratch()
+{
+    Core& core = ThisCore();
+    const uint32_t used = core.pools[0].next;
+    if (core.scratchUser != nullptr && used > LIBRARY_SCRATCH_OFFSET) {
+        Fail("ub-overflow", core.ub + LIBRARY_SCRATCH_OFFSET,
+             "buffers take %u bytes of UB, but on %s %s overwrites what lies above %u bytes (184 KB)", used, ChipName(),
+             core.scratchUser, LIBRARY_SCRATCH_OFFSET);
+    }
+}
+
+static uint32_t TakeFromPool(Handle handle, int64_t bytes, const std::string& name)
+{
+    Core& core = ThisCore();
+    if (core.pipe == nullptr) {
+        FailOn("pipe", name, "there is no live TPipe");
+    }
+    if (bytes <= 0) {
+        FailOn("buffer-size", name, Format("the size is %ld bytes; it must be above 0", bytes));
+    }
+    Pool& pool = core.pools[handle];
+    const uint64_t end = pool.next + RoundUp(bytes, BLOCK_BYTES);
+    if (end > pool.end) {
+        FailOn("ub-overflow", name,
+               Format("with this one of %ld bytes, buffers take %lu bytes, but %s has %lu", bytes, end - pool.begin,
+                      handle == 0 ? "UB" : "their pool", pool.end - pool.begin));
+    }
+    const uint32_t begin = pool.next;
+    pool.next = end;
+    core.counters.ubBytes = std::max(core.counters.ubBytes, end);
+    CheckLibraryScratch();
+    return begin;
+}
+
+uint32_t AddBuffer(Handle pool, int64_t bytes, Buffer::State state, const std::string& name)
+{
+    Core& core = ThisCore();
+    const auto isLive = [](const Buffer& buffer) { return buffer.state != Buffer::RELEASED; };
+    if (std::count_if(core.buffers.begin(), core.buffers.end(), isLive) == MAX_BUFFERS) {
+        FailOn("queue-limit", name, Format("a kernel has at most %d buffers", MAX_BUFFERS));
+    }
+    const uint32_t begin = TakeFromPool(pool, bytes, name);
+    const uint32_t end = core.pools[pool].next;
+    core.buffers.push_back({begin, end, state, pool, name, core.current.site});
+    std::fill(core.bufferOfBlock + begin / BLOCK_BYTES, core.bufferOfBlock + end / BLOCK_BYTES, core.buffers.size());
+    return core.buffers.size() - 1;
+}
+
+void CheckLeaks(Handle pool, bool everyPool)
+{
+    for (Buffer& buffer : ThisCore().buffers) {
+        if (!everyPool && buffer.pool != pool) {
+            continue;
+        }
+        if (buffer.state == Buffer::HELD || buffer.state == Buffer::QUEUED) {
+            At(buffer.state == Buffer::HELD ? "AllocTensor or DeQue" : "EnQue", buffer.changed);
+            FailOn("leak", buffer.name,
+                   buffer.state == Buffer::HELD ? "this tensor never gets its FreeTensor" : "this tensor never gets its DeQue");
+        }
+        AwaitBufferEvent(buffer);
+    }
+}
+
+static void ReleaseBuffers(Handle pool)
+{
+    Core& core = ThisCore();
+    CheckLeaks(pool, pool == 0);
+    for (Buffer& buffer : core.buffers) {
+        if (buffer.state != Buffer::RELEASED && (pool == 0 || buffer.pool == pool)) {
+            buffer.state = Buffer::RELEASED;
+            buffer.changed = core.current.site;
+        }
+    }
+    core.pools[pool].next = core.pools[pool].begin;
+    BarrierAll();
+}
+
+} // namespace opgen_sim::rt
+
+namespace opgen_sim {
+
+void OpenPipe(void* pipe, Site site)
+{
+    At("TPipe", site);
+    if (rt::ThisCore().pipe != nullptr && rt::ThisCore().pipe != pipe) {
+        Fail("pipe", nullptr, "another TPipe is still alive; a kernel has one at a time");
+    }
+    rt::ThisCore().pipe = pipe;
+}
+
+void ResetPipe(Site site)
+{
+    At("TPipe::Reset", site);
+    rt::ReleaseBuffers(0);
+    rt::ThisCore().scratchUser = nullptr;
+}
+
+void ClosePipe(void* pipe)
+{
+    if (rt::ThisCore().pipe == pipe) {
+        ResetPipe(Site("", 0));
+        rt::ThisCore().pipe = nullptr;
+    }
+}
+
+void* CurrentPipe() { return rt::ThisCore().pipe; }
+
+Handle NewPool(Handle parent, int64_t bytes, Handle sharedWith, Site site)
+{
+    At("InitBufPool", site);
+    std::vector<rt::Pool>& pools = rt::ThisCore().pools;
+    if (sharedWith != 0) {
+        rt::RequireRange("the size of a pool that shares another's memory", bytes, 1,
+                         pools[sharedWith].end - pools[sharedWith].begin);
+    }
+    const uint32_t begin = sharedWith != 0 ? pools[sharedWith].begin : rt::TakeFromPool(parent, bytes, "TBufPool");
+    pools.push_back({begin, begin, begin + rt::RoundUp(bytes, BLOCK_BYTES)});
+    return pools.size() - 1;
+}
+
+void ResetPool(Handle pool, Site site)
+{
+    At("TBufPool::Reset", site);
+    rt::ReleaseBuffers(pool);
+}
+
+Extent NewBuffer(Handle pool, int64_t bytes, Site site)
+{
+    At("InitBuffer", site);
+    const uint32_t index = rt::AddBuffer(pool, bytes, rt::Buffer::PLAIN, "TBuf of " + rt::Place(site));
+    return rt::ExtentOf(rt::ThisCore().buffers[index]);
+}
+
+Extent PartOfBuffer(Extent buffer, uint64_t offset, uint64_t bytes, Site site)
+{
+    At("TBuf::Get", site);
+    // A tensor of a TBuf that InitBuffer has not seen is harmless until it is used.
+    if (buffer.begin == nullptr) {
+        return buffer;
+    }
+    if (offset + bytes > uint64_t(buffer.end - buffer.begin)) {
+        Fail("ub-bounds", buffer.begin, "it asks for bytes %lu to %lu of a buffer of %ld bytes", offset, offset + bytes,
+             buffer.end - buffer.begin);
+    }
+    RequireAligned(buffer.begin + offset, BLOCK_BYTES);
+    return {buffer.begin + offset, buffer.begin + offset + bytes};
+}
+
+Extent StaticBuffer(uint64_t offset, uint64_t bytes, Site site)
+{
+    At("LocalTensor", site);
+    rt::Core& core = rt::ThisCore();
+    const uint64_t end = offset + bytes;
+    if (end > core.pools[0].end) {
+        Fail("ub-overflow", nullptr, "the tensor ends at byte %lu, but UB has %lu", end, core.pools[0].end);
+    }
+    RequireAligned(core.ub + offset, BLOCK_BYTES);
+    // Such tensors may overlap at will, so together they are one buffer: whatever the TPipe has not handed out.
+    const uint32_t first = core.pools[0].next;
+    const rt::Buffer* known = rt::FindBuffer(core.ub + first);
+    if (known == nullptr || known->state == rt::Buffer::RELEASED) {
+        const uint32_t last = core.pools[0].end / BLOCK_BYTES;
+        core.buffers.push_back({first, last * BLOCK_BYTES, rt::Buffer::PLAIN, 0, "statically placed tensors", site});
+        std::fill(core.bufferOfBlock + first / BLOCK_BYTES, core.bufferOfBlock + last, core.buffers.size());
+    }
+    core.counters.ubBytes = std::max(core.counters.ubBytes, end);
+    return {core.ub + offset, core.ub + end};
+}
+
+Extent BufferAt(const void* ub)
+{
+    const rt::Buffer* buffer = rt::FindBuffer(ub);
+    return buffer != nullptr ? rt::ExtentOf(*buffer) : Extent{};
+}
+
+Extent UnallocatedUb()
+{
+    rt::Core& core = rt::ThisCore();
+    const uint64_t end = std::min<uint64_t>(core.pools[0].end, Arch() == 2201 ? rt::LIBRARY_SCRATCH_OFFSET : UINT32_MAX);
+    return {core.ub + core.pools[0].next, core.ub + std::max<uint64_t>(end, core.pools[0].next)};
+}
+
+void RequireLibraryScratch()
+{
+    if (Arch() == 2201) {
+        rt::ThisCore().scratchUser = rt::ThisCore().current.api;
+        rt::CheckLibraryScratch();
+    }
+}
+
+void Touch(Access access, const void* ub, uint64_t bytes, const void* owner)
+{
+    if (bytes != 0) {
+        rt::CheckBounds(access, ub, bytes, owner);
+        rt::RecordAccess(access, rt::OffsetInUb(ub), bytes);
+    }
+}
+
+uint8_t* ShadowOf(const void* ub) { return rt::ThisCore().shadow + rt::OffsetInUb(ub); }
+
+void ReadUb(const void* ub, uint64_t bytes, void* data, void* shadow)
+{
+    Touch(Access::READ, ub, bytes);
+    memcpy(data, ub, bytes);
+    memcpy(shadow, ShadowOf(ub), bytes);
+}
+
+void WriteUb(void* ub, uint64_t bytes, const void* data, const void* shadow)
+{
+    Touch(Access::WRITE, ub, bytes);
+    memcpy(ub, data, bytes);
+    shadow != nullptr ? memcpy(ShadowOf(ub), shadow, bytes) : memset(ShadowOf(ub), 0, bytes);
+}
+
+} // namespace opgen_sim

@@ -1,0 +1,172 @@
+// Runs the cores one after another, each on a stack of its own so that it can pause in SyncAll or be left at a fault.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#include "../reg/runtime.h"
+#include "global_memory.h"
+
+namespace opgen_sim::rt {
+
+Machine machine;
+
+Core::Core()
+{
+    // All ones is a NaN in every float type, so a value that escapes the shadow still shows.
+    memset(ub, 0xFF, sizeof(ub));
+    memset(shadow, UNDEFINED, sizeof(shadow));
+    pools.push_back({0, 0, machine.launch.ubBytes});
+}
+
+namespace {
+
+constexpr size_t STACK_BYTES = 8 << 20;
+constexpr size_t GUARD_BYTES = 1 << 20;
+
+struct Task {
+    Task() : stack(mmap(nullptr, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {}
+    Task(const Task&) = delete;
+    ~Task() { munmap(stack, STACK_BYTES); }
+
+    Core core;
+    void* stack;
+    ucontext_t context;
+    bool finished = false;
+    uint32_t awaited = 0; // how many cores its SyncAll is for
+};
+
+ucontext_t schedulerContext;
+Task* runningTask = nullptr;
+const Fault* firstFault = nullptr;
+
+void RunKernel()
+{
+    reg::Reset();
+    machine.launch.kernel(machine.launch.argument);
+    CheckLeaks(0, true);
+    CheckFlagsAtExit();
+    if (ThisCore().registers.atomic != Atomic::NONE) {
+        Fail("atomic", nullptr, "the kernel ends with atomic stores on, which affects the next one; call SetAtomicNone");
+    }
+    BarrierAll();
+    ThisCore().counters.timeline = ThisCore().clocks[0].time;
+    runningTask->finished = true;
+}
+
+std::unique_ptr<Task> StartTask(int index)
+{
+    std::unique_ptr<Task> task(new Task);
+    if (task->stack == MAP_FAILED) {
+        firstFault = RecordFault("launch", "", Format("the simulator has no memory left for core %d", index));
+        return nullptr;
+    }
+    mprotect(task->stack, GUARD_BYTES, PROT_NONE);
+    task->core.counters.core = index;
+    getcontext(&task->context);
+    task->context.uc_stack.ss_sp = task->stack;
+    task->context.uc_stack.ss_size = STACK_BYTES;
+    task->context.uc_link = &schedulerContext;
+    makecontext(&task->context, RunKernel, 0);
+    return task;
+}
+
+// Runs a task until it ends, faults or waits; in the last case it joins `waiting`.
+void Resume(std::unique_ptr<Task> task, std::vector<std::unique_ptr<Task>>& waiting)
+{
+    if (task == nullptr) {
+        return;
+    }
+    runningTask = task.get();
+    machine.core = &task->core;
+    swapcontext(&schedulerContext, &task->context);
+    runningTask = nullptr;
+    machine.core = nullptr;
+    if (task->finished) {
+        machine.counters.push_back(task->core.counters);
+    } else {
+        waiting.push_back(std::move(task));
+    }
+}
+
+void RunCores(uint32_t first, uint32_t end)
+{
+    std::vector<std::unique_ptr<Task>> waiting;
+    for (uint32_t index = first; index < end && firstFault == nullptr; ++index) {
+        Resume(StartTask(index), waiting);
+    }
+    while (firstFault == nullptr && !waiting.empty()) {
+        if (waiting.size() != waiting[0]->awaited) {
+            machine.core = &waiting[0]->core;
+            firstFault = RecordFault("deadlock", "", Format("it waits for %u cores, but %zu reach it", waiting[0]->awaited,
+                                                            waiting.size()));
+            machine.core = nullptr;
+            return;
+        }
+        ++machine.epoch;
+        std::vector<std::unique_ptr<Task>> released;
+        released.swap(waiting);
+        for (size_t i = 0; i < released.size() && firstFault == nullptr; ++i) {
+            Resume(std::move(released[i]), waiting);
+        }
+    }
+}
+
+} // namespace
+
+void StopRun(const Fault* fault)
+{
+    if (runningTask != nullptr) {
+        firstFault = fault;
+        setcontext(&schedulerContext);
+    }
+    fprintf(stderr, "%s: %s\n", fault->kind, fault->message);
+    exit(1);
+}
+
+} // namespace opgen_sim::rt
+
+namespace opgen_sim {
+
+uint64_t tilingKey = 0;
+
+const Fault* Run(const Launch& launch)
+{
+    rt::machine.launch = launch;
+    rt::machine.epoch = 0;
+    rt::machine.counters.clear();
+    rt::firstFault = nullptr;
+    if (launch.cores == 0 || launch.cores > UINT16_MAX) {
+        return rt::RecordFault("launch", "", rt::Format("tiling asks for %u cores; it must be 1 to 65535, also for an "
+                                                        "empty tensor", launch.cores));
+    }
+    if (launch.ubBytes > rt::UB_CAPACITY) {
+        return rt::RecordFault("launch", "", rt::Format("no chip has %lu bytes of UB", launch.ubBytes));
+    }
+    rt::MapGlobalMemory(launch);
+    if (launch.onlyCore >= 0) {
+        rt::RunCores(launch.onlyCore, launch.onlyCore + 1);
+        return rt::firstFault;
+    }
+    rt::RunCores(0, launch.cores);
+    return rt::firstFault != nullptr ? rt::firstFault : rt::FindUnwrittenOutput();
+}
+
+void SyncCores(int cores, Site site)
+{
+    At("SyncAll", site);
+    BarrierAll();
+    ++rt::ThisCore().counters.coreSyncs;
+    if (rt::machine.launch.onlyCore < 0) {
+        rt::runningTask->awaited = cores > 0 ? cores : rt::machine.launch.cores;
+        swapcontext(&rt::runningTask->context, &rt::schedulerContext);
+    }
+}
+
+int Arch() { return rt::machine.launch.arch; }
+int64_t CoreIndex() { return rt::ThisCore().counters.core; }
+int64_t CoreCount() { return rt::machine.launch.cores; }
+Registers& CoreRegisters() { return rt::ThisCore().registers; }
+
+} // namespace opgen_sim

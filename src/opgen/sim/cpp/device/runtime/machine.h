@@ -1,0 +1,187 @@
+// The state of the simulated device, shared by the runtime's source files.
+#pragma once
+
+#include <stdint.h>
+
+#include <array>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "../core/control.h"
+#include "../core/launch.h"
+
+namespace opgen_sim::rt {
+
+constexpr int PIPE_COUNT = 4;
+constexpr int EVENT_IDS = 8;
+constexpr uint32_t UB_CAPACITY = 256 * 1024;
+constexpr uint32_t UB_BLOCKS = UB_CAPACITY / BLOCK_BYTES;
+constexpr uint8_t UNDEFINED = 0xFF;
+
+// Names an instruction of one core: its serial number times four, plus its pipe. 0 is none.
+using Stamp = uint32_t;
+inline int PipeOf(Stamp stamp) { return stamp % PIPE_COUNT; }
+
+// A vector clock: the latest instruction of each pipe that is known to have finished, and the time on the timeline.
+struct Clock {
+    Stamp done[PIPE_COUNT] = {};
+    double time = 0;
+};
+
+struct Instruction {
+    Stamp stamp = 0;
+    const char* api = "";
+    Site site{"", 0};
+};
+
+// The latest accesses to some bytes of UB. Scalar reads finish at once, and MTE2 never reads UB.
+struct History {
+    Stamp write = 0;
+    Stamp vectorRead = 0;
+    Stamp copyRead = 0;
+    uint32_t perByte = 0; // for a block whose bytes differ: 1 + the index of their histories in Core::splitBlocks
+};
+
+struct Buffer {
+    enum State : uint8_t { PLAIN, FREE, HELD, QUEUED, RELEASED };
+    uint32_t begin;
+    uint32_t end;
+    State state;
+    Handle pool;
+    std::string name;
+    Site changed;       // where it entered its state
+    Event event = {};   // the pending event of EnQue or FreeTensor
+    int eventId = -1;
+};
+
+struct Queue {
+    QueueKind kind;
+    Handle pool;
+    uint32_t firstBuffer;
+    uint32_t slots;
+    uint32_t cursor = 0;
+    std::vector<uint32_t> waiting = {};
+};
+
+struct Pool {
+    uint32_t begin;
+    uint32_t next;
+    uint64_t end;
+};
+
+struct Flag {
+    bool reserved = false;
+    bool set = false;
+    Clock clock;
+    Instruction setBy;
+};
+
+// A recent copy to or from a GM tensor that can be written.
+struct GlobalAccess {
+    const uint8_t* begin;
+    uint64_t length;
+    uint64_t rows;
+    int64_t pitch;
+    Access access;
+    Stamp stamp;
+};
+
+struct CopyCounters {
+    uint64_t bytes = 0;
+    uint64_t copies = 0;
+    uint64_t bursts = 0;
+    uint64_t smallCopies = 0;
+    uint64_t unalignedBursts = 0;
+    uint64_t unalignedBytes = 0;
+    uint64_t bypassBytes = 0;
+};
+
+struct Counters {
+    int core = 0;
+    CopyCounters read;
+    CopyCounters written;
+    Cost cost = {};
+    uint64_t ubBytes = 0;
+    uint64_t vectorCalls = 0;
+    uint64_t scalarAccesses = 0;
+    uint64_t barriers = 0;
+    uint64_t coreSyncs = 0;
+    uint64_t queueDepth = 0;
+    double timeline = 0;
+};
+
+struct Core {
+    Core();
+
+    alignas(512) uint8_t ub[UB_CAPACITY];
+    uint8_t shadow[UB_CAPACITY];
+    History histories[UB_BLOCKS];
+    std::vector<std::array<History, BLOCK_BYTES>> splitBlocks;
+    std::vector<uint32_t> spareSplits;
+
+    uint32_t bufferOfBlock[UB_BLOCKS] = {}; // 1 + an index into `buffers`
+    std::vector<Buffer> buffers;
+    std::vector<Queue> queues;
+    std::vector<Pool> pools;
+    void* pipe = nullptr;
+    const char* scratchUser = nullptr; // the call that needs the top of UB
+
+    Stamp serial = 0;
+    Instruction current;
+    Instruction recent[1024]; // by serial number, to name the other side of a conflict
+    Clock clocks[PIPE_COUNT]; // what each pipe's next instruction comes after
+    Flag flags[PIPE_COUNT][PIPE_COUNT][EVENT_IDS];
+    GlobalAccess globalAccesses[64] = {};
+    uint64_t globalAccessCount = 0;
+
+    Registers registers;
+    Counters counters;
+};
+
+struct Machine {
+    Launch launch;
+    Core* core = nullptr;
+    uint32_t epoch = 0; // how many times the cores have met in SyncAll
+    volatile uint64_t progress = 0;
+    std::vector<Counters> counters;
+};
+extern Machine machine;
+
+inline Core& ThisCore() { return *machine.core; }
+inline uint64_t RoundUp(uint64_t value, uint64_t unit) { return (value + unit - 1) / unit * unit; }
+inline uint64_t OffsetInUb(const void* address)
+{
+    return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(ThisCore().ub);
+}
+
+// fault.cpp
+std::string Format(const char* format, ...) __attribute__((format(printf, 1, 2)));
+std::string Place(Site site);
+[[noreturn]] void FailOn(const char* kind, const std::string& buffer, const std::string& message);
+void RequireRange(const char* field, int64_t value, int64_t lowest, int64_t highest);
+const char* ChipName();
+const Fault* RecordFault(const char* kind, const std::string& buffer, const std::string& message);
+
+// launch.cpp
+[[noreturn]] void StopRun(const Fault* fault);
+
+// ordering.cpp
+const char* PipeName(int pipe);
+// Whether the current instruction comes after `earlier`, counting what auto-sync would put between them.
+bool IsOrderedAfter(Stamp earlier);
+[[noreturn]] void FailUnordered(Stamp earlier, Access earlierAccess, Access access, const std::string& buffer);
+void RecordAccess(Access access, uint32_t offset, uint32_t bytes);
+void Occupy(double cycles);
+void CheckFlagsAtExit();
+
+// buffers.cpp
+Buffer* FindBuffer(const void* ub);
+// `Touch` without the ordering.
+void CheckBounds(Access access, const void* ub, uint64_t bytes, const void* owner);
+void CheckLeaks(Handle pool, bool everyPool);
+
+// lanes.cpp
+bool AllDefined(const void* shadow, size_t bytes);
+
+} // namespace opgen_sim::rt

@@ -1,0 +1,199 @@
+// The memory API's calls that move elements to other lanes.
+#include <algorithm>
+
+#include "sweep.h"
+
+namespace opgen_sim::rt {
+namespace {
+
+void IssueMove(const Call& call, UbPointer dst, UbPointer src)
+{
+    Issue(Pipe::V, call.api, call.site);
+    ++ThisCore().counters.vectorCalls;
+    RequireType(dst.type, call.types);
+    RequireAligned(dst.address, BLOCK_BYTES);
+    RequireAligned(src.address, BLOCK_BYTES);
+}
+
+void MoveElement(uint8_t* dst, const uint8_t* src, uint32_t size)
+{
+    memmove(dst, src, size);
+    memmove(ShadowOf(dst), ShadowOf(src), size);
+}
+
+// The element at byte `base + offsets[lane]` of `tensor`, checked for `access`.
+uint8_t* IndexedElement(Access access, UbPointer tensor, UbPointer offsets, uint32_t base, uint64_t lane)
+{
+    const uint8_t* entry = offsets.address + lane * sizeof(uint32_t);
+    if (!AllDefined(ShadowOf(entry), sizeof(uint32_t))) {
+        Fail("uninitialised", offsets.owner, "offset %lu is undefined", lane);
+    }
+    uint8_t* element = tensor.address + base + *reinterpret_cast<const uint32_t*>(entry);
+    Touch(access, element, SizeOf(tensor.type), tensor.owner);
+    RequireAligned(element, SizeOf(tensor.type));
+    return element;
+}
+
+void TouchOffsets(UbPointer offsets, Stretch stretch)
+{
+    RequireAligned(offsets.address, BLOCK_BYTES);
+    Touch(Access::READ, offsets.address + stretch.lane * sizeof(uint32_t), stretch.count * sizeof(uint32_t), offsets.owner);
+}
+
+bool PatternKeeps(const Operand& pattern, uint64_t repeat, uint64_t lane)
+{
+    if (pattern.kind == Operand::SCALAR) {
+        return pattern.scalar == 7 || (pattern.scalar <= 2 ? lane % 2 == pattern.scalar - 1 : lane % 4 == pattern.scalar - 3);
+    }
+    const uint8_t* byte = pattern.at.address + repeat * pattern.repeatStride * BLOCK_BYTES + lane / 8;
+    Touch(Access::READ, byte, 1, pattern.at.owner);
+    if ((*ShadowOf(byte) >> lane % 8 & 1) != 0) {
+        Fail("uninitialised", pattern.at.owner, "bit %lu of the pattern is undefined in repeat %lu", lane, repeat);
+    }
+    return (*byte >> lane % 8 & 1) != 0;
+}
+
+// A copy of some elements with their shadows, for calls that may work in place.
+struct SavedElements {
+    void Append(UbPointer src, uint64_t bytes)
+    {
+        Touch(Access::READ, src.address, bytes, src.owner);
+        data.insert(data.end(), src.address, src.address + bytes);
+        shadow.insert(shadow.end(), ShadowOf(src.address), ShadowOf(src.address) + bytes);
+    }
+    void CopyTo(uint8_t* dst, uint64_t element, uint32_t size) const
+    {
+        memcpy(dst, &data[element * size], size);
+        memcpy(ShadowOf(dst), &shadow[element * size], size);
+    }
+    std::vector<uint8_t> data;
+    std::vector<uint8_t> shadow;
+};
+
+} // namespace
+} // namespace opgen_sim::rt
+
+namespace opgen_sim {
+
+void SpreadToBlocks(const Call& call, int64_t repeats, const Operand& dst, UbPointer src)
+{
+    constexpr int64_t blocksPerRepeat = REPEAT_BYTES / BLOCK_BYTES;
+    rt::IssueMove(call, dst.at, src);
+    rt::RequireRange("repeatTime", repeats, 0, UINT8_MAX);
+    const uint32_t size = SizeOf(src.type);
+    const int64_t count = repeats * blocksPerRepeat;
+    Touch(Access::READ, src.address, count * size, src.owner);
+    for (int64_t i = 0; i < count; ++i) {
+        uint8_t* block = dst.at.address + (i / blocksPerRepeat * dst.repeatStride + i % blocksPerRepeat * dst.blockStride) * BLOCK_BYTES;
+        Touch(Access::WRITE, block, BLOCK_BYTES, dst.at.owner);
+        if (block < src.address + count * size && src.address < block + BLOCK_BYTES) {
+            Fail("overlap", block, "the destination overlaps the source");
+        }
+        for (uint32_t at = 0; at < BLOCK_BYTES; at += size) {
+            rt::MoveElement(block + at, src.address + i * size, size);
+        }
+    }
+    Count({double(repeats), double(repeats), double(count * size) / REPEAT_BYTES, double(repeats)});
+}
+
+void GatherElements(const Call& call, const Sweep& sweep, const Operand& dst, UbPointer src, UbPointer offsets, uint32_t base)
+{
+    const rt::Walk walk(call, sweep, {&dst});
+    const uint32_t size = SizeOf(src.type);
+    RequireAligned(src.address, BLOCK_BYTES);
+    // A repeat reads all its lanes before it writes any.
+    walk.ForEach(walk.LanesPerRepeat(), [&](rt::Stretch stretch) {
+        uint8_t data[REPEAT_BYTES];
+        uint8_t shadow[REPEAT_BYTES];
+        const uint8_t* written = walk.AddressOf(dst, stretch.lane - stretch.lane % walk.LanesPerRepeat());
+        rt::TouchOffsets(offsets, stretch);
+        for (uint64_t i = 0; i < stretch.count; ++i) {
+            const uint8_t* element = rt::IndexedElement(Access::READ, src, offsets, base, stretch.lane + i);
+            if (dst.repeatStride == DENSE && element >= dst.at.address && element < written) {
+                Fail("overlap", element, "lane %lu reads what an earlier repeat has written", stretch.lane + i);
+            }
+            memcpy(data + i * size, element, size);
+            memcpy(shadow + i * size, ShadowOf(element), size);
+        }
+        Compute(Op::COPY, src.type, stretch.count, walk.Write(dst, stretch), {data, shadow});
+    });
+    walk.CountCost(1, 1, 2, 1);
+}
+
+void ScatterElements(const Call& call, const Sweep& sweep, UbPointer dst, const Operand& src, UbPointer offsets, uint32_t base)
+{
+    const rt::Walk walk(call, sweep, {&src});
+    const uint32_t size = SizeOf(dst.type);
+    RequireAligned(dst.address, BLOCK_BYTES);
+    walk.ForEach(rt::PIECE, [&](rt::Stretch stretch) {
+        const uint8_t* elements = static_cast<const uint8_t*>(walk.Read(src, stretch).data);
+        rt::TouchOffsets(offsets, stretch);
+        for (uint64_t i = 0; i < stretch.count; ++i) {
+            rt::MoveElement(rt::IndexedElement(Access::WRITE, dst, offsets, base, stretch.lane + i), elements + i * size, size);
+        }
+    });
+    walk.CountCost(1, 1, 2, 1);
+}
+
+uint64_t GatherByPattern(const Call& call, int64_t repeats, uint64_t lanes, UbPointer dst, const Operand& src,
+                         const Operand& pattern)
+{
+    rt::IssueMove(call, dst, src.at);
+    pattern.kind == Operand::SCALAR ? rt::RequireRange("the pattern's number", pattern.scalar, 1, 7) :
+                                      RequireAligned(pattern.at.address, BLOCK_BYTES);
+    const uint32_t size = SizeOf(dst.type);
+    uint64_t kept = 0;
+    for (int64_t repeat = 0; repeat < repeats; ++repeat) {
+        for (uint64_t lane = 0; lane < lanes; ++lane) {
+            if (!rt::PatternKeeps(pattern, repeat, lane)) {
+                continue;
+            }
+            const uint64_t block = repeat * src.repeatStride + lane * size / BLOCK_BYTES * src.blockStride;
+            const uint8_t* element = src.at.address + block * BLOCK_BYTES + lane * size % BLOCK_BYTES;
+            uint8_t* place = dst.address + kept++ * size;
+            Touch(Access::READ, element, size, src.at.owner);
+            Touch(Access::WRITE, place, size, dst.owner);
+            rt::MoveElement(place, element, size);
+        }
+    }
+    const double vectors = repeats * (rt::RoundUp(lanes * size, REPEAT_BYTES) / REPEAT_BYTES);
+    Count({vectors, vectors, vectors, double(kept * size) / REPEAT_BYTES});
+    CoreRegisters().counterMode = false;
+    return kept;
+}
+
+void TransposeSquare(const Call& call, UbPointer dst, UbPointer src)
+{
+    constexpr uint32_t side = 16;
+    constexpr uint32_t size = 2;
+    rt::IssueMove(call, dst, src);
+    rt::SavedElements saved;
+    saved.Append(src, side * side * size);
+    Touch(Access::WRITE, dst.address, side * side * size, dst.owner);
+    for (uint32_t i = 0; i < side * side; ++i) {
+        saved.CopyTo(dst.address + i * size, i % side * side + i / side, size);
+    }
+    Count({2, 2, 2, 2});
+}
+
+void Shuffle(const Call& call, bool interleave, int64_t count, const UbPointer (&dst)[2], const UbPointer (&src)[2])
+{
+    rt::IssueMove(call, dst[0], src[0]);
+    RequireAligned(dst[1].address, BLOCK_BYTES);
+    rt::RequireRange("count", count, 1, INT32_MAX);
+    const uint32_t size = SizeOf(src[0].type);
+    rt::SavedElements saved;
+    saved.Append(src[0], count * size);
+    saved.Append(src[1], count * size);
+    for (int64_t part = 0; part < 2; ++part) {
+        Touch(Access::WRITE, dst[part].address, count * size, dst[part].owner);
+        for (int64_t i = 0; i < count; ++i) {
+            const int64_t place = part * count + i;
+            saved.CopyTo(dst[part].address + i * size, interleave ? place % 2 * count + place / 2 : 2 * i + part, size);
+        }
+    }
+    const double vectors = rt::RoundUp(count * size, REPEAT_BYTES) / REPEAT_BYTES;
+    Count({vectors, 2 * vectors, 2 * vectors, 2 * vectors});
+}
+
+} // namespace opgen_sim
