@@ -53,6 +53,11 @@ def input_dtypes(spec: OpSpec, signature: Signature) -> dict[str, DType]:
     return {port.name: dtype for port, dtype in zip(spec.inputs, signature.inputs, strict=True)}
 
 
+def port_dtypes(spec: OpSpec, signature: Signature) -> dict[str, DType]:
+    ports = zip((*spec.inputs, *spec.outputs), (*signature.inputs, *signature.outputs), strict=True)
+    return {port.name: dtype for port, dtype in ports}
+
+
 def input_infos(spec: OpSpec, signature: Signature, sizes: Mapping[str, Shape]) -> dict[str, TensorInfo]:
     dtypes = input_dtypes(spec, signature)
     return {name: TensorInfo(shape, dtypes[name]) for name, shape in sizes.items()}

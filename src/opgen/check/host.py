@@ -1,20 +1,24 @@
-"""Checks of inference and tiling that run no kernel: unknown sizes, refusals, and tensors too large to hold."""
+"""Checks of inference and tiling with no tensors at hand: unknown sizes, refusals, and tensors too large to hold."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 from opgen.check import shapes
-from opgen.check.cases import input_infos, signature_label
+from opgen.check.arithmetic import Array
+from opgen.check.cases import PERIOD, input_infos, make_inputs, signature_label
+from opgen.check.compare import first_mismatch
 from opgen.check.probe import FlatTiling, Probe
 from opgen.check.report import Finding, Status
 from opgen.check.shapes import Attrs, Shape
 from opgen.dtypes import DType
 from opgen.emit import samples
-from opgen.sim import Platform, Refused, SimulatorFault, TensorInfo
+from opgen.sim import Platform, Refused, SimulatorFault, TensorInfo, Tiling
 
 UNKNOWN, UNKNOWN_RANK = -1, (-2,)
 HUGE_SIZES = (2**31 + 1, 2**32 + 16)
+# With this many cores, one core's share of a huge tensor is quick to run.
+MANY_CORES = 50000
 
 Trial = tuple[str, Callable[[], str | None]]
 """A case's label, and a function that returns what is wrong."""
@@ -138,6 +142,7 @@ def _tiling_trials(probe: Probe) -> Iterator[Trial]:
     yield "platform from the compile info", partial(_fallback_differs, probe)
     for size in HUGE_SIZES:
         yield f"{size} elements", partial(_does_not_cover, probe, size)
+    yield f"the last core of {HUGE_SIZES[-1]} elements", partial(_wrong_on_last_core, probe, HUGE_SIZES[-1])
 
 
 def _fallback_differs(probe: Probe) -> str | None:
@@ -159,3 +164,24 @@ def _does_not_cover(probe: Probe, size: int) -> str | None:
     if flat.total != size or not flat.share * (tiling.cores - 1) < size <= flat.share * tiling.cores:
         return f"{tiling.cores} shares of {flat.share} elements, {flat.total} in all, do not cover the tensor"
     return None
+
+
+def _wrong_on_last_core(probe: Probe, size: int) -> str | None:
+    """Runs the end of an elementwise call on sparse memory, where an offset that is kept in 32 bits shows."""
+    if probe.tile_length(None) is None:
+        return None
+    operator, signature = probe.operator, probe.signature
+    case = probe.flat("", size, platform=Platform(MANY_CORES, probe.soc.ub_bytes))
+    tiling = probe.tile(case)
+    length = size - FlatTiling.read(tiling).share * (tiling.cores - 1)
+    if not 0 < length < 16 * size // MANY_CORES:
+        return None
+    ends = make_inputs(operator, signature, probe.flat("", length))
+
+    def fill(name: str, tensor: Array, _: Tiling) -> None:
+        tensor[-ends[name].size :] = ends[name]
+
+    inputs = input_infos(operator.spec, signature, case.shapes)
+    run = probe.simulated.run_core(inputs, case.attrs, -1, fill, case.platform)
+    outputs = {name: tensor[-length:] for name, tensor in run.outputs.items()}
+    return first_mismatch(operator, signature, ends, case.attrs, outputs, PERIOD)

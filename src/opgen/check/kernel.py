@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from opgen.check.cases import Case, make_inputs, period, signature_label
+from opgen.check.cases import Case, make_inputs, period, port_dtypes, signature_label
 from opgen.check.compare import first_mismatch
 from opgen.check.probe import Probe
 from opgen.check.report import Finding, Status
@@ -45,4 +45,5 @@ def check_kernel(probe: Probe, cases: Iterable[Case]) -> Iterator[Finding]:
         yield finding(Status.FAILED, f"the tiling fails on a valid call: {error}")
         return
     if not failures:
-        yield finding(Status.PASSED, f"{count} cases, {len(keys)} tiling key{'s' * (len(keys) != 1)}")
+        declared = probe.simulated.tiling_keys(port_dtypes(probe.operator.spec, probe.signature))
+        yield finding(Status.PASSED, f"{count} cases, {len(keys)} of {max(len(declared), len(keys))} tiling keys")

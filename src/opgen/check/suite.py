@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opgen.check.aclnn import check_aclnn
-from opgen.check.cases import signature_label
+from opgen.check.cases import port_dtypes, signature_label
 from opgen.check.exhaustive import check_exhaustively
 from opgen.check.host import check_host
 from opgen.check.kernel import check_kernel
@@ -13,14 +13,16 @@ from opgen.check.probe import Probe
 from opgen.check.report import Finding, Report, Status
 from opgen.check.selection import full_cases, short_cases
 from opgen.check.static import check_directory, slow_loops
-from opgen.check.toolkit import compile_with_toolkit
+from opgen.check.static.declarations import read_definition
+from opgen.check.static.source import Directory
+from opgen.check.toolkit import NotCompiled, compile_with_toolkit
 from opgen.check.unit_tests import check_unit_tests
 from opgen.check.unspecified import check_without_spec
 from opgen.chips import Soc
 from opgen.dtypes import DType
-from opgen.errors import CheckError, Problem
+from opgen.errors import CheckError, InputError, Problem
 from opgen.formula.operator import Operator
-from opgen.sim import SimulatedOperator, open_operator
+from opgen.sim import Refused, SimulatedOperator, open_operator
 
 Progress = Callable[[str], None]
 
@@ -37,12 +39,15 @@ def test_directory(
     progress: Progress | None = None,
 ) -> Report:
     """Tests the files as they are on disk. Without `socs` or `dtypes`, all of the operator's are tested."""
-    socs = socs or (operator.spec.socs if operator else tuple(Soc))
+    defined = _defined_socs(directory)
+    if not operator and not defined:
+        raise InputError(f"{directory} is defined for none of the chips {', '.join(map(str, Soc))}")
+    socs = socs or (operator.spec.socs if operator else defined)
     suite = _Suite(directory, socs, dtypes, includes, exhaustive, progress or (lambda _: None))
     report = Report(operator.spec.name if operator else directory.resolve().name)
     report.findings += _from_problems("files", check_directory(directory))
     report.findings += [Finding("speed", Status.PASSED, str(advice)) for advice in slow_loops(directory)]
-    report.findings += suite.simulate(operator) if operator else suite.simulate_without_spec()
+    report.findings += suite.simulate(operator, defined) if operator else suite.simulate_without_spec()
     if cann is None:
         report.findings.append(Finding("toolkit", Status.NOT_RUN, "no CANN toolkit was given; name one with --cann"))
     else:
@@ -55,8 +60,18 @@ def test_directory(
 test_directory.__test__ = False  # type: ignore[attr-defined]
 
 
+def _defined_socs(directory: Path) -> tuple[Soc, ...]:
+    """The chips that the definition's text names; all of them if it names none."""
+    definition = read_definition(Directory(directory))
+    return tuple(soc for soc in Soc if not definition or not definition.chips or soc.label in definition.chips)
+
+
 def _from_problems(check: str, problems: Sequence[Problem]) -> list[Finding]:
-    return [Finding(check, Status.FAILED, str(problem)) for problem in problems] or [Finding(check, Status.PASSED)]
+    findings = [
+        Finding(check, Status.NOT_RUN if isinstance(problem, NotCompiled) else Status.FAILED, str(problem))
+        for problem in problems
+    ]
+    return findings or [Finding(check, Status.PASSED)]
 
 
 @dataclass(frozen=True)
@@ -68,8 +83,11 @@ class _Suite:
     exhaustive: bool
     progress: Progress
 
-    def simulate(self, operator: Operator) -> Iterator[Finding]:
+    def simulate(self, operator: Operator, defined: Sequence[Soc]) -> Iterator[Finding]:
         for soc in self.socs:
+            if soc not in defined:
+                yield Finding("build", Status.FAILED, "the spec has this chip, and the definition does not", soc)
+                continue
             # Chips of one family share a kernel, so only the first of them gets every case.
             is_first = soc is next(other for other in self.socs if other.family is soc.family)
             try:
@@ -77,16 +95,17 @@ class _Suite:
                     yield from self._check_signatures(operator, simulated, soc, is_first)
                 if is_first:
                     self.progress(f"{soc}: the aclnn API")
-                    yield from check_aclnn(operator, self.directory, soc)
+                    yield from check_aclnn(operator, self.directory, soc, self.dtypes, self.includes)
                     self.progress(f"{soc}: the generated unit tests")
                     yield from check_unit_tests(operator, self.directory, soc)
-            except CheckError as error:
+            except (CheckError, Refused) as error:
                 yield Finding("build", Status.FAILED, str(error), soc)
 
     def _check_signatures(
         self, operator: Operator, simulated: SimulatedOperator, soc: Soc, is_first: bool
     ) -> Iterator[Finding]:
         signatures = [each for each in operator.spec.signatures if not self.dtypes or each.main in self.dtypes]
+        simulated.prepare(port_dtypes(operator.spec, signature) for signature in signatures)
         covered: set[tuple[int, DType]] = set()
         for signature in signatures:
             self.progress(f"{soc} {signature_label(signature)}")
