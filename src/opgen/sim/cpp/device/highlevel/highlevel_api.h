@@ -2,4 +2,5 @@
 #pragma once
 
 #include "functions.h"
+#include "layout.h"
 #include "shapes.h"

@@ -42,4 +42,14 @@ enum class Reduction : uint8_t { SUM, MEAN, MAX, MIN };
 void Reduce(const Call& call, Reduction reduction, bool alongRows, Argument dst, Argument src, Argument tmp,
             const uint32_t* shape, bool padded, bool reuseSource);
 
+constexpr uint32_t TRANSPOSED_BLOCKS = 16;
+struct BlockList {
+    const uint64_t* addresses;
+    uint32_t repeatStride;
+    bool highHalf;
+};
+void TransposeBlocks(const Call& call, const BlockList& dst, const BlockList& src, uint32_t repeats);
+
+void Progression(const Call& call, Argument dst, Argument first, Argument step, int32_t count);
+
 } // namespace opgen_sim::highlevel

@@ -27,19 +27,30 @@ Values Values::Read(Type type, size_t count, const Argument& argument)
         }
         return result;
     }
-    Touch(Access::READ, argument.address, count * width, argument.owner);
-    std::memcpy(result.data_.data(), argument.address, count * width);
-    std::memcpy(result.shadow_.data(), ShadowOf(argument.address), count * width);
+    result.Load(0, count, argument);
     Count({0, 0, InRegisters() ? VectorsOf(Type::F32, count) : 0, 0});
     return result;
 }
 
+void Values::Load(size_t first, size_t length, const Argument& argument)
+{
+    const size_t bytes = length * SizeOf(type);
+    Touch(Access::READ, argument.address, bytes, argument.owner);
+    std::memcpy(At(first).data, argument.address, bytes);
+    std::memcpy(At(first).shadow, ShadowOf(argument.address), bytes);
+}
+
+void Values::Store(size_t first, size_t length, const Argument& argument) const
+{
+    const size_t bytes = length * SizeOf(type);
+    Touch(Access::WRITE, argument.address, bytes, argument.owner);
+    std::memcpy(argument.address, From(first).data, bytes);
+    std::memcpy(ShadowOf(argument.address), From(first).shadow, bytes);
+}
+
 void Values::Write(const Argument& argument) const
 {
-    const size_t bytes = count * SizeOf(type);
-    Touch(Access::WRITE, argument.address, bytes, argument.owner);
-    std::memcpy(argument.address, data_.data(), bytes);
-    std::memcpy(ShadowOf(argument.address), shadow_.data(), bytes);
+    Store(0, count, argument);
     Count({0, 0, 0, InRegisters() ? VectorsOf(Type::F32, count) : 0});
 }
 

@@ -14,6 +14,9 @@ public:
     Values(Type type, size_t count);
     static Values Read(Type type, size_t count, const Argument& argument);
     void Write(const Argument& argument) const;
+    // As Read and Write for `length` elements from `first` on, but not counted.
+    void Load(size_t first, size_t length, const Argument& argument);
+    void Store(size_t first, size_t length, const Argument& argument) const;
 
     Values Apply(Op op) const;
     Values Apply(Op op, const Values& other) const;

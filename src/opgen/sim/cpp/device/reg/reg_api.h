@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arithmetic.h"
+#include "builtins.h"
 #include "cast.h"
 #include "masks.h"
 #include "moves.h"

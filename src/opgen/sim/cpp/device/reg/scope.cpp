@@ -78,7 +78,7 @@ Identity::Identity() : serial(++function.serials) { ++function.liveRegisters; }
 
 Identity::~Identity() noexcept(false)
 {
-    if (--function.liveRegisters == 0 && function.calledDirectly) {
+    if (function.liveRegisters > 0 && --function.liveRegisters == 0 && function.calledDirectly) {
         function.calledDirectly = false;
         LeaveFunction();
     }
