@@ -47,7 +47,7 @@ class Line:
 
 def opgen(folder: Path, *arguments: str) -> Cost:
     """Each benchmark has a folder of its own, and in it a simulator cache that starts empty."""
-    environment = os.environ | {"OPGEN_CACHE_DIR": str(folder / "cache")}
+    environment = os.environ | {"OPGEN_CACHE": str(folder / "cache")}
     with (folder / "log").open("w") as log:
         start = time.perf_counter()
         command = [sys.executable, "-m", "opgen", *arguments]

@@ -1,6 +1,6 @@
 """Gives the whole run, parallel workers included, one simulator cache that starts empty.
 
-To keep builds between runs, set OPGEN_CACHE_DIR.
+To keep builds between runs, set OPGEN_CACHE.
 """
 
 import os
@@ -13,7 +13,7 @@ pytest.register_assert_rewrite("support")
 
 def pytest_configure(config: pytest.Config) -> None:
     # Workers start after this, and inherit the variable.
-    if not os.environ.get("OPGEN_CACHE_DIR"):
+    if not os.environ.get("OPGEN_CACHE"):
         cache = TemporaryDirectory(prefix="opgen-test-cache-", ignore_cleanup_errors=True)
-        os.environ["OPGEN_CACHE_DIR"] = cache.name
+        os.environ["OPGEN_CACHE"] = cache.name
         config.add_cleanup(cache.cleanup)
