@@ -3,13 +3,10 @@
 import os
 import platform
 import re
-import shlex
-import shutil
-import subprocess
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from opgen.check.static.declarations import Declaration, read_definition
 from opgen.check.static.functions import Function, find_functions
@@ -18,6 +15,9 @@ from opgen.check.static.source import Directory
 from opgen.chips import Family, Soc
 from opgen.dtypes import find_dtype
 from opgen.errors import InputError, Position, Problem
+from opgen.sim.build import in_parallel
+from opgen.sim.compiler import Compiler, find_compiler
+from opgen.sim.sources import enclosing_repository
 
 _HOST_DIRECTORIES = (
     *("include", "include/aclnn", "include/aclnnop", "include/exe_graph", "include/op_common"),
@@ -89,16 +89,15 @@ def compile_with_toolkit(
     else:
         message = f"the kernel was not compiled: {cann} has no CPU debug headers (tools/cpudebug)"
         problems.append(NotCompiled(message, fix="install the toolkit's asc-tools component"))
-    compiler = _find_compiler()
+    compiler = find_compiler()
 
     def compile_one(job: _Job) -> Problem | None:
         if progress:
             progress(f"compiling {job.label} against the toolkit")
         return _compile(compiler, job, operator.path)
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-        # The same mistake usually shows for every dtype.
-        failures = {(found.position, found.message): found for found in pool.map(compile_one, jobs) if found}
+    # The same mistake usually shows for every dtype.
+    failures = {(found.position, found.message): found for found in in_parallel(compile_one, jobs) if found}
     return problems + list(failures.values())
 
 
@@ -107,7 +106,7 @@ class _Toolkit:
         self._roots = (root, root / f"{platform.machine()}-linux")
         self._helpers = [Path(path) for path in includes]
         # Inside an ops-nn checkout, its own helper headers are at hand.
-        for checkout in (parent for parent in operator.parents if (parent / "common/stub/op_api").is_dir()):
+        if checkout := enclosing_repository(operator):
             self._helpers += [checkout / name for name in _CHECKOUT_DIRECTORIES]
         if not self.has("register/op_def_registry.h"):
             fix = "give the directory that set_env.sh exports as ASCEND_HOME_PATH, such as /usr/local/Ascend/cann"
@@ -149,7 +148,7 @@ def _kernel_jobs(operator: Directory, definition: Declaration, toolkit: _Toolkit
     uses = [f"auto* key{n} = &{entry.name}<{', '.join(key)}>;\n" for n, key in enumerate(selected_keys(operator))]
     text = f"{_KERNEL_PRELUDE}{_line_mark(entry.source.path)}{entry.source.text}\n{''.join(uses)}"
     macros = [f"__NPU_ARCH__={family.npu_arch}", *_CHIP_MACROS[family], "ASCENDC_CPU_DEBUG=1", "__CCE_KT_TEST__=1"]
-    options = (*toolkit.options("c++17", _DEVICE_DIRECTORIES + _HOST_DIRECTORIES), f"-I{entry.source.path.parent}")
+    options = toolkit.options("c++17", _DEVICE_DIRECTORIES + _HOST_DIRECTORIES)
     inputs = [port.name for port in definition.inputs]
     names = inputs + [port.name + ("_ref" if port.name in inputs else "") for port in definition.outputs]
     columns = [port.dtypes for port in (*definition.inputs, *definition.outputs)]
@@ -183,19 +182,15 @@ def _line_mark(path: Path) -> str:
     return f'#line 1 "{escaped}"\n'
 
 
-def _find_compiler() -> list[str]:
-    for command in (shlex.split(os.environ.get("CXX", "")), ["g++"], ["clang++"]):
-        if command and shutil.which(command[0]):
-            return command
-    raise InputError("no C++ compiler was found", fix="install g++ (for example `apt install g++`), or set CXX")
-
-
-def _compile(compiler: list[str], job: _Job, directory: Path) -> Problem | None:
-    command = [*compiler, "-fsyntax-only", "-w", *job.options, "-x", "c++", "-" if job.text else str(job.file)]
-    done = subprocess.run(command, input=job.text.encode(), capture_output=True, env=os.environ | {"LC_ALL": "C"})
+def _compile(compiler: Compiler, job: _Job, directory: Path) -> Problem | None:
+    with TemporaryDirectory(prefix="opgen-toolkit-") as scratch:
+        file = Path(scratch, job.file.name) if job.text else job.file
+        if job.text:
+            file.write_text(job.text, encoding="utf-8")
+        done = compiler.run(["-fsyntax-only", "-w", *job.options, f"-iquote{job.file.parent}", "-x", "c++", str(file)])
     if done.returncode == 0:
         return None
-    output = done.stderr.decode(errors="replace")
+    output = done.stderr
     places = list(_ERROR.finditer(output))
     error = next((place for place in places if place["message"]), None)
     if error is None:

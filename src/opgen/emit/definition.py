@@ -47,8 +47,7 @@ def files(context: Context) -> Files:
         "outputs": port_views(spec.outputs, [signature.outputs for signature in spec.signatures]),
         "attrs": attrs,
         "needs_limits": any("std::numeric_limits" in attr.default for attr in attrs),
-        # The comment is a block, which the build copies along with the prototype.
-        "summary": cpp.comment_text(spec.summary).replace("*/", "* /").replace("/*", "/ *"),
+        "summary": cpp.comment_text(spec.summary),
     }
     definition = context.render("op_host/def.cpp.j2", context.paths.definition, **view)
     return definition | context.render("op_graph/proto.h.j2", f"op_graph/{spec.name}_proto.h", **view)

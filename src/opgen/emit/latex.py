@@ -67,7 +67,8 @@ class _Writer:
         self.uses: Counter[str] = Counter()
 
     def assign(self, targets: tuple[tuple[str, Node], ...]) -> list[tuple[str, str]]:
-        values = [self._write(node).text for _, node in targets]
+        terms = [self._write(node) for _, node in targets]
+        values = [term.text if term.binding is _Binding.CASES else term.at(_Binding.SUM) for term in terms]
         symbols = []
         for name, node in targets:
             earlier = self.uses[name]

@@ -76,7 +76,7 @@ def _check_host_only(function: Function) -> Iterator[Problem]:
 def _check_address_spaces(function: Function) -> Iterator[Problem]:
     """A pointer without a qualifier points into the core's own stack, and no cast turns another kind into it."""
     source = function.source
-    spaces = {parameter_name(p): space[0] for p in function.parameters if (space := _ADDRESS_SPACE.search(p.text))}
+    spaces = {parameter_name(p): found[0] for p in function.parameters if (found := _ADDRESS_SPACE.search(p.text))}
     for declared in function.find(rf"({_ADDRESS_SPACE.pattern})[\w:\s]*?[\s*](\w+)\s*="):
         spaces[declared[2]] = declared[1]
 

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from opgen.check.static.declarations import Declaration, differ
 from opgen.check.static.source import Directory, Source
 from opgen.chips import Soc
-
 from opgen.errors import Problem
 
 _PRODUCTS = {Soc.ASCEND950: "Ascend 950", Soc.ASCEND910_93: "Atlas A3", Soc.ASCEND910B: "Atlas A2"}

@@ -111,7 +111,9 @@ def _counter(scope: Scope, loop: Call) -> re.Match[str] | None:
 
 
 def _body_end(source: Source, loop: Call) -> int:
-    mark = next(source.find(r"[{;]", loop.end), None)
-    if mark is None:
-        return len(source.bare)
-    return source.closing(mark.start()) if mark[0] == "{" else mark.end()
+    position = loop.end
+    while mark := next(source.find(r"[({;]", position), None):
+        position = mark.end() if mark[0] == ";" else source.closing(mark.start())
+        if mark[0] != "(":
+            break
+    return position
