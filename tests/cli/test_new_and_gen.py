@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -208,3 +209,17 @@ def test_new_runs_as_a_module_without_importing_numpy():
     assert done.returncode == 0
     assert b"jinja2" in done.stderr
     assert b"numpy" not in done.stderr
+
+
+def test_import_writes_a_spec_that_generates_once_it_is_filled_in():
+    ports = [[{"name": name, "param_type": "required", "format": ["ND"], "type": ["fp16"]}] for name in "xy"]
+    Path("op.json").write_text(json.dumps([{"op": "Twice", "input_desc": ports[0], "output_desc": ports[1]}]))
+    assert "TODO" in opgen("import op.json").stdout
+    assert "specs/twice.yaml:" in opgen("gen", 2).stderr
+    replace_in(Path("specs/twice.yaml"), "formula: TODO", "formula: y = 2 * x")
+    before = stamps(HERE)
+    assert "already exists" in opgen("import op.json", 2).stderr
+    assert stamps(HERE) == before
+    opgen("gen")
+    opgen("import op.json --name again")
+    assert Path("specs/again.yaml").is_file()

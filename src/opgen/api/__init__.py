@@ -5,6 +5,7 @@ Each takes `folder`, from which the project is looked for, in place of the worki
 
 from opgen.api.creating import Created, new
 from opgen.api.generating import Generated, gen
+from opgen.api.importing import ImportedSpec, import_specs
 from opgen.api.listing import Entry, list_specs
 from opgen.api.running import run
 from opgen.api.scaffolding import Scaffolded, init
@@ -16,10 +17,12 @@ __all__ = [
     "Created",
     "Entry",
     "Generated",
+    "ImportedSpec",
     "Layout",
     "Overwrite",
     "Scaffolded",
     "gen",
+    "import_specs",
     "init",
     "list_specs",
     "new",

@@ -11,6 +11,7 @@ from opgen.api.targets import named_spec, specs_in
 from opgen.emit.layout import Layout
 from opgen.emit.project import render_project_file
 from opgen.errors import InputError, Position
+from opgen.formula import analyze
 from opgen.formula.parser import free_names
 from opgen.names import pascal_case, snake_case
 from opgen.resources import BUNDLED_SPECS
@@ -38,14 +39,17 @@ def new(name: str, *, formula: str | None = None, layout: Layout | None = None, 
         raise InputError(f"{name!r} cannot name an operator", fix=fix)
     project = find_project(Path(folder))
     if path := named_spec(name, specs_in(project.specs)):
-        spec = load_spec(path)
+        spec = load_spec(path, also_check=analyze)
         return Created(path, True, Generated((spec,), generate(project, [spec], layout)))
 
     stem = name if name.islower() else snake_case(name)
     path = project.specs / f"{stem}.yaml"
     bundled = named_spec(name, specs_in(BUNDLED_SPECS)) if formula is None else None
     text = bundled.read_text(encoding="utf-8") if bundled else _spec_text(name, stem, formula)
-    spec = parse_spec(text, str(path))
+    try:
+        spec = parse_spec(text, str(path))
+    except InputError as error:  # A reserved name; the file that it would be in is never written.
+        raise InputError([replace(problem, position=None) for problem in error.problems]) from None
     if formula is not None:
         # The file is never written if the formula is wrong, so a mistake has to point into the argument.
         lines = range(1, len(spec.formula.text.split("\n")) + 1)

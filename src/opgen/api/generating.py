@@ -91,7 +91,7 @@ def _load_all(paths: Sequence[Path]) -> list[OpSpec]:
     """If one does not load, the mistakes in the others' formulas are reported along with it."""
     loaded: list[OpSpec] = []
     try:
-        each(lambda path: loaded.append(load_spec(path)), paths)
+        each(lambda path: loaded.append(load_spec(path, also_check=analyze)), paths)
     except InputError as error:
         try:
             each(analyze, loaded)

@@ -43,7 +43,7 @@ def find_project(folder: Path) -> Project:
 
 
 def _read(folder: Path, root: Path) -> Project:
-    settings = load_checked(root / SETTINGS_NAME, _SCHEMA)
+    settings = load_checked(root / SETTINGS_NAME, _SCHEMA, free_text=("out", "license_header"))
     repository, layout, generate = (settings.get(key) for key in ("repository", "layout", "generate"))
     out = root / settings.get_data("out", "." if repository else "generated")
     if repository and not checkout.categories(out):

@@ -107,7 +107,7 @@ def _find_target(argument: PathLike, project: Project) -> Target:
 
 
 def _spec_target(path: Path, project: Project) -> Target:
-    operator = analyze(load_spec(path))
+    operator = analyze(load_spec(path, also_check=analyze))
     layout = project.place(operator.spec).layout
     return Target(operator, Path(operator.spec.name), render_operator(operator, project.style(layout)))
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from opgen.errors import InputError
 from opgen.tree.exclusion import exclusive
 from opgen.tree.plan import Overwrite, Plan, Rendered, make_plan
 from opgen.tree.writer import LooseFile, explained_failure, write
@@ -59,12 +58,6 @@ def create_missing(files: Sequence[LooseFile]) -> tuple[Path, ...]:
     """Writes the files whose names are free, and returns their paths."""
     result = update((), loose_files=lambda plans: [file for file in files if not os.path.lexists(file.path)])
     return tuple(file.path for file in result.loose)
-
-
-def create_new(path: Path, text: str, fix: str) -> None:
-    """Writes one file, or fails if its name is taken."""
-    if not create_missing([LooseFile(path, text.encode())]):
-        raise InputError(f"{path} already exists", fix=fix)
 
 
 def replace_files(files: Sequence[LooseFile]) -> None:
