@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Lock
 from typing import Literal, TypeVar
 
 from opgen.sim.cache import Cache, digest
@@ -52,6 +53,7 @@ class Builder:
         self.compiler = find_compiler()
         self.cache = Cache()
         self._progress = progress or (lambda _: None)
+        self._progress_lock = Lock()
         named = {"simulator": CPP, "cache": self.cache.directory, **roots}
         # Of nested folders the innermost counts, and the compiler takes the last one that matches.
         self._roots = sorted(
@@ -99,7 +101,8 @@ class Builder:
 
         def make(output: Path) -> None:
             if step == "compile":
-                self._progress(f"compiling {unit}")
+                with self._progress_lock:
+                    self._progress(f"compiling {unit}")
             self._run(
                 str(unit), [*self._arguments(unit, step), *options, str(self._main_file(unit)), "-o", str(output)]
             )

@@ -1,5 +1,6 @@
 """What a worker reports of the operator that it has loaded."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,7 +41,9 @@ def read_description(reader: Reader, directory: Path) -> Description:
     if len(operators) != 1:
         names = ", ".join(definition.op_type for definition, _, _ in operators) or "none"
         raise SimulatorFault("not-registered", f"{directory} must define one operator with OP_ADD, and defines {names}")
-    return Description(*operators[0], {item.text(): _read_tiling_class(item) for item in reader.repeat()})
+    classes = {item.text(): _read_tiling_class(item) for item in reader.repeat()}
+    own = re.compile(rf"{operators[0][0].op_type}(_\d+)?")
+    return Description(*operators[0], {owner: tiling for owner, tiling in classes.items() if own.fullmatch(owner)})
 
 
 def _read_operator(reader: Reader) -> tuple[Definition, bool, bool]:

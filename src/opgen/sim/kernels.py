@@ -50,7 +50,11 @@ def unsupported_dtypes(definition: Definition, soc: Soc, dtypes: Sequence[DType 
         ", ".join(str(signature[port.name]) for port in ports) for signature in definition.signatures
     )
     listed = " or ".join(f"({option})" if len(ports) > 1 else option for option in options)
-    return Refused("infer", f"{definition.op_type} is not defined for {given} on {soc}", f"use {listed}")
+    return Refused(
+        "infer",
+        f"{definition.op_type} is not defined for {given} on {soc}",
+        f"use {listed}" if listed else "every combination that it lists has a dtype that opgen lacks",
+    )
 
 
 class Kernels:

@@ -48,8 +48,8 @@ class SimulatedOperator:
     ) -> None:
         self.directory = directory
         self.soc = soc
-        sources = find_host_sources(directory, soc)
         self._search = search_path(directory, includes)
+        sources = find_host_sources(directory, soc, self._search.helpers)
         self._builder = Builder(self._search.roots, progress)
         self._runtime = build_runtime(self._builder)
         self._host_objects = self._builder.compile(

@@ -56,13 +56,11 @@ def _build(builder: Builder) -> Runtime:
     # The host side is never the slow part, and most of its compile time goes on standard headers: one unit, at -O0.
     plain = ("-std=c++17", *_COMMON_FLAGS, "-O0")
     runner = Unit(tuple(sorted((CPP / "runner").glob("*.cpp"))), plain, (HOST, DEVICE), label="the simulator's host")
-    device = [
-        Unit((source,), _DEVICE_FLAGS, (DEVICE,), label=f"the simulator's {source.relative_to(CPP)}")
-        for source in sorted(DEVICE.rglob("*.cpp"))
-    ]
-    main, *objects = builder.compile([Unit((), plain, text=_WORKER_MAIN, label="the simulator"), runner, *device])
+    device = Unit(tuple(sorted(DEVICE.rglob("*.cpp"))), _DEVICE_FLAGS, (DEVICE,), label="the simulated device")
+    main = Unit((), plain, text=_WORKER_MAIN, label="the simulator's worker")
+    *objects, main_object = builder.compile([device, runner, main])
     # Operators' libraries rely on this one to bring the maths library.
     library = builder.link(
         "the simulator", objects, ("-shared", "-Wl,-Bsymbolic-functions,--no-as-needed", "-lm", "-ldl")
     )
-    return Runtime(library, builder.link("the simulator", [main, library], ("-pie",)))
+    return Runtime(library, builder.link("the simulator", [main_object, library], ("-pie",)))

@@ -22,6 +22,7 @@ class SearchPath:
     """`roots` are the user's folders, by the names that built files know them under."""
 
     roots: dict[str, Path]
+    helpers: tuple[Path, ...]
     host: tuple[Path, ...]
     kernel: tuple[Path, ...]
 
@@ -36,13 +37,14 @@ def search_path(directory: Path, includes: Sequence[Path]) -> SearchPath:
         given.append(repository)
     roots = {f"include{index}": folder for index, folder in enumerate(given)}
     helpers = tuple(folder / name for folder in given for name in _REPOSITORY if (folder / name).is_dir())
-    kernel = (DEVICE, HOST, directory / "op_kernel", *helpers)
+    # The folder above is on CANN's path too, for includes that start with the operator's own name.
+    kernel = (DEVICE, HOST, directory / "op_kernel", *helpers, directory.parent)
     if neighbours := _neighbours(directory, helpers):
         roots["installed"] = installed = _install(neighbours)
         kernel += (installed / "_/_", installed / "_")
     fallback = HOST / "repository"
-    host = (*_TOOLKIT, directory / "op_host", *helpers, fallback, fallback / "op_host")
-    return SearchPath({**roots, "operator": directory}, host, kernel)
+    host = (*_TOOLKIT, directory / "op_host", *helpers, fallback, fallback / "op_host", directory.parent)
+    return SearchPath({**roots, "operator": directory}, helpers, host, kernel)
 
 
 def _neighbours(directory: Path, helpers: Sequence[Path]) -> dict[str, Path]:

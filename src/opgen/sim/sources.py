@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,7 +36,7 @@ class KernelSource:
     generated: bool
 
 
-def find_host_sources(directory: Path, soc: Soc) -> HostSources:
+def find_host_sources(directory: Path, soc: Soc, helpers: Sequence[Path] = ()) -> HostSources:
     host = directory / "op_host"
     if not host.is_dir():
         problem = "has no op_host folder" if directory.is_dir() else "is not a folder"
@@ -51,13 +51,21 @@ def find_host_sources(directory: Path, soc: Soc) -> HostSources:
     if not definitions:
         stem = module.get("OPTYPE", ["<name>"])[0]
         raise CompileError(f"{host} has no definition that CMake would build", fix=f"name the file {stem}_def.cpp")
+    others = _glob(host, ["*_infershape*.cpp", "../op_graph/*_graph_infer*.cpp"]) + _tiling_sources(directory, soc)
+    # An operator may share the tiling code of one that it depends on. Most dependencies matter only to its API.
+    included = "".join(path.read_text("utf-8", "replace") for path in _glob(host, ["**/*.h", "**/*.cpp"]))
+    for name in module.get("DEPENDENCIES", []):
+        if re.search(rf"#\s*include.*\b{re.escape(name)}(/|_tiling)", included):
+            places = [*directory.parent.glob(name), *(p for root in helpers for p in root.glob(f"*/{name}"))]
+            others += _tiling_sources(places[0], soc) if places else ()
+    return HostSources(definitions, tuple(path for path in dict.fromkeys(others) if path not in definitions))
+
+
+def _tiling_sources(directory: Path, soc: Soc) -> tuple[Path, ...]:
+    module = _module(directory)
     folders = dict(zip(module.get("COMPUTE_UNIT", []), module.get("TILING_DIR", []), strict=False))
-    if not module:
-        folders[soc.label] = soc.family.directory
-    patterns = ["*_infershape*.cpp", "*_tiling*.cpp", "op_tiling/**/*.cpp", "../op_graph/*_graph_infer*.cpp"]
-    if folder := folders.get(soc.label):
-        patterns.append(f"./{folder}/*_tiling*.cpp")
-    return HostSources(definitions, tuple(path for path in _glob(host, patterns) if path not in definitions))
+    folder = folders.get(soc.label, ".") if module else soc.family.directory
+    return _glob(directory / "op_host", ["*_tiling*.cpp", f"./{folder}/*_tiling*.cpp", "op_tiling/**/*.cpp"])
 
 
 def find_kernel_source(directory: Path, soc: Soc, definition: Definition) -> KernelSource:

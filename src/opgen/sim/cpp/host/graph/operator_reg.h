@@ -5,9 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "graph/ascend_string.h"
-#include "graph/error_codes.h"
-#include "graph/types.h"
+#include "graph/operator.h"
 
 namespace ge {
 struct TensorType {

@@ -26,6 +26,14 @@ namespace Base {
 std::string ToString(ge::DataType dtype);
 std::string ToString(ge::Format format);
 std::string ToString(const gert::Shape& shape);
+
+// They name a message's owner, which the simulator's messages leave out.
+template <typename Owner>
+const char* GetOpInfo(const Owner&)
+{
+    return "";
+}
+inline const char* GetSafeStr(const char* text) { return text; }
 } // namespace Base
 } // namespace Ops
 
@@ -46,6 +54,11 @@ std::string ToString(const gert::Shape& shape);
 #define OP_LOGW(owner, ...) OPGEN_SIM_LOG(false, owner, __VA_ARGS__)
 #define OP_LOGI(owner, ...) OPGEN_SIM_LOG(false, owner, __VA_ARGS__)
 #define OP_LOGD(owner, ...) OPGEN_SIM_LOG(false, owner, __VA_ARGS__)
+#define D_OP_LOGE OP_LOGE
+#define D_OP_LOGW OP_LOGW
+#define D_OP_LOGI OP_LOGI
+#define D_OP_LOGD OP_LOGD
+#define REPORT_INNER_ERR_MSG(code, ...) OPGEN_SIM_LOG(false, code, __VA_ARGS__)
 
 #define OP_CHECK_IF(condition, log, action) \
     do {                                    \
