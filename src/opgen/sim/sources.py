@@ -55,7 +55,7 @@ def find_host_sources(directory: Path, soc: Soc, helpers: Sequence[Path] = ()) -
     # An operator may share the tiling code of one that it depends on. Most dependencies matter only to its API.
     included = "".join(path.read_text("utf-8", "replace") for path in _glob(host, ["**/*.h", "**/*.cpp"]))
     for name in module.get("DEPENDENCIES", []):
-        if re.search(rf"#\s*include.*\b{re.escape(name)}(/|_tiling)", included):
+        if re.search(rf"#\s*include.*\b{re.escape(name)}(/op_host/|_tiling)", included):
             places = [*directory.parent.glob(name), *(p for root in helpers for p in root.glob(f"*/{name}"))]
             others += _tiling_sources(places[0], soc) if places else ()
     return HostSources(definitions, tuple(path for path in dict.fromkeys(others) if path not in definitions))

@@ -1,7 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
+#include <vector>
+
+// CANN's header has these, and hand-written operators rely on them.
+using std::map;
+using std::string;
+using std::vector;
 
 namespace opgen {
 namespace host {

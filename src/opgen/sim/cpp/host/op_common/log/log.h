@@ -9,6 +9,7 @@
 namespace opgen {
 namespace host {
 void LogError(const char* format, ...);
+inline void LogError() {} // CANN's macros accept an owner alone
 
 // The macros for invalid parameters take a parameter's name, what it is, and what it should be or why it is wrong.
 template <typename... Parts>
