@@ -1,0 +1,99 @@
+"""Lowers a formula to instructions, for each chip family, combination of dtypes and kernel variant."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from opgen.chips import Family
+from opgen.errors import InputError
+from opgen.formula import operations
+from opgen.formula.graph import Node
+from opgen.formula.operator import Operator
+from opgen.lower import memory_backend, register_backend
+from opgen.lower.algebra import simplify
+from opgen.lower.allocate import allocate, invariants
+from opgen.lower.ir import Builder, Kind, Value
+from opgen.lower.narrowing import narrow_to_half
+from opgen.lower.plan import temporary_count
+from opgen.lower.program import Body, Program, Stage, Temporary
+from opgen.lower.selection import drop_idle_roundings
+from opgen.lower.stages import cut_stages
+from opgen.lower.streams import Scope
+from opgen.lower.variants import Variant, find_variants
+from opgen.spec.model import Signature
+
+_CONSTANT_TILES = 2
+"""Each constant kept across tiles saves a fill but shrinks the tile."""
+_REGISTERS = 30
+"""Of the 32 vector registers, two are left for the casts inside loads and stores."""
+
+
+@dataclass(frozen=True)
+class Lowered:
+    """`programs` is keyed by family, signature and variant number. `rewrites` describes what was done to the formula."""
+
+    variants: tuple[Variant, ...]
+    programs: Mapping[tuple[Family, Signature, int], Program]
+    rewrites: tuple[str, ...]
+
+
+def lower(operator: Operator) -> Lowered:
+    spec = operator.spec
+    variants, rewrites = find_variants(Builder(), operator)
+    stage_count = _reduction_depth(operator) + 1
+    limit = spec.buffers.max_temps
+    programs = {}
+    for family in spec.families:
+        for number, variant in enumerate(variants):
+            for signature, stores in variant.stores.items():
+                for constant_tiles in reversed(range(_CONSTANT_TILES + 1)):
+                    program = _program(stores, family, stage_count, constant_tiles, rewrites)
+                    needed = temporary_count(program, family)
+                    if limit is None or needed <= limit:
+                        break
+                else:
+                    soc = next(soc for soc in spec.socs if soc.family is family)
+                    message = f"{signature.main} on {soc} needs {needed} temporaries, and max_temps is {limit}"
+                    raise InputError(message, spec.buffers.position, "raise max_temps or simplify the formula")
+                programs[family, signature, number] = program
+    return Lowered(tuple(variants), programs, tuple(dict.fromkeys(rewrites)))
+
+
+def _reduction_depth(operator: Operator) -> int:
+    depths: dict[Node, int] = {}
+    for node in operator.graph.nodes:
+        depths[node] = max((depths[arg] for arg in node.args), default=0) + (node.op in operations.REDUCTIONS)
+    return max(depths.values())
+
+
+def _program(stores: list[Value], family: Family, stage_count: int, constant_tiles: int, rewrites: list[str]) -> Program:
+    narrowed = narrow_to_half(stores) if stage_count == 1 else None
+    if narrowed:
+        rewrites.append("float16 arithmetic, where it is exact")
+    lane = Kind.HALF if narrowed else Kind.FLOAT
+    primitives = narrowed or drop_idle_roundings(simplify(stores, family is Family.REGISTER, rewrites))
+    positions, stages = cut_stages(primitives, stage_count)
+
+    def body(roots: Sequence[Value], scope: Scope) -> Body:
+        if family is Family.REGISTER:
+            return _register_body(register_backend.select_instructions(roots, lane), scope, lane)
+        selected = memory_backend.select_instructions(roots, lane)
+        # The stages of a reduction share their temporaries, so none can keep a constant.
+        kept = invariants(selected)[: constant_tiles if stage_count == 1 else 0]
+        return allocate(selected, kept, scope, lane, in_memory=True)
+
+    return Program(
+        body(positions, Scope.POSITION),
+        tuple(Stage(body(each.tile, Scope.TILE), tuple(each.reductions), body(each.rows, Scope.ROW)) for each in stages),
+    )
+
+
+def _register_body(stores: list[Value], scope: Scope, lane: Kind) -> Body:
+    """Keeps as many constants in registers as fit: filling one again is cheaper than a spill."""
+    kept = invariants(stores)
+    while True:
+        body = allocate(stores, kept, scope, lane, in_memory=False)
+        slots = {place.slot for place in body.places}
+        excess = sum(isinstance(slot, Temporary) and not slot.is_mask for slot in slots) - _REGISTERS
+        if excess <= 0 or not kept:
+            return body
+        kept = kept[:-excess]

@@ -1,0 +1,149 @@
+"""Gives each value of a body a place, reusing temporaries as soon as their values are dead."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+from opgen.dtypes import DType
+from opgen.lower.ir import Kind, Value, users_of
+from opgen.lower.program import KIND_BYTES, Body, Instruction, Place, Temporary
+from opgen.lower.schedule import order, statement_numbers
+from opgen.lower.scopes import scopes_of
+from opgen.lower.streams import Scope, Stream
+
+_IN_PLACE = frozenset({"add_product", "multiply_add"})
+_NATIVE_KINDS = {DType.FLOAT32: Kind.FLOAT, DType.INT32: Kind.INT32, DType.FLOAT16: Kind.HALF}
+
+
+def invariants(stores: Sequence[Value]) -> list[Value]:
+    """The values that the loop reads but that never change, the most used first. Masks are too few to hold any."""
+    scopes = scopes_of(stores)
+    users = users_of(stores)
+    fixed = {value for value in users if scopes[value] is None and value.kind is not Kind.BOOL and value.op != "store"}
+    read = [value for value in users if value in fixed and not value.is_scalar and not fixed.issuperset(users[value])]
+    return sorted(read, key=lambda value: -len(users[value]))
+
+
+def allocate(stores: Sequence[Value], hoisted: Sequence[Value], scope: Scope, lane: Kind, in_memory: bool) -> Body:
+    """With `in_memory`, instructions work on the arrays themselves, and an unfinished output serves as a temporary."""
+    allocator = _Allocator(stores, hoisted, scope, in_memory)
+    setup = allocator.run(order(hoisted))
+    loop = allocator.run(order(stores, set(hoisted)), stores)
+    return Body(scope, lane, *((_with_barriers(setup), _with_barriers(loop)) if in_memory else (setup, loop)))
+
+
+class _Allocator:
+    def __init__(self, stores: Sequence[Value], hoisted: Sequence[Value], scope: Scope, in_memory: bool) -> None:
+        self._hoisted = set(hoisted)
+        self._scope = scope
+        self._in_memory = in_memory
+        self._statements = statement_numbers(stores)
+        self._places: dict[Value, Place] = {}
+        self._busy: set[Temporary | Stream] = set()
+        self._last_use: dict[Value, int] = {}
+        self._successor: dict[Value, Value] = {}
+        self._destination: dict[Value, Stream] = {}
+        self._spare_until: dict[Stream, float] = {}
+
+    def run(self, values: list[Value], stores: Sequence[Value] = ()) -> tuple[Instruction, ...]:
+        self._last_use = {arg: time for time, value in enumerate(values) for arg in value.args}
+        self._successor = {
+            value.args[0]: value
+            for time, value in enumerate(values)
+            if value.op in _IN_PLACE and self._dies(value.args[0], time) and not self._is_array(value.args[0])
+        }
+        if self._in_memory:
+            self._assign_outputs(values, stores)
+        return tuple(each for time, value in enumerate(values) for each in self._instructions(value, time))
+
+    def _dies(self, value: Value, time: int) -> bool:
+        return self._last_use[value] == time and value not in self._hoisted and not value.is_scalar
+
+    def _is_native(self, stream: Stream, kind: Kind) -> bool:
+        return self._in_memory and stream.scope is self._scope and _NATIVE_KINDS.get(stream.dtype) is kind
+
+    def _is_array(self, value: Value) -> bool:
+        """Whether instructions read the value where it was copied to."""
+        return value.op == "load" and self._is_native(value.detail.stream, value.kind)
+
+    def _final(self, value: Value) -> Value:
+        """The last of the values that overwrite `value` in turn."""
+        while value in self._successor:
+            value = self._successor[value]
+        return value
+
+    def _assign_outputs(self, values: list[Value], stores: Sequence[Value]) -> None:
+        times = {value: time for time, value in enumerate(values)}
+        starts = {self._final(value): time for time, value in reversed(list(enumerate(values)))}
+        for store in stores:
+            value = store.args[0]
+            is_free = value in starts and value not in self._destination and not self._is_array(value)
+            if is_free and self._is_native(store.detail, value.kind):
+                self._destination[value] = store.detail
+                self._spare_until[store.detail] = starts[value]
+            else:
+                self._spare_until[store.detail] = times[store] - 0.5
+
+    def _instructions(self, value: Value, time: int) -> list[Instruction]:
+        statement = self._statements[value]
+        if self._is_array(value):
+            self._places[value] = self._named(value.detail.stream, value)
+            return []
+        operands = tuple(arg if arg.is_scalar else self._places[arg] for arg in value.args)
+        dying = [self._places[arg] for arg in dict.fromkeys(value.args) if self._dies(arg, time)]
+        if value.op == "store":
+            if self._destination.get(value.args[0]) == value.detail:
+                return []
+            self._release(dying)
+            return [Instruction("store", Place(value.detail, value.args[0].kind), operands, None, statement)]
+        if value.op in _IN_PLACE:
+            overwrites = self._successor.get(value.args[0]) is value
+            result = self._places[value] = self._places[value.args[0]] if overwrites else self._place(value)
+            self._release([place for place in dying if place != result])
+            moves = [] if overwrites else [Instruction("move", result, operands[:1], None, statement)]
+            return [*moves, Instruction(value.op, result, operands[1:], None, statement)]
+        # A result may take an operand's place only if their elements coincide.
+        self._release([place for place in dying if KIND_BYTES.get(place.kind) == KIND_BYTES.get(value.kind)])
+        result = self._places[value] = self._place(value)
+        if value.op == "load":
+            operands = (Place(value.detail.stream, value.kind),)
+            if self._in_memory and value.detail.stream.scope is not self._scope:
+                operands += (Place(self._free_temporary(False), Kind.FLOAT),)
+        self._release([place for place in dying if place.slot != result.slot])
+        return [Instruction(value.op, result, operands, value.detail, statement)]
+
+    def _release(self, places: list[Place]) -> None:
+        self._busy -= {place.slot for place in places}
+
+    def _place(self, value: Value) -> Place:
+        final = self._final(value)
+        slot: Temporary | Stream | None = self._destination.get(final)
+        if slot is None and final not in self._hoisted:
+            spare = (s for s, until in self._spare_until.items() if self._last_use[final] <= until)
+            slot = next((s for s in spare if s not in self._busy and s.dtype.size == KIND_BYTES.get(value.kind)), None)
+        slot = slot or self._free_temporary(value.kind is Kind.BOOL)
+        self._busy.add(slot)
+        return self._named(slot, final)
+
+    def _free_temporary(self, is_mask: bool) -> Temporary:
+        return next(slot for number in count() if (slot := Temporary(number, is_mask)) not in self._busy)
+
+    @staticmethod
+    def _named(slot: Temporary | Stream, value: Value) -> Place:
+        name = value.builder.names.get(value, "")
+        return Place(slot, value.kind, name, value.index if name else 0)
+
+
+def _with_barriers(instructions: tuple[Instruction, ...]) -> tuple[Instruction, ...]:
+    """Vector instructions overlap unless a barrier parts them. The first also follows the previous tile's last."""
+    result: list[Instruction] = []
+    read: set[Temporary | Stream] = set()
+    written: set[Temporary | Stream] = set()
+    for instruction in instructions:
+        reads = {operand.slot for operand in instruction.operands if isinstance(operand, Place)}
+        # The second operand of a load is its scratch space.
+        writes = {instruction.result.slot} | {slot for slot in reads if instruction.op == "load" and isinstance(slot, Temporary)}
+        barrier = not result or bool(reads & written or writes & (read | written))
+        read, written = (reads, writes) if barrier else (read | reads, written | writes)
+        result.append(replace(instruction, barrier=barrier))
+    return tuple(result)

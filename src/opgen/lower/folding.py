@@ -1,0 +1,57 @@
+"""Evaluates operations on constants, as the emitted tiling would. The caller rounds or wraps the result."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from opgen.dtypes import DType
+from opgen.float32 import to_bfloat16, to_float16
+
+
+def wrap(number: int, bits: int) -> int:
+    half = 1 << (bits - 1)
+    return (number + half) % (2 * half) - half
+
+
+def _extreme(pick: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    return lambda left, right: math.nan if left != left or right != right else pick(left, right)
+
+
+def _rounding(function: Callable[[float], int]) -> Callable[[float], float]:
+    return lambda number: math.copysign(function(number), number) if math.isfinite(number) else number
+
+
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs", "lt", "le", "gt", "ge", "eq", "ne")},
+    **{name: getattr(math, name) for name in ("sqrt", "exp", "log", "expm1", "log1p", "tanh", "erf", "erfc", "pow")},
+    "div": operator.truediv,
+    "min": _extreme(min),
+    "max": _extreme(max),
+    "and": operator.and_,
+    "or": operator.or_,
+    "not": operator.not_,
+    "shift_right": operator.rshift,
+    "wrap": int,
+    "floor": _rounding(math.floor),
+    "ceil": _rounding(math.ceil),
+    "trunc": _rounding(math.trunc),
+    "round": _rounding(round),
+}
+
+
+def fold(op: str, operands: list[Any], detail: Any) -> Any:
+    """None where Python would raise, or has no such function: tiling then computes the term, with IEEE results."""
+    if op == "round_to":
+        return (to_float16 if detail is DType.FLOAT16 else to_bfloat16)(operands[0])
+    if op == "convert":
+        return operands[0] if detail is None else _saturate(operands[0], detail)
+    try:
+        return _FUNCTIONS[op](*operands) if op in _FUNCTIONS else None
+    except (ArithmeticError, ValueError):
+        return None
+
+
+def _saturate(number: float, bits: int) -> int:
+    limit = 1 << (bits - 1)
+    return 0 if math.isnan(number) else int(max(-limit, min(limit - 1, number)))

@@ -1,0 +1,43 @@
+"""The arrays in UB that a kernel's instructions load and store."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from opgen.dtypes import DType
+
+
+class Role(Enum):
+    INPUT = "input"
+    OUTPUT = "output"
+    CARRIER = "carrier"  # hands values from one stage of a reduction to a later one
+
+
+class Scope(Enum):
+    """What an array has one value for."""
+
+    TILE = "tile"  # each element
+    ROW = "row"  # each reduced row
+    POSITION = "position"  # each position along the reduced axis
+
+
+@dataclass(frozen=True)
+class Stream:
+    """A port, or one `half` (0 or 1) of a port that is split or joined. A carrier's `name` is its number."""
+
+    name: str
+    role: Role
+    dtype: DType
+    scope: Scope = Scope.TILE
+    half: int | None = None
+
+
+@dataclass(frozen=True)
+class Access:
+    """The detail of a `load` or a `uniform`. `word` picks the low (0) or high (1) word of an int64.
+
+    `origin` keeps apart the loads of different values that a carrier holds in turn, so that each keeps its name.
+    """
+
+    stream: Stream
+    word: int = 0
+    origin: int = 0

@@ -1,0 +1,243 @@
+"""Turns a formula's graph into typed values, for one combination of dtypes."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from opgen.dtypes import DType
+from opgen.formula import operations
+from opgen.formula.graph import Graph, Node
+from opgen.formula.operator import Extent, Operator, Pattern
+from opgen.formula.patterns import VECTOR_RULES
+from opgen.formula.stable import stabilize
+from opgen.formula.types import INTEGER_RANGES, ValueType, infer_types, value_type
+from opgen.lower import integers
+from opgen.lower.integers import Integer
+from opgen.lower.ir import Builder, Kind, Value, select
+from opgen.lower.streams import Access, Role, Scope, Stream
+from opgen.lower.words import Words
+from opgen.spec.model import Attr, AttrType, ShapeRule, Signature
+
+Term = Value | Integer
+_ATTR_KINDS = {AttrType.FLOAT: Kind.FLOAT, AttrType.BOOL: Kind.BOOL, AttrType.STRING: Kind.STRING}
+_CONST_KINDS = {float: Kind.FLOAT, bool: Kind.BOOL, str: Kind.STRING}
+_REDUCTIONS = {"sum": "add", "mean": "add", "amax": "max", "amin": "min"}
+
+
+@dataclass(frozen=True)
+class PortStates:
+    """Which optional inputs are absent, and which `scalar_or_same` inputs hold one element."""
+
+    absent: frozenset[str] = frozenset()
+    scalar: frozenset[str] = frozenset()
+
+
+def translate(
+    builder: Builder, operator: Operator, signature: Signature, states: PortStates
+) -> tuple[list[Value], list[str]]:
+    """One `store` per output array, and the stable rewrites that were applied."""
+    spec = operator.spec
+    graph, rewrites = stabilize(operator.graph, infer_types(operator.graph.nodes, spec, signature))
+    translation = _Translation(builder, operator, signature, states, infer_types(graph.nodes, spec, signature))
+    return translation.stores(graph), rewrites
+
+
+def _as_float(term: Term) -> Value:
+    if isinstance(term, Integer):
+        return term.as_float
+    return select(term, 1.0, 0.0) if term.kind is Kind.BOOL else term
+
+
+def _as_integer(term: Term) -> Integer:
+    return term if isinstance(term, Integer) else integers.from_condition(term)
+
+
+def _as_condition(term: Term) -> Value:
+    if isinstance(term, Integer):
+        return integers.compare("ne", term, term.constant(0))
+    return term if term.kind is Kind.BOOL else term.compare("ne", 0.0)
+
+
+def _stored_as(term: Term, source: ValueType, dtype: DType) -> Term:
+    """`term` as a tensor of `dtype` holds it, but for the rounding to 16 bits."""
+    if dtype.is_float:
+        return _as_float(term)
+    if dtype is DType.BOOL:
+        return _as_condition(term)
+    limits = INTEGER_RANGES[value_type(dtype)]
+    if source is ValueType.FLOAT:
+        return integers.from_float(_as_float(term), limits)
+    return (integers.saturated if source is ValueType.INTEGER else integers.wrapped)(_as_integer(term), limits)
+
+
+def _attr_range(attr: Attr) -> integers.Range:
+    low, high = INTEGER_RANGES[ValueType.INTEGER]
+    if attr.choices:
+        return min(map(int, attr.choices)), max(map(int, attr.choices))
+    return (
+        low if attr.minimum is None else math.floor(max(attr.minimum, low)),
+        high if attr.maximum is None else math.ceil(min(attr.maximum, high)),
+    )
+
+
+class _Translation:
+    """Each node becomes one term, or two if it spans both halves of a split."""
+
+    def __init__(
+        self,
+        builder: Builder,
+        operator: Operator,
+        signature: Signature,
+        states: PortStates,
+        types: Mapping[Node, ValueType],
+    ) -> None:
+        self._builder = builder
+        self._operator = operator
+        self._signature = signature
+        self._states = states
+        self._types = types
+        self._terms: dict[Node, list[Term]] = {}
+
+    def stores(self, graph: Graph) -> list[Value]:
+        builder = self._builder
+        for number, statement in enumerate(graph.statements):
+            builder.statement = number
+            for name, target in statement.targets:
+                for term in self._translate(target):
+                    value = term if isinstance(term, Value) else term.value
+                    if isinstance(value, Value) and not value.is_const and name not in graph.outputs:
+                        builder.names.setdefault(value, name)
+        builder.statement = None
+        stores = []
+        for port, dtype in zip(self._operator.spec.outputs, self._signature.outputs, strict=True):
+            node = graph.outputs[port.name]
+            extent = self._operator.output_extents[port.name]
+            scope = Scope.ROW if extent is Extent.ROW else Scope.TILE
+            for half in (0, 1) if extent is Extent.DOUBLE else (None,):
+                stored = _stored_as(self._terms[node][-(half or 0)], self._types[node], dtype)
+                stream = Stream(port.name, Role.OUTPUT, dtype, scope, half)
+                stores.append(builder.make("store", *self._lanes(stored, dtype), kind=Kind.FLOAT, detail=stream))
+        return stores
+
+    @staticmethod
+    def _lanes(term: Term, dtype: DType) -> tuple[Value, ...]:
+        if dtype.is_float:
+            return (_as_float(term),)
+        return _as_integer(term).words if dtype is DType.INT64 else (_as_integer(term).low,)
+
+    def _translate(self, target: Node) -> list[Term]:
+        pending = [target]
+        while pending:
+            node = pending.pop()
+            if missing := [arg for arg in node.args if arg not in self._terms]:
+                pending += [node, *reversed(missing)]
+            elif node not in self._terms and node in self._types:
+                self._terms[node] = self._parts(node)
+        return self._terms.get(target, [])
+
+    def _parts(self, node: Node) -> list[Term]:
+        args = [self._terms[arg] for arg in node.args]
+        if node.op == "input":
+            halves = (0, 1) if self._operator.input_extents[node.value] is Extent.DOUBLE else (None,)
+            return [self._input(node.value, half) for half in halves]
+        if node.op in operations.HALVES:
+            return [args[0][-operations.HALVES.index(node.op)]]
+        if node.op == "concat":
+            return [self._in_type(parts[0], self._types[node]) for parts in args]
+        count = max(map(len, args), default=1)
+        return [self._term(node, [parts[-half] for parts in args]) for half in range(count)]
+
+    def _input(self, name: str, half: int | None) -> Term:
+        index, port = next((i, port) for i, port in enumerate(self._operator.spec.inputs) if port.name == name)
+        dtype = self._signature.inputs[index]
+        if name in self._states.absent:
+            op = "absent"
+        elif port.shape is ShapeRule.SCALAR or name in self._states.scalar:
+            op, half = "uniform", None
+        else:
+            op = "load"
+        along_axis = self._operator.pattern is Pattern.REDUCE and port.shape in VECTOR_RULES
+        stream = Stream(name, Role.INPUT, dtype, Scope.POSITION if along_axis else Scope.TILE, half)
+        kind = Kind.FLOAT if dtype.is_float else Kind.INT32
+        low, high = (self._builder.make(op, kind=kind, detail=Access(stream, word)) for word in (0, 1))
+        self._builder.statements.pop(low, None)
+        self._builder.names.setdefault(low, name)
+        if dtype.is_float:
+            return low
+        if dtype is DType.BOOL:
+            return low.compare("ne", 0)
+        return Integer(Words(low, high) if dtype is DType.INT64 else low, INTEGER_RANGES[value_type(dtype)])
+
+    @staticmethod
+    def _in_type(term: Term, wanted: ValueType) -> Term:
+        if wanted in INTEGER_RANGES:
+            return integers.saturated(_as_integer(term), INTEGER_RANGES[wanted])
+        return _as_float(term) if wanted is ValueType.FLOAT else term
+
+    def _term(self, node: Node, args: list[Term]) -> Term:
+        op, result = node.op, self._types[node]
+        if op in operations.LEAVES:
+            return self._leaf(node)
+        if op in operations.LOGICAL:
+            first, *rest = map(_as_condition, args)
+            return first.apply(op, *rest)
+        if op in operations.COMPARISONS:
+            return self._comparison(node, args)
+        if op == "round_io":
+            main = self._signature.main
+            stored = _stored_as(args[0], self._types[node.args[0]], main)
+            return _as_float(stored).apply("round_to", detail=main) if main.is_float and main.size == 2 else stored
+        if op == "where":
+            condition = _as_condition(args[0])
+            chosen, other = (self._in_type(arm, result) for arm in args[1:])
+            if isinstance(chosen, Value) and isinstance(other, Value):
+                return select(condition, chosen, other)
+            return integers.choose(condition, _as_integer(chosen), _as_integer(other))
+        if result in INTEGER_RANGES:
+            return self._integer_term(op, [_as_integer(arg) for arg in args], INTEGER_RANGES[result])
+        return self._float_term(op, [_as_float(arg) for arg in args])
+
+    def _leaf(self, node: Node) -> Term:
+        builder = self._builder
+        if node.op == "present":
+            return builder.const(node.value not in self._states.absent, Kind.BOOL)
+        if node.op == "const":
+            value = builder.const(node.value, _CONST_KINDS.get(type(node.value), Kind.INT64))
+            return integers.on_host(value) if value.kind is Kind.INT64 else value
+        attr = next(attr for attr in self._operator.spec.attrs if attr.name == node.value)
+        value = builder.make("attr", kind=_ATTR_KINDS.get(attr.type, Kind.INT64), detail=attr.name)
+        builder.names[value] = attr.name
+        return integers.on_host(value, _attr_range(attr)) if value.kind is Kind.INT64 else value
+
+    def _comparison(self, node: Node, args: list[Term]) -> Value:
+        types = {self._types[arg] for arg in node.args}
+        if types & {ValueType.FLOAT, ValueType.STRING}:
+            return _as_float(args[0]).compare(node.op, _as_float(args[1]))
+        return integers.compare(node.op, _as_integer(args[0]), _as_integer(args[1]))
+
+    @staticmethod
+    def _integer_term(op: str, args: list[Integer], limits: integers.Range) -> Integer:
+        first = args[0]
+        if op in operations.ROUNDING:
+            return first
+        if op == "abs":
+            return integers.absolute(first, limits)
+        if op == "sign":
+            return integers.saturated(first, (-1, 1))
+        if op in ("min", "max"):
+            return integers.extreme(op, integers.saturated(first, limits), integers.saturated(args[1], limits))
+        left, right = (first.constant(0), first) if op == "neg" else args
+        return integers.arithmetic("sub" if op == "neg" else op, left, right, limits)
+
+    def _float_term(self, op: str, args: list[Value]) -> Value:
+        first = args[0]
+        if op == "isnan":
+            return first.compare("ne", first)
+        if op == "isinf":
+            return abs(first).compare("eq", math.inf)
+        if op == "sign":
+            return select(first > 0, 1.0, select(first < 0, -1.0, first))
+        if op in _REDUCTIONS:
+            total = first.apply("reduce", detail=_REDUCTIONS[op])
+            return total / self._builder.make("row_length", kind=Kind.FLOAT) if op == "mean" else total
+        return first.apply(op, *args[1:])
