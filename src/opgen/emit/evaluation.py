@@ -19,6 +19,8 @@ from opgen.spec.model import Signature
 Number = bool | int | float
 Index = tuple[int, ...]
 
+# Where one of these has to round, a kernel that fuses or reorders it may round otherwise.
+_REORDERABLE = frozenset({"mul", "div", "sum", "mean"})
 _ROUNDINGS = {DType.FLOAT32: to_float32, DType.FLOAT16: to_float16, DType.BFLOAT16: to_bfloat16}
 
 
@@ -148,11 +150,14 @@ class _Evaluation:
     def apply(self, node: Node, values: list[Any]) -> Any:
         if node.op == "round_io":
             return _store(values[0], self.signature.main)
+        if node.op != "where" and ValueType.FLOAT in (self.types[term] for term in (node, *node.args)):
+            values = [to_float32(value) for value in values]
         try:
             result = _FUNCTIONS[node.op](*values)
         except ValueError:
             result = math.nan
-        if node.op in operations.FLOAT_FUNCTIONS or node.op == "pow":
+        may_fuse = node.op in _REORDERABLE and isinstance(result, float) and result != to_float32(result)
+        if may_fuse or node.op in operations.FLOAT_FUNCTIONS or node.op == "pow":
             result *= 1 + self.skew
         return _convert(result, self.types[node], wraps=node.op in operations.WRAPPING)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from opgen.errors import CheckError
 from opgen.sim import CPP, Program, SimulatedOperator, Unit, support_unit
+from opgen.sim.cache import Cache, digest
 from opgen.sim.types import Array
 
 INCLUDE = CPP / "aclnn" / "include"
@@ -16,8 +17,17 @@ WRONG_SIGNATURE = -1
 """The status of a call whose arguments are not of the number or the kinds that the API declares."""
 
 _DTYPE_NUMBERS = {
-    "float32": 0, "float16": 1, "int8": 2, "int32": 3, "uint8": 4, "int16": 6, "int64": 9,
-    "float64": 11, "bool": 12, "complex64": 16, "bfloat16": 27,
+    "float32": 0,
+    "float16": 1,
+    "int8": 2,
+    "int32": 3,
+    "uint8": 4,
+    "int16": 6,
+    "int64": 9,
+    "float64": 11,
+    "bool": 12,
+    "complex64": 16,
+    "bfloat16": 27,
 }
 _FORMAT_NUMBERS = {"ACL_FORMAT_NCHW": 0, "ACL_FORMAT_NHWC": 1, "ACL_FORMAT_ND": 2, "ACL_FORMAT_FRACTAL_NZ": 29}
 _ANSWER = "@outcome "
@@ -74,30 +84,42 @@ class Outcome:
         return self._storages[id(tensor.storage)]
 
 
+def cached_folder(files: Mapping[str, bytes]) -> Path:
+    """A folder of these files whose path depends on nothing else, so that what is built from it is cached too."""
+
+    def write(folder: Path) -> None:
+        for path, content in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(content)
+        folder.mkdir(exist_ok=True)
+
+    return Cache().get(digest("aclnn", sorted(files.items())), write)
+
+
 class SimulatedApi:
-    """The API in `directory`, linked with its operator. `scratch` is a folder for the driver's table of functions."""
+    """The API whose sources are in `directory`, linked with its operator."""
 
-    def __init__(self, operator: SimulatedOperator, directory: Path, scratch: Path) -> None:
-        self._operator, self._directory, self._scratch = operator, directory, scratch
-        self._units = [self.unit(source) for source in sorted(directory.glob("*.cpp"))]
+    def __init__(self, operator: SimulatedOperator, directory: Path) -> None:
+        self._operator = operator
+        self._headers = {header.name: header.read_bytes() for header in sorted(directory.glob("aclnn_*.h"))}
+        self._units = [self._unit(source) for source in sorted(directory.glob("*.cpp"))]
         self._units.append(support_unit(CPP / "aclnn" / "runtime.cpp", include_dirs=(INCLUDE,)))
-        self._drivers: dict[tuple[str, ...], Program] = {}
 
-    def unit(self, source: Path, include_dirs: Sequence[Path] = ()) -> Unit:
+    def _unit(self, source: Path, include_dirs: Sequence[Path] = ()) -> Unit:
         return self._operator.host_unit(source, include_dirs=(INCLUDE, *include_dirs))
 
     def build_example(self, source: Path) -> Program:
         """An example sees the API's public headers only, as it does once the operator is installed."""
-        return self._operator.build_program([self.unit(source, [self._public_headers()]), *self._units])
+        return self._operator.build_program([self._unit(source, [cached_folder(self._headers)]), *self._units])
 
     def build_unit_test(self, source: Path) -> Program:
         helpers = support_unit(UNIT_TEST_HELPERS / "op_api_ut.cpp", include_dirs=(INCLUDE, UNIT_TEST_HELPERS))
-        units = [self.unit(source, [UNIT_TEST_HELPERS]), helpers, *self._units]
+        units = [self._unit(source, [UNIT_TEST_HELPERS]), helpers, *self._units]
         return self._operator.build_program(units, libraries=("gtest", "gtest_main"))
 
     def run(self, calls: Sequence[Call]) -> list[Outcome]:
         """Makes all the calls in one process, both phases of each. Raises SimulatorFault if any of them faults."""
-        functions = tuple(sorted({call.function for call in calls}))
+        functions = sorted({call.function for call in calls})
         script = "\n".join(_describe(call, functions.index(call.function)) for call in calls)
         result = self._driver(functions).run(stdin=script.encode())
         answers = [line.split()[1:] for line in result.stdout.splitlines() if line.startswith(_ANSWER)]
@@ -105,24 +127,13 @@ class SimulatedApi:
             raise CheckError(f"the API ended the process with status {result.returncode}: {result.stderr[-400:]}")
         return list(map(_outcome, calls, answers))
 
-    def _public_headers(self) -> Path:
-        folder = self._scratch / "include"
-        folder.mkdir(exist_ok=True)
-        for header in self._directory.glob("aclnn_*.h"):
-            (folder / header.name).write_bytes(header.read_bytes())
-        return folder
-
-    def _driver(self, functions: tuple[str, ...]) -> Program:
-        if functions not in self._drivers:
-            folder = self._public_headers()
-            headers = ["opgen_sim/aclnn_entry.h", *sorted(header.name for header in folder.iterdir())]
-            entries = ", ".join(f"OPGEN_SIM_ACLNN_ENTRY({function})" for function in functions)
-            table = folder.parent / f"entries_{len(self._drivers)}.cpp"
-            includes = "".join(f'#include "{header}"\n' for header in headers)
-            table.write_text(f"{includes}const opgen::aclnn::Entry opgen::aclnn::ENTRIES[] = {{{entries}}};\n")
-            main = support_unit(CPP / "aclnn" / "driver.cpp", include_dirs=(INCLUDE,))
-            self._drivers[functions] = self._operator.build_program([self.unit(table, [folder]), main, *self._units])
-        return self._drivers[functions]
+    def _driver(self, functions: Sequence[str]) -> Program:
+        includes = "".join(f'#include "{header}"\n' for header in ["opgen_sim/aclnn_entry.h", *self._headers])
+        entries = ", ".join(f"OPGEN_SIM_ACLNN_ENTRY({function})" for function in functions)
+        table = f"{includes}const opgen::aclnn::Entry opgen::aclnn::ENTRIES[] = {{{entries}}};\n"
+        folder = cached_folder({**self._headers, "aclnn_entries.cpp": table.encode()})
+        main = support_unit(CPP / "aclnn" / "driver.cpp", include_dirs=(INCLUDE,))
+        return self._operator.build_program([self._unit(folder / "aclnn_entries.cpp"), main, *self._units])
 
 
 def _describe(call: Call, entry: int) -> str:

@@ -1,0 +1,175 @@
+"""The aclnn calls that `opgen test` makes, with their data, and what each has to do."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from opgen.check.attrs import accepts, odd_attrs
+from opgen.check.compare import first_mismatch
+from opgen.check.values import Random, random_tensor
+from opgen.dtypes import DType
+from opgen.emit import samples
+from opgen.emit.aclnn import cases
+from opgen.emit.aclnn.cases import Case, Status
+from opgen.emit.aclnn.interface import AttrParameter, Function, Interface, Passing
+from opgen.formula.operator import Operator
+from opgen.sim import SimulatedOperator, aclnn
+from opgen.sim.types import Array, Attrs
+from opgen.spec.model import AttrType, Signature
+
+_MOST_ATTR_CASES = 24
+_LONG_AXIS = 4099
+_SCALAR_TYPES = {AttrType.FLOAT: np.float64, AttrType.BOOL: np.bool_}
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A case with memory behind its tensors."""
+
+    case: Case
+    tensors: dict[str, aclnn.Tensor]
+    call: aclnn.Call
+
+    @property
+    def label(self) -> str:
+        return f"{self.case.function.name} {self.case.label}"
+
+
+def plan_trials(operator: Operator, api: Interface, dtypes: Collection[DType]) -> list[Trial]:
+    """Values for each dtype combination, and everything else for the plainest one. No `dtypes` means all."""
+    rng = np.random.default_rng(0)
+    trials = []
+    for function in api.functions:
+        signatures = [each for each in cases.signatures_of(operator, api, function) if each.main in (dtypes or DType)]
+        for signature in signatures:
+            label = " ".join(map(str, dict.fromkeys(signature.inputs)))
+            trials.append(_trial(rng, cases.make_case(label, function, signature, samples.sample_call(operator))))
+        for signature in signatures[:1]:
+            trials += _varied_trials(rng, operator, api, function, signature)
+    return trials
+
+
+def _varied_trials(
+    rng: Random, operator: Operator, api: Interface, function: Function, signature: Signature
+) -> Iterator[Trial]:
+    found = list(cases.accepted_cases(operator, function, signature))
+    changes = list(odd_attrs(operator))
+    # The last has every attr changed, which shows two that are swapped.
+    for attrs in [*changes[:-1][:_MOST_ATTR_CASES], *changes[-1:]]:
+        found.append(cases.make_case(f"with {attrs}", function, signature, samples.sample_call(operator, None, attrs)))
+    found += _other_axes(operator, function, signature)
+    if api.promotes and function is api.main:
+        found += cases.promotion_cases(operator, api, signature)
+    found += cases.refused_cases(operator, api, function, signature)
+    yield from (_trial(rng, case) for case in found)
+
+    common = samples.small_shape(operator)
+    long = samples.sample_call(operator, common if common == (1,) else (*common[:-1], _LONG_AXIS))
+    plain = cases.make_case("Long", function, signature, long)
+    yield _trial(rng, plain)
+    for result in function.plain_outputs[:1]:
+        twins = [
+            t.name for t in function.inputs if not t.output and plain.tensors[t.name] == plain.tensors[result.name]
+        ]
+        for twin in twins[:1]:
+            yield _trial(rng, replace(plain, label=f"{result.name} is {twin}"), (result.name, twin))
+
+    null = _trial(rng, found[0].refused("null", Status.ACLNN_ERR_PARAM_NULLPTR))
+    yield Trial(
+        replace(null.case, label="NullWorkspaceSize"), null.tensors, replace(null.call, null_workspace_size=True)
+    )
+    yield Trial(replace(null.case, label="NullExecutor"), null.tensors, replace(null.call, null_executor=True))
+
+
+def _other_axes(operator: Operator, function: Function, signature: Signature) -> Iterator[Case]:
+    usual, common = samples.sample_attrs(operator), samples.small_shape(operator)
+    for attr in operator.spec.attrs:
+        if attr.name in samples.used_axes(operator):
+            others = [axis for axis in range(-len(common), len(common)) if (axis - int(usual[attr.name])) % len(common)]
+            for axis in [axis for axis in others if accepts(attr, axis)][:1]:
+                call = samples.sample_call(operator, common, {attr.name: axis})
+                yield cases.make_case(f"{attr.name}={axis}", function, signature, call)
+
+
+def _trial(rng: Random, case: Case, alias: tuple[str, str] | None = None) -> Trial:
+    """`alias` names an output and the input whose memory it is."""
+    tensors = {}
+    for name, tensor in case.tensors.items():
+        strides, offset, shape = tensor.layout
+        storage = random_tensor(rng, tensor.dtype, shape) if tensor.dtype else np.zeros(shape, np.complex64)
+        tensors[name] = aclnn.Tensor(storage, tensor.shape, strides, offset, tensor.format)
+    if alias:
+        tensors[alias[0]] = tensors[alias[1]]
+    arguments = [
+        None
+        if each.name in case.nulls
+        else _attr(case, each)
+        if isinstance(each, AttrParameter)
+        else tensors[each.name]
+        for each in case.function.parameters
+    ]
+    passed = {name: tensor for name, tensor in tensors.items() if name not in case.nulls}
+    return Trial(case, passed, aclnn.Call(case.function.name, arguments))
+
+
+def _attr(case: Case, parameter: AttrParameter) -> aclnn.Argument:
+    attr = parameter.attr
+    value, is_malformed = case.attrs[attr.name], case.malformed == attr.name
+    if parameter.passing is Passing.ARRAY:
+        return [int(value)] * (2 if is_malformed else 1)
+    if parameter.passing is Passing.SCALAR:
+        scalar: np.generic = np.float32(0.5) if is_malformed else _SCALAR_TYPES.get(attr.type, np.int64)(value)
+        return scalar
+    return value
+
+
+def first_problem(operator: Operator, simulated: SimulatedOperator, trial: Trial, outcome: aclnn.Outcome) -> str | None:
+    """What the API did wrong in this trial, if anything."""
+    case = trial.case
+    if outcome.status == aclnn.WRONG_SIGNATURE:
+        return "the API's parameters are not those that the spec gives it"
+    if outcome.status != case.status or (outcome.phase == 2 and outcome.status != Status.ACLNN_SUCCESS):
+        logged = f" ({outcome.message})" if outcome.message else ""
+        return f"phase {outcome.phase} returned {outcome.status}{logged}, expected {case.status.value} from the first"
+    if case.status is not Status.ACLNN_SUCCESS:
+        return None if outcome.message else "it was refused without a logged reason"
+    return _stray_write(trial, outcome) or _wrong_values(operator, simulated, trial, outcome)
+
+
+def _stray_write(trial: Trial, outcome: aclnn.Outcome) -> str | None:
+    """Inputs, and the elements of an output's storage that are not in its view, have to stay as they were."""
+    written = [trial.tensors[each.name] for each in trial.case.function.outputs]
+    for name, tensor in trial.tensors.items():
+        after, expected = outcome.storage(tensor), tensor.storage.copy()
+        if tensor in written:
+            tensor.view(expected)[...] = tensor.view(after)
+        if after.tobytes() != expected.tobytes():
+            return f"it wrote outside the view {name}" if tensor in written else f"it changed the input {name}"
+    return None
+
+
+def _wrong_values(operator: Operator, simulated: SimulatedOperator, trial: Trial, outcome: aclnn.Outcome) -> str | None:
+    case, spec = trial.case, operator.spec
+    signature: Signature = case.signature
+    inputs = {
+        port.name: trial.tensors[each.name].view().astype(dtype.numpy, order="C")
+        for port, each, dtype in zip(spec.inputs, case.function.inputs, signature.inputs, strict=True)
+        if each.name in trial.tensors
+    }
+    outputs: dict[str, Array] = {}
+    for port, each, dtype in zip(spec.outputs, case.function.outputs, signature.outputs, strict=True):
+        tensor = trial.tensors[each.name]
+        found = outputs[port.name] = tensor.view(outcome.storage(tensor)).copy()
+        if found.dtype != dtype.numpy:
+            # The reference bounds the kernel's result; what the caller gets has to be exactly that, cast.
+            result = outputs[port.name] = simulated.run(inputs, _kernel_attrs(operator, case)).outputs[port.name]
+            with np.errstate(over="ignore"):
+                if not np.array_equal(found, result.astype(found.dtype), equal_nan=True):
+                    return f"{each.name} is not the kernel's result cast to {found.dtype}"
+    return first_mismatch(operator, signature, inputs, case.attrs, outputs)
+
+
+def _kernel_attrs(operator: Operator, case: Case) -> Attrs:
+    lists = {attr.name: [int(case.attrs[attr.name])] for attr in operator.spec.attrs if attr.is_list}
+    return {**case.attrs, **lists}

@@ -1,0 +1,125 @@
+"""The emitted aclnn API, its example and its unit test, on the simulated runtime."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.formulas import operator_from
+
+from opgen.check.aclnn import check_aclnn
+from opgen.check.report import Status
+from opgen.chips import Soc
+from opgen.emit import render_operator
+from opgen.emit.context import Style
+from opgen.emit.layout import Layout
+from opgen.sim import aclnn, open_operator
+
+SOC = Soc.ASCEND950
+
+# Its names are those of the templates' own variables, and its text would end a comment or a string.
+AWKWARD = r"""
+op: Awkward
+summary: "Ends */ a comment \\"
+dtypes: [float16, float32]
+inputs: [result, attrs, X]
+outputs: [status, stream]
+attrs:
+  reason: {type: float, min: 0, max: 2}
+  steps: {type: int, default: 3, min: 1}
+  flag: {type: bool, default: true}
+  mode: {type: string, default: 'a"b%s', choices: ['a"b%s', other]}
+formula: |
+  status = result * reason + attrs * steps if flag else X
+  stream = sqrt(X) if mode == "other" else X - attrs
+buffers: 2
+aclnn: {scalars: [steps, flag], inplace: true, promote: true}
+"""
+SHIFT = """
+op: Shift
+dtypes: [float32]
+inputs: [x, z]
+outputs: [y]
+attrs:
+  low: {type: float, default: 0.5, min: 0}
+  high: {type: float, default: 2.0}
+formula: y = x * low - z * high
+buffers: 2
+aclnn: {scalars: [low]}
+"""
+SPECS = {
+    "awkward names and promotion": (AWKWARD, Layout.MAINLINE),
+    "bfloat16 only, experimental": (SHIFT.replace("float32", "bfloat16"), Layout.EXPERIMENTAL),
+}
+
+
+def generate(folder: Path, text: str, layout: Layout = Layout.MAINLINE):
+    operator = operator_from(text)
+    directory = folder / operator.spec.name
+    for path, content in render_operator(operator, Style(layout)).items():
+        (directory / path).parent.mkdir(parents=True, exist_ok=True)
+        (directory / path).write_text(content, encoding="utf-8")
+    return operator, directory
+
+
+@pytest.mark.parametrize(("text", "layout"), SPECS.values(), ids=SPECS)
+def test_the_api_its_example_and_its_unit_test_pass(tmp_path, text, layout):
+    findings = list(check_aclnn(*generate(tmp_path, text, layout), SOC))
+    assert [str(finding) for finding in findings if finding.status is not Status.PASSED] == []
+    assert [finding.check for finding in findings] == ["aclnn", "example", "aclnn unit test"]
+
+
+def test_the_example_of_a_cann_built_api_runs_against_a_stand_in(tmp_path):
+    findings = check_aclnn(*generate(tmp_path, SHIFT.replace("{scalars: [low]}", "auto")), SOC)
+    assert {each.check: each.status for each in findings} == {"aclnn": Status.NOT_RUN, "example": Status.PASSED}
+
+
+API, L0, EXAMPLE = "op_api/aclnn_shift.cpp", "op_api/shift.cpp", "examples/test_aclnn_shift.cpp"
+CALLS, UNIT_TEST = "aclnn", "aclnn unit test"
+# The file, the edit, the checks that have to fail, and words of their report.
+FAULTS = {
+    "no null check": (API, "OP_CHECK_NULL(z, return false);", "", {CALLS, UNIT_TEST}, "NullZ"),
+    "wrong null code": (
+        API,
+        "y), ACLNN_ERR_PARAM_NULLPTR",
+        "y), ACLNN_ERR_PARAM_INVALID",
+        {CALLS, UNIT_TEST},
+        "161001",
+    ),
+    "no dtype check": (API, "OP_CHECK_DTYPE_NOT_MATCH(y,", "//", {CALLS, UNIT_TEST}, "DtypeOfY"),
+    "no format check": (API, "CHECK_RET(CheckFormats(", "//", {CALLS, UNIT_TEST}, "PrivateFormatOfX"),
+    "no shape check": (API, "OP_CHECK_SHAPE_NOT_EQUAL_WITH", "//", {CALLS, UNIT_TEST}, "WrongRankOfY"),
+    "no attr check": (API, "NsShift::CheckAttrs(attrs)", "nullptr", {CALLS, UNIT_TEST}, "BelowMinimum"),
+    "strides ignored": (API, "l0op::Contiguous(z, executor)", "z", {CALLS, UNIT_TEST}, "strided tensor"),
+    "result not stored": (API, "l0op::ViewCopy(result, target, executor)", "target", {CALLS, "example"}, "y["),
+    "input overwritten": (API, "StoreResult(result, y,", "StoreResult(result, x,", {CALLS, "example"}, "input x"),
+    "no workspace": (API, "uniqueExecutor->GetWorkspaceSize()", "0", {CALLS}, "workspace is not"),
+    "attr left at its default": (API, "attrs.high = static_cast<float>(high);", "", {CALLS}, "'high'"),
+    "inputs swapped": (L0, "OP_INPUT(x, z)", "OP_INPUT(z, x)", {CALLS, "example"}, "y["),
+    "attr as a double": (L0, "OP_ATTR(low,", "OP_ATTR(double(low),", {CALLS, "example", UNIT_TEST}, "double"),
+    "stream not awaited": (EXAMPLE, "RETURN_IF_FAILED(aclrtSynchronizeStream(stream));", "", {"example"}, "expected"),
+}
+
+
+@pytest.mark.parametrize(("path", "old", "new", "checks", "words"), FAULTS.values(), ids=FAULTS)
+def test_a_planted_fault_is_reported(tmp_path, path, old, new, checks, words):
+    operator, directory = generate(tmp_path, SHIFT)
+    text = (directory / path).read_text(encoding="utf-8")
+    assert text.count(old) == 1
+    (directory / path).write_text(text.replace(old, new), encoding="utf-8")
+    failures = [finding for finding in check_aclnn(operator, directory, SOC) if finding.failed]
+    assert {finding.check for finding in failures} == checks
+    assert words in "\n".join(map(str, failures))
+
+
+def test_views_give_the_values_that_numpy_gives(tmp_path):
+    _, directory = generate(tmp_path, SHIFT)
+    x, z, y = np.arange(6, dtype=np.float32), np.array([10, 20, 30], np.float32), np.zeros(13, np.float32)
+    transposed, expanded = aclnn.Tensor(x, (2, 3), (1, 2)), aclnn.Tensor(z, (2, 3), (0, 1))
+    out, overrun = aclnn.Tensor(y, (2, 3), (6, 2), offset=1), aclnn.Tensor(y, (2, 3), (6, 2), offset=3)
+    with open_operator(directory, SOC) as simulated:
+        calls = [aclnn.Call("aclnnShift", [transposed, expanded, np.int32(2), -1.0, each]) for each in (out, overrun)]
+        done, refused = aclnn.SimulatedApi(simulated, directory / "op_api").run(calls)
+    assert (done.phase, done.status) == (2, 0)
+    assert done.storage(out).tolist() == [0, 10, 0, 24, 0, 38, 0, 12, 0, 26, 0, 40, 0]
+    assert refused.status != 0
+    assert "outside the allocated device memory" in refused.message

@@ -1,0 +1,94 @@
+"""The text of the aclnn API and its page. tests/check/test_aclnn.py runs it."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from support.formulas import operator_for
+
+from opgen.emit import aclnn
+from opgen.emit.context import Context, Style
+from opgen.emit.layout import Layout
+from opgen.errors import InputError
+
+
+def emit(formula="y = x", style=None, **keys):
+    return aclnn.files(Context(operator_for(formula, **keys), style or Style()))
+
+
+def first_phase(header, name):
+    return re.search(rf"{name}GetWorkspaceSize\((.*), uint64_t\* workspaceSize, aclOpExecutor\*\* executor\)", header)[
+        1
+    ]
+
+
+def test_each_mode_and_layout_has_its_files():
+    shared = {"docs/aclnnSample.md", "examples/test_aclnn_sample.cpp"}
+    tests = {"tests/ut/op_api/CMakeLists.txt", "tests/ut/op_api/test_aclnn_sample.cpp"}
+    sources = ["aclnn_sample.h", "aclnn_sample.cpp", "sample.h", "sample.cpp"]
+    assert emit(aclnn=False) == {}
+    assert set(emit(aclnn="auto")) == shared
+    assert set(emit()) == shared | tests | {f"op_api/{name}" for name in sources}
+    experimental = emit(style=Style(Layout.EXPERIMENTAL))
+    assert set(experimental) == shared | tests | {f"op_host/op_api/{name}" for name in sources}
+    assert '#include "../sample_rules.h"' in experimental["op_host/op_api/sample.cpp"]
+
+
+def test_parameters_follow_canns_order_and_types():
+    header = emit(
+        "var = var + step * scale * count; total = sum(var, axes) + (bias if present(bias) else 0)",
+        inputs={"var": {}, "step": {}, "bias": {"optional": True, "shape": "scalar"}},
+        outputs=["var", "total"],
+        attrs={
+            "scale": {"type": "float"},
+            "count": {"type": "int"},
+            "axes": {"type": "axis", "list": True},
+            "keep_dims": {"type": "bool"},
+            "mode": {"type": "string"},
+        },
+        aclnn={"name": "aclnnAdvance", "rename": {"step": "self"}, "scalars": ["count"]},
+    )["op_api/aclnn_advance.h"]
+    assert first_phase(header, "aclnnAdvance") == (
+        "aclTensor* varRef, const aclTensor* self, const aclTensor* biasOptional, double scale, "
+        "const aclScalar* count, const aclIntArray* axes, bool keepDims, const char* mode, aclTensor* total"
+    )
+
+
+def test_the_inplace_api_overwrites_the_first_input_that_can_hold_the_result():
+    files = emit("y = x * scale", inputs={"scale": {"shape": "scalar"}, "x": {}}, aclnn={"inplace": True})
+    assert (
+        first_phase(files["op_api/aclnn_sample.h"], "aclnnInplaceSample") == "const aclTensor* scale, aclTensor* xRef"
+    )
+
+
+@pytest.mark.parametrize(
+    ("formula", "outputs"),
+    [("y = sum(x, -1)", ["y"]), ("y = x > 0", {"y": {"dtypes": ["bool"]}}), ("x = x + 1", ["x"])],
+)
+def test_inplace_is_refused_where_no_input_can_hold_the_result(formula, outputs):
+    with pytest.raises(InputError, match=r"spec\.yaml:\d+:\d+: .*inplace"):
+        emit(formula, outputs=outputs, aclnn={"inplace": True})
+
+
+@pytest.mark.parametrize(("language", "refused"), [("zh", "不支持"), ("en", "not supported")])
+def test_the_page_lists_the_chips_and_keeps_users_text_as_text(language, refused):
+    page = emit(
+        style=Style(language=language),
+        summary="<script> *bold*",
+        socs=["ascend910b"],
+        attrs={"mode": {"type": "string", "default": "</td>"}},
+    )["docs/aclnnSample.md"]
+    assert page.count(refused) == 5
+    assert "&lt;script&gt; \\*bold\\*" in page
+    assert '"&lt;/td&gt;"' in page
+    assert "161001" in page and "161002" in page
+
+
+def test_emitting_does_not_load_numpy():
+    script = (
+        "import sys; from opgen.emit import aclnn, context; from opgen import formula, resources, spec;"
+        "operator = formula.analyze(spec.load_spec(resources.BUNDLED_SPECS / 'softplus_v2_grad.yaml'));"
+        "assert aclnn.files(context.Context(operator, context.Style())); sys.exit('numpy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
