@@ -1,0 +1,111 @@
+"""The build and agreement rules, on generated directories with one planted fault at a time."""
+
+import re
+from functools import cache
+
+import pytest
+from support.operators import EVERY_DECLARATION, TWO_OF_EACH, context_for, write_files
+
+from opgen.check.static import check_directory, slow_loops
+from opgen.emit import render_operator
+from opgen.emit.context import Style
+from opgen.emit.layout import Layout
+from opgen.resources import BUNDLED_SPECS
+
+DEFINITION = "op_host/blend_def.cpp"
+PROTO = "op_graph/blend_proto.h"
+SPECS = {
+    "every declaration": EVERY_DECLARATION,
+    "one chip, no api": TWO_OF_EACH + "socs: [ascend950]\naclnn: false\n",
+    "api from the build": TWO_OF_EACH + "aclnn: auto\nname: other_name\n",
+    "words that the checks look for": TWO_OF_EACH
+    + "summary: 'OP_ADD(X) REG_OP(Y) double std::exp(x) { Defaults to 3.'\n",
+    "renamed api": (BUNDLED_SPECS / "softplus_v2_grad.yaml").read_text(encoding="utf-8"),
+}
+
+
+@cache
+def rendered(spec, layout=Layout.MAINLINE, language="zh"):
+    context = context_for(spec, Style(layout, language))
+    return render_operator(context.operator, context.style)
+
+
+@pytest.mark.parametrize(("layout", "language"), [(Layout.MAINLINE, "zh"), (Layout.EXPERIMENTAL, "en")])
+@pytest.mark.parametrize("name", SPECS)
+def test_generated_operators_are_clean(tmp_path, name, layout, language):
+    write_files(rendered(SPECS[name], layout, language), tmp_path)
+    assert check_directory(tmp_path) == []
+    assert slow_loops(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "pattern", "replacement", "message"),
+    [
+        (DEFINITION, r'AddConfig\("ascend950"', 'AddConfig(\n"ascend950"', "would build no kernel"),
+        (DEFINITION, r'AddConfig\("ascend950"', "AddConfig(chip", "would build no kernel"),
+        (DEFINITION, '"ascend950"', '"Ascend950"', "no chip is called"),
+        (DEFINITION, r'.*AddConfig\("ascend910b".*', "", "promises ascend910b"),
+        (DEFINITION, r"OP_ADD\(", "OP_ADD(\n", "first line that says OP_ADD"),
+        (DEFINITION, r"OP_ADD\(Blend\);", "", "no definition is registered"),
+        (DEFINITION, r"\.Format\(\{", ".Format({ge::FORMAT_ND, ", "2 dtypes but 3 formats"),
+        (DEFINITION, r"0\.25f", "0.5f", "defaults to 0.25f here but 0.5f"),
+        (DEFINITION, r"Float\(2\.0f\)", "Int(2)", "gain is Int in the definition, but is read as"),
+        (DEFINITION, r'"opFile.value", "blend"', '"opFile.value", "mix"', "derives the kernel's directory"),
+        (PROTO, "DT_FLOAT16", "DT_HALF", "CANN has no dtype DT_HALF"),
+        (PROTO, "DT_FLOAT16, ", "", "lacks DT_FLOAT16"),
+        (PROTO, r"INPUT\(right", "INPUT(other", "the prototype's inputs are (left, other)"),
+        (PROTO, r"\.INPUT\(right", ".OPTIONAL_INPUT(right", "right is optional here but required"),
+        (PROTO, "gain, Float", "gain, Int", "gain is Int here but Float"),
+        (PROTO, r"FACTORY_REG\(Blend", "FACTORY_REG(Mix", "does not register itself"),
+        (PROTO, r"REG_OP\(Blend", "REG_OP(Mix", "this names Mix"),
+        ("op_host/blend_infershape.cpp", r"INFERSHAPE\(Blend", "INFERSHAPE(Mix", "this names Mix"),
+        ("op_host/blend_rules.h", r"0\.25f", "0.75f", "weight defaults to 0.75f here"),
+        ("op_api/blend.cpp", r"OP_INPUT\(left, right\)", "OP_INPUT(right, left)", "right out of place"),
+        ("op_api/blend.cpp", r"OP_ATTR\([^)]*\)", "OP_ATTR(weight)", "1 arguments instead of 2"),
+        ("op_api/blend.cpp", r"OP_TYPE_REGISTER\(Blend", "OP_TYPE_REGISTER(Mix", "this names Mix"),
+        ("op_kernel/blend.cpp", r"GM_ADDR left,\s+GM_ADDR right", "GM_ADDR right, GM_ADDR left", "out of place"),
+        ("op_kernel/arch35/blend.h", r"__simd_vf__|__VEC_SCOPE__", "", "outside a vector function"),
+        ("op_kernel/arch35/blend.h", r"for \(uint16_t", "for (int64_t", "64-bit"),
+        ("op_kernel/arch22/blend.h", r"__aicore__ (?=[^(]*\([^;{]*\{)", "", "not marked __aicore__"),
+        ("op_kernel/blend_kernel.h", r"__gm__ ", "", "address space"),
+        ("CMakeLists.txt", "arch35", "arch53", "the build for ascend950 gets no tiling"),
+        ("CMakeLists.txt", "arch22 arch22", "arch22", "differ in length"),
+        ("CMakeLists.txt", "OPTYPE blend", "OPTYPE Blend", "does not select blend_def.cpp"),
+        ("CMakeLists.txt", "aclnn_exclude", "aclnn", "op_api already defines"),
+        ("CMakeLists.txt", "aclnn_exclude", "exclude", "no ACLNNTYPE 'exclude'"),
+        ("CMakeLists.txt", "add_modules_sources", "# add_modules_sources", "leaves the operator out"),
+        ("op_kernel/CMakeLists.txt", r"blend\.cpp", "blend_apt.cpp", "does not exist"),
+        ("README.md", "√", "×", "denies ascend950"),
+        ("README.md", r"默认值为0\.25", "默认值为0.5", "weight defaults to 0.5 here"),
+        ("README.md", "<td>gain", "<td>scale", "the definition has no scale"),
+        ("docs/aclnnBlend.md", "：支持", "：不支持", "denies ascend950"),
+    ],
+)
+def test_a_planted_fault_is_named(tmp_path, path, pattern, replacement, message):
+    files = rendered(TWO_OF_EACH)
+    broken, count = re.subn(pattern, replacement, files[path], count=1)
+    assert count == 1
+    problems = check_directory(write_files(files | {path: broken}, tmp_path))
+    assert any(message in problem.message for problem in problems), problems
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("op_host/blend_infershape.cpp", "op_host/blend_infer_shape.cpp", "it is left out"),
+        ("op_host/arch35/blend_tiling_arch35.cpp", "op_host/arch35/blend_arch35.cpp", "ascend950 gets no tiling"),
+        ("op_api/blend.cpp", "op_host/op_api/blend.cpp", "it is left out"),
+        (PROTO, "op_graph/blend_ir.h", "will not find this prototype"),
+        (DEFINITION, "op_host/blend.cpp", "will not find this definition"),
+        ("tests/ut/op_api/test_aclnn_blend.cpp", "tests/ut/op_api/test_blend.cpp", "its tests never run"),
+    ],
+)
+def test_a_file_that_no_glob_matches_is_named(tmp_path, old, new, message):
+    files = {new if path == old else path: text for path, text in rendered(TWO_OF_EACH).items()}
+    assert any(message in problem.message for problem in check_directory(write_files(files, tmp_path)))
+
+
+def test_a_readme_that_the_user_rewrote_is_no_fault(tmp_path):
+    assert (
+        check_directory(write_files(rendered(TWO_OF_EACH) | {"README.md": "# Blend\nSee the wiki.\n"}, tmp_path)) == []
+    )

@@ -1,0 +1,54 @@
+import pytest
+from support.operators import EVERY_DECLARATION, TWO_OF_EACH, context_for, write_files
+
+from opgen.check.static.build import find_commands
+from opgen.check.static.source import Directory
+from opgen.chips import Soc
+from opgen.dtypes import DType
+from opgen.emit import build_files, render_operator
+from opgen.emit.context import Style
+from opgen.emit.layout import Layout
+from opgen.sim import open_operator
+
+
+def test_the_compiled_definition_declares_what_the_spec_says(tmp_path):
+    context = context_for(EVERY_DECLARATION)
+    with open_operator(write_files(render_operator(context.operator, context.style), tmp_path), Soc.ASCEND950) as op:
+        definition = op.definition
+    assert [(port.name, port.optional) for port in definition.inputs] == [
+        ("var", False),
+        ("grad", False),
+        ("bias", True),
+    ]
+    assert {(row["var"], row["grad"], row["moved"]) for row in definition.signatures} == {
+        (main, grad, DType.BOOL) for main in (DType.FLOAT16, DType.FLOAT32) for grad in (DType.BFLOAT16, DType.FLOAT32)
+    }
+    rate, *others, axes = definition.attrs
+    assert (rate.type, rate.required) == ("float", True)
+    assert [attr.default for attr in others] == [float("inf"), -3, False, 'a "b" <c>']
+    assert (axes.type, list(axes.default)) == ("list_int", [-1])
+
+
+def registration(tmp_path, keys, layout=Layout.MAINLINE):
+    directory = Directory(write_files(build_files.files(context_for(TWO_OF_EACH + keys, Style(layout))), tmp_path))
+    (command,) = find_commands(directory, "add_modules_sources", "**/CMakeLists.txt")
+    return directory.name_of(command.source), command
+
+
+@pytest.mark.parametrize(
+    ("aclnn", "expected"), [("{}", "aclnn_exclude"), ("false", "aclnn_exclude"), ("auto", "aclnn")]
+)
+def test_the_build_generates_an_api_only_when_asked(tmp_path, aclnn, expected):
+    assert registration(tmp_path, f"aclnn: {aclnn}\n")[1]["ACLNNTYPE"] == [expected]
+
+
+def test_mainline_pairs_each_chip_with_its_tiling_directory(tmp_path):
+    file, command = registration(tmp_path, "socs: [ascend910_93, ascend950]\n")
+    assert file == "CMakeLists.txt"
+    pairs = zip(command["COMPUTE_UNIT"], command["TILING_DIR"], strict=True)
+    assert dict(pairs) == {"ascend910_93": "arch22", "ascend950": "arch35"}
+
+
+def test_experimental_registers_beside_its_api(tmp_path):
+    file, command = registration(tmp_path, "", Layout.EXPERIMENTAL)
+    assert (file, command["TILING_DIR"]) == ("op_host/CMakeLists.txt", [])

@@ -1,0 +1,47 @@
+"""Generates an operator and runs its kernels, without the rest of `opgen test`."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from opgen.check.host import check_host
+from opgen.check.kernel import check_kernel
+from opgen.check.probe import Probe
+from opgen.check.selection import full_cases
+from opgen.chips import Soc
+from opgen.dtypes import DType
+from opgen.emit import render_operator
+from opgen.emit.context import Style
+from opgen.formula import analyze
+from opgen.formula.operator import Operator
+from opgen.resources import BUNDLED_SPECS
+from opgen.sim import open_operator
+from opgen.spec import load_spec
+
+BACKENDS = (Soc.ASCEND910B, Soc.ASCEND950)
+
+
+def bundled(name: str) -> Operator:
+    return analyze(load_spec(BUNDLED_SPECS / f"{name}.yaml"))
+
+
+def write_operator(operator: Operator, folder: Path) -> Path:
+    directory = folder / operator.spec.name
+    files: Mapping[str, str] = render_operator(operator, Style())
+    for path, text in files.items():
+        (directory / path).parent.mkdir(parents=True, exist_ok=True)
+        (directory / path).write_text(text, encoding="utf-8")
+    return directory
+
+
+@contextmanager
+def probing(operator: Operator, directory: Path, soc: Soc, dtype: DType | None = None) -> Iterator[Probe]:
+    """The operator on one chip, with its first signature of the main dtype `dtype`."""
+    signature = next(each for each in operator.spec.signatures if dtype in (None, each.main))
+    with open_operator(directory, soc) as simulated:
+        yield Probe(operator, simulated, soc, signature)
+
+
+def failures(probe: Probe, cases=full_cases) -> list[str]:
+    findings = [*check_host(probe), *check_kernel(probe, cases(probe))]
+    return [str(finding) for finding in findings if finding.failed]
