@@ -9,13 +9,14 @@ from opgen.api.arguments import PathLike
 from opgen.api.settings import find_project
 from opgen.api.targets import specs_in
 from opgen.errors import InputError
+from opgen.formula import analyze
 from opgen.tree.update import update
 from opgen.tree.writer import LooseFile
 
 
 @dataclass(frozen=True)
 class ImportedSpec:
-    """`notes` say what the spec could not carry over; `todo` counts the values that the source lacks."""
+    """`notes` say what the spec could not carry over; `todo` counts what has to be filled in or corrected."""
 
     path: Path
     notes: tuple[str, ...]
@@ -27,7 +28,7 @@ def import_specs(file: PathLike, *, name: str | None = None, folder: PathLike = 
     from opgen.spec.importers import import_file
 
     project = find_project(Path(folder))
-    imported = import_file(project.folder / file, name)
+    imported = import_file(project.folder / file, name, also_check=analyze)
     files = [LooseFile(project.specs / f"{one.name}.yaml", one.text.encode()) for one in imported]
 
     def unless_taken(plans: object) -> Iterator[LooseFile]:

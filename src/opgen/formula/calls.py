@@ -1,6 +1,7 @@
 """Matches a call as the user spelt it to a function of the language and its arguments."""
 
 import ast
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from opgen.errors import InputError, suggest
@@ -25,7 +26,7 @@ def dotted_name(node: ast.expr) -> str:
     return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""
 
 
-def resolve_call(call: ast.Call, source: Source, is_method: bool) -> Call:
+def resolve_call(call: ast.Call, source: Source, is_method: bool, axis_names: Collection[str]) -> Call:
     """`is_method` is for `x.exp()`, whose receiver is the first argument."""
     place = source.position(call)
     positional: list[ast.expr] = list(call.args)
@@ -45,6 +46,7 @@ def resolve_call(call: ast.Call, source: Source, is_method: bool) -> Call:
 
     # In NumPy, and with an axis in PyTorch, `max` reduces.
     is_axis = len(positional) == 2 and (is_method or module == "torch") and _is_integer(positional[1])
+    is_axis |= len(positional) == 2 and dotted_name(positional[1]) in axis_names
     if spelt in ("min", "max") and ("axis" in keywords or module in ("np", "numpy") or is_axis):
         function = f"a{spelt}"
     if function in ("min", "max"):

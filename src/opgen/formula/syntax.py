@@ -17,9 +17,13 @@ _FOREIGN_OPERATORS = {
     "^": "write a power as '**'",
     "&&": "write 'and'",
     "||": "write 'or'",
+    "!": "write 'not'",
     "?": "write 'a if condition else b'",
 }
-_SLIP = re.compile(r"\^|&&|\|\||\?|[^\x00-\x7f]")
+_SLIP = re.compile(r"\^|&&|\|\||\?|!(?!=)|(?<=[0-9.])[fF]\b|[^\x00-\x7f]")
+_TARGET = re.compile(r"(?:^|;) *([^\W\d]\w*) *=(?!=)")
+_DECIMAL = re.compile(r"(?<![\w.])(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$")
+_MAX_BROKEN_LINES = 10
 
 
 class Source:
@@ -33,22 +37,30 @@ class Source:
         self._indents = [len(line) - len(bare) for line, bare in zip(lines, self._lines, strict=True)]
         if len(formula.text) > MAX_CHARACTERS:
             raise InputError(f"the formula is longer than {MAX_CHARACTERS} characters", self._at(1, 0), "shorten it")
+        self.broken_lines: set[int] = set()
         self.slips = [problem for number in range(len(self._lines)) for problem in self._mend_line(number)]
 
     def parse(self) -> list[ast.stmt]:
-        """The statements, with the slips in `self.slips` mended so that later mistakes are found too."""
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse("\n".join(self._lines)).body
-        except SyntaxError as error:
-            place = self._at(error.lineno or 1, max((error.offset or 1) - 1, 0))
-            problem = Problem(f"the formula does not parse: {error.msg}", place, "write assignments in Python syntax")
-        except (RecursionError, MemoryError):
-            problem = Problem("the formula nests too deeply", self._at(1, 0), "name some of its terms")
-        except ValueError as error:
-            problem = Problem(f"the formula does not parse: {error}", self._at(1, 0), "remove that character")
-        # A slip that could not be mended is the likely cause, and its message says more.
-        raise InputError(self.slips or [problem])
+        """The statements. The mistakes in `self.slips` are mended or skipped, so that later ones are found too."""
+        while True:
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    return ast.parse("\n".join(self._lines)).body
+            except SyntaxError as error:
+                line = min(error.lineno or 1, len(self._lines))
+                place = self._at(line, max((error.offset or 1) - 1, 0))
+                # A slip that could not be mended is the likely cause, and its message says more.
+                if not any(slip.position and slip.position.line == place.line for slip in self.slips):
+                    fix = "write assignments in Python syntax"
+                    self.slips.append(Problem(f"the formula does not parse: {error.msg}", place, fix))
+                if self._skip(line):
+                    continue
+            except (RecursionError, MemoryError):
+                self.slips.append(Problem("the formula nests too deeply", self._at(1, 0), "name some of its terms"))
+            except ValueError as error:
+                fix = "remove that character"
+                self.slips.append(Problem(f"the formula does not parse: {error}", self._at(1, 0), fix))
+            raise InputError(self.slips)
 
     def position(self, node: ast.expr | ast.stmt) -> Position:
         line = self._lines[node.lineno - 1]
@@ -67,6 +79,17 @@ class Source:
     def _at(self, line: int, offset: int) -> Position:
         return self._formula.position(line, offset + self._indents[min(line, len(self._indents)) - 1])
 
+    def _skip(self, line: int) -> bool:
+        """If the line holds whole assignments, keeps only their names."""
+        text, *later = (_COMMENT_OR_STRING.sub("", text).strip() for text in self._lines[line - 1 :])
+        following = next(filter(None, later), None)
+        is_whole = _TARGET.match(text) and (following is None or _TARGET.match(following))
+        if not is_whole or line in self.broken_lines or len(self.broken_lines) == _MAX_BROKEN_LINES:
+            return False
+        self.broken_lines.add(line)
+        self._lines[line - 1] = " = ".join([*_TARGET.findall(text), "0"])
+        return True
+
     def _mend_line(self, number: int) -> list[Problem]:
         characters = list(self._lines[number])
         code = _COMMENT_OR_STRING.sub(lambda match: " " * len(match[0]), self._lines[number])
@@ -76,13 +99,15 @@ class Source:
             plain = _LOOK_ALIKES.get(found) or unicodedata.normalize("NFKC", found)
             if found in _FOREIGN_OPERATORS:
                 message, fix = f"'{found}' is not an operator of formulas", _FOREIGN_OPERATORS[found]
+            elif found in "fF" and _DECIMAL.search(code, max(match.start() - 40, 0), match.start()):
+                message, fix, plain = "a number in a formula has no suffix", f"write it without the '{found}'", " "
             elif plain.isascii() and not found.isalpha():
                 message, fix = f"'{found}' (U+{ord(found):04X}) is not ASCII", f"type '{plain}' instead"
             else:
                 continue
             problems.append(Problem(message, self._at(number + 1, match.start()), fix))
             # Stand-ins of the same length keep later columns right.
-            stand_in = {"^": "*", "&&": "& ", "||": "| "}.get(found, plain[0])
+            stand_in = {"^": "*", "&&": "& ", "||": "| ", "!": "~"}.get(found, plain[0])
             characters[match.start() : match.end()] = stand_in
         self._lines[number] = "".join(characters)
         return problems

@@ -79,6 +79,8 @@ class TermBuilder:
 
     def _build(self, expression: ast.expr) -> Node:
         match expression:
+            case ast.Constant() if expression.lineno in self._source.broken_lines:
+                return self.table.make(_UNKNOWN)
             case ast.Constant(value=bool() | int() | float() as number):
                 return self._number(expression, number)
             case ast.Constant(value=str()):
@@ -201,7 +203,9 @@ class TermBuilder:
     def _resolve(self, at: ast.Call) -> Call:
         receiver = dotted_name(at.func.value) if isinstance(at.func, ast.Attribute) else None
         is_value = receiver in self.names or receiver in self._inputs or receiver in self._attrs
-        return resolve_call(at, self._source, receiver is not None and (is_value or receiver not in spellings.MODULES))
+        is_method = receiver is not None and (is_value or receiver not in spellings.MODULES)
+        axes = [name for name, attr in self._attrs.items() if attr.type is AttrType.AXIS and name not in self.names]
+        return resolve_call(at, self._source, is_method, axes)
 
     def _call(self, at: ast.Call, call: Call) -> Node:
         function = call.function
@@ -227,6 +231,8 @@ class TermBuilder:
             return self.make(at, "max" if function == "clamp_min" else "min", *args)
         if function == "relu":
             return self.make(at, "max", args[0], self._number(at, 0))
+        if function in ("zeros_like", "ones_like"):
+            return self._number(at, int(function == "ones_like"))
         if function == "square":
             return self.make(at, "mul", args[0], args[0])
         if function == "reciprocal":

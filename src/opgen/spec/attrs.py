@@ -20,6 +20,7 @@ TYPE_SPELLINGS = {
 }
 _INTEGER_RANGES = {AttrType.INT: (-(2**63), 2**63 - 1), AttrType.AXIS: (-MAX_RANK, MAX_RANK - 1)}
 _NON_FINITE = re.compile("[-+]?(inf|infinity|nan)")
+_CPP_SUFFIX = re.compile(r"(?<=[0-9.])f$")
 
 
 def read_attr(name: str, node: Node, problems: list[Problem]) -> Attr | None:
@@ -83,6 +84,7 @@ def parse_value(kind: AttrType, text: str | None) -> AttrValue:
         if word not in BOOLEANS:
             raise ValueError("write true or false")
         return BOOLEANS[word]
+    word = word if "x" in word else _CPP_SUFFIX.sub("", word)
     number = float(word) if _NON_FINITE.fullmatch(word) else resolve_scalar(word)
     if isinstance(number, bool) or not isinstance(number, int | float):
         raise ValueError("write a number")

@@ -155,7 +155,7 @@ class _Composer:
             raise InputError(message, self._source.position(error.position), "delete it") from None
         except (ValueError, OverflowError):  # PyYAML's answer to an escape past the end of Unicode
             raise self._error("an escape or a number after this point is out of range", "correct it") from None
-        self._offset = event.start_mark.index
+        self._offset = getattr(event.start_mark, "index", self._offset)
         return event
 
     def _error(self, message: str, fix: str) -> InputError:
@@ -165,7 +165,7 @@ class _Composer:
         # An unclosed bracket or quote is noticed lines later, so those are reported where they open.
         fix = next((fix for context, fix in _SYNTAX_FIXES.items() if context in (error.context or "")), "")
         mark = (error.context_mark if fix else None) or error.problem_mark
-        self._offset = mark.index if mark else self._offset
+        self._offset = getattr(mark, "index", self._offset)
         fix = fix or "check the indentation, and put quotes around text that holds ': ' or starts with punctuation"
         return self._error(f"this is not valid YAML: {error.problem}", fix)
 
@@ -188,7 +188,7 @@ class _Composer:
             fix = "remove it, or put quotes around text that starts with '!'"
             self._problems.append(Problem(f"the YAML tag '{event.tag}' is not supported", position, fix))
         if isinstance(event, yaml.ScalarEvent):
-            node.text, node.style = event.value.replace(HIDDEN_COLON, ":"), event.style or ""
+            node.text, node.style = _join_surrogates(event.value).replace(HIDDEN_COLON, ":"), event.style or ""
             if odd := _NOT_TEXT.search(node.text):
                 fix = "remove the escape, or use single quotes, in which a backslash is only a backslash"
                 raise self._error(f"this text holds the control character U+{ord(odd[0]):04X}", fix)
@@ -233,6 +233,11 @@ class _Composer:
         target = self._anchors[anchor]
         self._count(sum(1 for _ in target.walk()), depth + _height(target))
         return target.copy()
+
+
+def _join_surrogates(text: str) -> str:
+    """JSON escapes a character past U+FFFF as two halves."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
 
 
 def _height(node: Node) -> int:

@@ -77,14 +77,13 @@ def _formula_can_be_checked(spec: OpSpec, root: Node, conflicts: list[Problem]) 
     """Whether all that the formula refers to was read, so that its mistakes are its own."""
     lists = [root.entries[key] for key in ("inputs", "outputs") if key in root.entries]
     attrs = root.entries.get("attrs")
+    declared = {port.position for port in (*spec.inputs, *spec.outputs)} | {attr.position for attr in spec.attrs}
     return (
         bool(spec.formula.text and spec.dtypes and spec.inputs and spec.outputs)
         and all(node.valid for ports in lists for node in (ports, *ports.items))
         and (attrs is None or (attrs.valid and len(attrs.entries) == len(spec.attrs)))
         and not any(
-            problem.position in [operand.position for operand in (*spec.inputs, *spec.outputs, *spec.attrs)]
-            or problem.position == root.entries["dtypes"].position
-            for problem in conflicts
+            problem.position in declared or problem.position == root.entries["dtypes"].position for problem in conflicts
         )
     )
 

@@ -1,0 +1,97 @@
+"""An operator as another tool describes it, in the terms that all the formats share."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from opgen.chips import Soc
+from opgen.dtypes import DType
+from opgen.errors import InputError, Position
+from opgen.names import pascal_case, snake_case
+from opgen.spec.limits import MAX_NAME_LENGTH
+from opgen.spec.model import AttrValue, ShapeRule
+
+
+@dataclass
+class DraftPort:
+    """Without `dtypes` it follows the main dtype; None means that the source does not settle them."""
+
+    name: str
+    position: Position
+    about: str = ""
+    dtypes: tuple[DType, ...] | None = ()
+    optional: bool = False
+    shape: ShapeRule = ShapeRule.SAME
+    keepdims: bool = True
+
+
+@dataclass
+class DraftAttr:
+    """`options` are the spec's keys. One that is None is left to the user, and `about` says why."""
+
+    name: str
+    options: dict[str, AttrValue | list[AttrValue] | None]
+    about: str = ""
+
+
+@dataclass
+class Draft:
+    """`socs` is None if the source names only other chips. `source_formula` is shown as a comment."""
+
+    op: str
+    name: str
+    position: Position
+    summary: str = ""
+    socs: tuple[Soc, ...] | None = tuple(Soc)
+    dtypes: tuple[DType, ...] | None = None
+    inputs: list[DraftPort] = field(default_factory=list)
+    outputs: list[DraftPort] = field(default_factory=list)
+    attrs: list[DraftAttr] = field(default_factory=list)
+    formula: str = ""
+    source_formula: str = ""
+    states_shapes: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def ports(self) -> list[DraftPort]:
+        return self.inputs + self.outputs
+
+    def note(self, what: str, items: Iterable[object]) -> None:
+        """Records `what: a, b`, unless there are no items."""
+        if listed := ", ".join(dict.fromkeys(map(str, items))):
+            self.notes.append(f"{what}: {listed}")
+
+    def add_port(self, port: DraftPort, *, is_input: bool, is_list: bool = False) -> None:
+        kind, ports = ("input", self.inputs) if is_input else ("output", self.outputs)
+        if is_list:
+            message = f"the {kind} '{port.name}' is a list of tensors, which a spec cannot declare"
+            raise InputError(message, port.position, "make it one tensor, or write this operator by hand")
+        if any(other.name == port.name for other in ports):
+            raise InputError(f"the {kind} '{port.name}' is declared twice", port.position, "rename one")
+        if port.optional and not is_input:
+            port.optional = False
+            self.note("an output cannot be optional, so this one is required", [port.name])
+        ports.append(port)
+
+    def require_ports(self) -> None:
+        for kind, ports in (("input", self.inputs), ("output", self.outputs)):
+            if not ports:
+                fix = "declare one here, or write the spec by hand"
+                raise InputError(f"'{self.op}' declares no {kind}, and a spec needs one", self.position, fix)
+
+    def set_socs(self, chips: dict[str, tuple[Soc, ...]]) -> None:
+        """`chips` maps each that the source names to those of opgen's that it stands for."""
+        self.socs = tuple(soc for soc in Soc if any(soc in socs for socs in chips.values())) or None
+        self.note("chips that opgen does not generate for", (chip for chip, socs in chips.items() if not socs))
+
+    def note_formats(self, formats: Iterable[str]) -> None:
+        self.note("opgen declares only the format ND, not", (one for one in formats if one.upper() != "ND"))
+
+
+def new_draft(name: str, position: Position) -> Draft:
+    """`name` is an op type or a snake-case name."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_\- ]*", name) or len(name) > MAX_NAME_LENGTH:
+        fix = f"use at most {MAX_NAME_LENGTH} ASCII letters, digits and '_', a letter first"
+        raise InputError(f"{name[:80]!r} cannot name an operator", position, fix)
+    op = pascal_case(name)
+    return Draft(op, name if re.fullmatch(r"[a-z0-9_]+", name) else snake_case(op), position)

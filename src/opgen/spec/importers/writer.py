@@ -1,0 +1,104 @@
+"""Writes a draft as the YAML that a person would type. The source's words only ever become text or comments."""
+
+import json
+import math
+import re
+import textwrap
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from opgen.chips import Soc
+from opgen.names import snake_case
+from opgen.spec.document import resolve_scalar
+from opgen.spec.importers.draft import Draft, DraftPort
+from opgen.spec.loader import PLACEHOLDER
+from opgen.spec.model import ShapeRule
+
+_WIDTH = 120
+_PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+_SHAPES = "The source has no shape rules, so all inputs have one shape. To change that, give an input a `shape`."
+
+
+def spec_text(draft: Draft) -> str:
+    return "".join(f"{line}\n" for line in _lines(draft))
+
+
+def _lines(draft: Draft) -> Iterator[str]:
+    yield from _comment(f"Imported from {Path(draft.position.file).name}.")
+    for note in draft.notes:
+        yield from _comment(f"- {note}")
+    yield f"op: {_flow(draft.op)}"
+    if draft.name != snake_case(draft.op):
+        yield f"name: {_flow(draft.name)}"
+    if draft.summary:
+        yield f"summary: {_flow(_one_line(draft.summary))}"
+    if draft.socs != tuple(Soc):
+        yield _entry("socs", draft.socs, "" if draft.socs else f"the source names none of {', '.join(map(str, Soc))}")
+    yield _entry("dtypes", draft.dtypes, "" if draft.dtypes else "the source gives none that opgen can use")
+    if len(draft.inputs) > 1 and not draft.states_shapes:
+        yield from _comment(_SHAPES)
+    yield from _ports("inputs", draft.inputs)
+    yield from _ports("outputs", draft.outputs)
+    if draft.attrs:
+        yield "attrs:"
+        yield from (f"  {_entry(attr.name, attr.options, attr.about)}" for attr in draft.attrs)
+    yield from _formula(draft)
+
+
+def _ports(key: str, ports: list[DraftPort]) -> Iterator[str]:
+    if any(_options(port) or port.about for port in ports):
+        yield f"{key}:"
+        yield from (f"  {_entry(port.name, _options(port), port.about)}" for port in ports)
+    else:
+        yield _entry(key, [port.name for port in ports])
+
+
+def _options(port: DraftPort) -> dict[str, object]:
+    options = {"shape": port.shape, "dtypes": port.dtypes, "optional": port.optional, "keepdims": port.keepdims}
+    defaults = {"shape": ShapeRule.SAME, "dtypes": (), "optional": False, "keepdims": True}
+    return {key: value for key, value in options.items() if value != defaults[key]}
+
+
+def _formula(draft: Draft) -> Iterator[str]:
+    if draft.source_formula:
+        yield "# The source's formula:"
+        yield from (f"#   {_printable(line)}".rstrip() for line in draft.source_formula.splitlines())
+    if draft.formula:
+        yield "formula: |"
+        yield from (f"  {_printable(line)}".rstrip() for line in draft.formula.strip().splitlines())
+    else:
+        yield _entry("formula", None, f"assign {', '.join(port.name for port in draft.outputs)}, in Python syntax")
+
+
+def _entry(key: str, value: object, comment: str = "") -> str:
+    return f"{_flow(key)}: {_flow(value)}" + (f" # {_one_line(comment)}" if comment.strip() else "")
+
+
+def _comment(text: str) -> list[str]:
+    return textwrap.wrap(_one_line(text), _WIDTH, initial_indent="# ", subsequent_indent="#   ")
+
+
+def _flow(value: object) -> str:
+    match value:
+        case None:
+            return PLACEHOLDER
+        case Mapping():
+            return "{" + ", ".join(f"{key}: {_flow(item)}" for key, item in value.items()) + "}"
+        case list() | tuple():
+            return "[" + ", ".join(map(_flow, value)) + "]"
+        case float() if not math.isfinite(value):
+            return str(value).replace("inf", ".inf").replace("nan", ".nan")
+        case bool() | int() | float():
+            return json.dumps(value)
+    text = str(value)
+    if _PLAIN.fullmatch(text) and resolve_scalar(text) == text != PLACEHOLDER:
+        return text
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in json.dumps(text, ensure_ascii=False))
+
+
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(_printable(text).split())
