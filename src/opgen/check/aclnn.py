@@ -5,6 +5,7 @@ from pathlib import Path
 
 from opgen.check.aclnn_calls import Trial, first_problem, plan_trials
 from opgen.check.report import Finding, Status
+from opgen.check.unit_tests import report_tests
 from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.emit import aclnn as emitted
@@ -15,6 +16,7 @@ from opgen.errors import CheckError
 from opgen.formula.operator import Operator
 from opgen.sim import SimulatedOperator, SimulatorFault, open_operator
 from opgen.sim.aclnn import SimulatedApi, cached_folder
+from opgen.sim.unit_tests import run_tests
 from opgen.spec.model import AclnnMode
 
 _MOST_FAILURES = 5
@@ -47,7 +49,7 @@ def check_aclnn(
             return
         yield _check_example(runtime, directory / emitted.example_path(spec.name), soc)
         if not is_auto:
-            yield _check_unit_test(runtime, directory / emitted.unit_test_path(spec.name), soc)
+            yield from _check_unit_test(runtime, directory, soc)
 
 
 def _find_api(name: str, directory: Path) -> Path | None:
@@ -107,7 +109,8 @@ def _check_example(runtime: SimulatedApi, source: Path, soc: Soc) -> Finding:
     return Finding("example", Status.FAILED, f"{source.name} exited with {result.returncode}: {reasons}", soc)
 
 
-def _check_unit_test(runtime: SimulatedApi, source: Path, soc: Soc) -> Finding:
-    if not source.is_file():
-        return Finding("aclnn unit test", Status.NOT_RUN, f"there is no {source.name}", soc)
-    raise NotImplementedError
+def _check_unit_test(runtime: SimulatedApi, directory: Path, soc: Soc) -> list[Finding]:
+    sources = sorted((directory / emitted.UNIT_TEST_DIRECTORY).glob("test_aclnn_*.cpp"))
+    return report_tests(
+        "aclnn unit test", soc, sources, lambda: run_tests(runtime.build_unit_tests(sources), directory)
+    )

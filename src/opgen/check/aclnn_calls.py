@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from opgen.check.attrs import accepts, odd_attrs
+from opgen.check.attrs import odd_attrs
 from opgen.check.compare import first_mismatch
 from opgen.check.values import Random, random_tensor
 from opgen.dtypes import DType
@@ -83,13 +83,9 @@ def _varied_trials(
 
 
 def _other_axes(operator: Operator, function: Function, signature: Signature) -> Iterator[Case]:
-    usual, common = samples.sample_attrs(operator), samples.small_shape(operator)
-    for attr in operator.spec.attrs:
-        if attr.name in samples.used_axes(operator):
-            others = [axis for axis in range(-len(common), len(common)) if (axis - int(usual[attr.name])) % len(common)]
-            for axis in [axis for axis in others if accepts(attr, axis)][:1]:
-                call = samples.sample_call(operator, common, {attr.name: axis})
-                yield cases.make_case(f"{attr.name}={axis}", function, signature, call)
+    for attrs in samples.other_axes(operator):
+        call = samples.sample_call(operator, samples.small_shape(operator), attrs)
+        yield cases.make_case(f"with {attrs}", function, signature, call)
 
 
 def _trial(rng: Random, case: Case, alias: tuple[str, str] | None = None) -> Trial:

@@ -20,7 +20,7 @@ _FLOAT_ROWS = (
     (2.5, 1.75, 1.25, 1.5, 7.0, 1.125, 3.0, 5.5, 4.0, 2.25, 3.5),
 )
 _INTEGERS = (-3, 1, 7, 2, -1, 9, 4, -6, 5, 3, 8)
-_TOLERANCES = {DType.FLOAT32: 1e-4, DType.FLOAT16: 2e-3, DType.BFLOAT16: 1.6e-2}
+TOLERANCES = {DType.FLOAT32: 1e-4, DType.FLOAT16: 2e-3, DType.BFLOAT16: 1.6e-2}
 _FUNCTION_ERROR = 2.0**-20
 
 
@@ -31,17 +31,19 @@ class SampleValues:
     inputs: Values
     outputs: Values
     tolerances: Mapping[str, float]
+    row: tuple[float, ...]
+
+    def bounds(self, dtype: DType) -> tuple[Number, Number]:
+        """The range from which the inputs of this dtype were taken, for tests that draw their own."""
+        values = _fill(self.row, dtype, len(self.row), 0)
+        return (0, 1) if dtype is DType.BOOL else (min(values), max(values))
 
 
 def sample_values(operator: Operator, signature: Signature, call: Call) -> SampleValues:
     """Prefers inputs whose results are finite and do not hang on a function's last bits."""
     tried = []
     for row in _FLOAT_ROWS:
-        inputs = {
-            port.name: _fill(row, dtype, math.prod(call.inputs[port.name]), index)
-            for index, (port, dtype) in enumerate(zip(operator.spec.inputs, signature.inputs, strict=True))
-        }
-        flaws, values = _measure(operator, signature, call, inputs)
+        flaws, values = _measure(operator, signature, call, row)
         if flaws == (0, 0):
             return values
         tried.append((flaws, values))
@@ -59,9 +61,13 @@ def _fill(row: tuple[float, ...], dtype: DType, count: int, port_index: int) -> 
 
 
 def _measure(
-    operator: Operator, signature: Signature, call: Call, inputs: Values
+    operator: Operator, signature: Signature, call: Call, row: tuple[float, ...]
 ) -> tuple[tuple[int, int], SampleValues]:
     """Counts the unsteady outputs and the values that are not finite. An unsteady output gets a wider tolerance."""
+    inputs = {
+        port.name: _fill(row, dtype, math.prod(call.inputs[port.name]), index)
+        for index, (port, dtype) in enumerate(zip(operator.spec.inputs, signature.inputs, strict=True))
+    }
     outputs, *skewed = (
         evaluate(operator, signature, call, inputs, skew) for skew in (0.0, _FUNCTION_ERROR, -_FUNCTION_ERROR)
     )
@@ -69,8 +75,8 @@ def _measure(
     for (name, values), dtype in zip(outputs.items(), signature.outputs, strict=True):
         moves = [abs(a - b) / (1 + abs(a)) for other in skewed for a, b in zip(values, other[name], strict=True)]
         spread = max((move for move in moves if math.isfinite(move)), default=0.0)
-        usual = _TOLERANCES.get(dtype, 0.0)
+        usual = TOLERANCES.get(dtype, 0.0)
         tolerances[name] = usual if spread <= usual else float(f"{2 * spread:.1g}")
         unsteady += spread > usual
     not_finite = sum(not math.isfinite(value) for values in outputs.values() for value in values)
-    return (unsteady, not_finite), SampleValues(inputs, outputs, tolerances)
+    return (unsteady, not_finite), SampleValues(inputs, outputs, tolerances, row)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from opgen.dtypes import DType
 from opgen.formula.operator import Extent, Operator, Pattern
-from opgen.spec.model import MAX_RANK, Attr, AttrType, AttrValue, Axis, OpSpec, Port, ShapeRule
+from opgen.spec.model import MAX_RANK, Attr, AttrType, AttrValue, Axis, OpSpec, Port, ShapeRule, Signature
 
 Shape = tuple[int, ...]
 Attrs = Mapping[str, AttrValue]
@@ -18,7 +19,7 @@ _LARGEST_FLOAT = 3.4e38
 
 @dataclass(frozen=True)
 class Call:
-    """Shapes by port name, and every attr. An axis is an integer, also where it is declared as a list."""
+    """Shapes by port name, absent inputs left out, and every attr. An axis is an integer, also if declared a list."""
 
     inputs: Mapping[str, Shape]
     outputs: Mapping[str, Shape]
@@ -31,6 +32,11 @@ class Refusal:
 
     label: str
     call: Call
+
+
+def plain_signature(spec: OpSpec) -> Signature:
+    """The combination that is easiest to read: as much float32 as the operator allows."""
+    return max(spec.signatures, key=lambda signature: signature.inputs.count(DType.FLOAT32))
 
 
 def sample_attrs(operator: Operator) -> dict[str, AttrValue]:
@@ -47,6 +53,42 @@ def _accepted_value(attr: Attr) -> AttrValue:
     value = value if attr.minimum is None else max(value, attr.minimum)
     value = value if attr.maximum is None else min(value, attr.maximum)
     return float(value) if attr.type is AttrType.FLOAT else int(value)
+
+
+def accepts(attr: Attr, value: AttrValue) -> bool:
+    if attr.choices:
+        return value in attr.choices
+    if isinstance(value, str):
+        return True
+    return (attr.minimum is None or value >= attr.minimum) and (attr.maximum is None or value <= attr.maximum)
+
+
+def other_attrs(operator: Operator) -> dict[str, AttrValue]:
+    """The sample attrs with each one changed that can be, to a value of its own. Axes stay."""
+    attrs = sample_attrs(operator)
+    words = [node.value for node in operator.graph.nodes if node.op == "const" and isinstance(node.value, str)]
+    for index, attr in enumerate(operator.spec.attrs):
+        plain: dict[AttrType, list[AttrValue]] = {
+            AttrType.FLOAT: [1.25 + index / 4, 0.75 - index / 64, -0.75],
+            AttrType.INT: [3 + index, 1, -1],
+            AttrType.BOOL: [False, True],
+            AttrType.STRING: [*words, "other"],
+        }
+        if attr.type in plain:
+            limits = [limit for limit in (attr.minimum, attr.maximum) if limit is not None]
+            others = [value for value in (*attr.choices, *plain[attr.type], *limits) if value != attrs[attr.name]]
+            value = next((value for value in others if accepts(attr, value)), attrs[attr.name])
+            attrs[attr.name] = type(plain[attr.type][0])(value)  # type: ignore[arg-type]
+    return attrs
+
+
+def other_axes(operator: Operator) -> Iterator[dict[str, AttrValue]]:
+    """For each axis attr in use, a value that names another axis of the small shape."""
+    usual, rank = sample_attrs(operator), len(small_shape(operator))
+    for attr in operator.spec.attrs:
+        if attr.name in used_axes(operator):
+            others = (axis for axis in range(-rank, rank) if (axis - int(usual[attr.name])) % rank)
+            yield from ({attr.name: axis} for axis in islice((axis for axis in others if accepts(attr, axis)), 1))
 
 
 def axis_value(axis: Axis, attrs: Attrs) -> int:
@@ -81,6 +123,20 @@ def small_shape(operator: Operator, attrs: Attrs | None = None) -> Shape:
     return tuple(shape)
 
 
+def sized_shape(operator: Operator, rows: int, length: int) -> Shape:
+    """The small shape with other sizes in its last two axes."""
+    small = small_shape(operator)
+    return small if len(small) < 2 else (*small[:-2], rows, length)
+
+
+def without_optional_inputs(operator: Operator, call: Call) -> Call | None:
+    """None if the operator has no optional input, or if the outputs would lose their shape with them."""
+    required = [port for port in operator.spec.inputs if not port.optional]
+    if len(required) == len(operator.spec.inputs) or not {*required} & {*_full_inputs(operator)}:
+        return None
+    return replace(call, inputs={port.name: call.inputs[port.name] for port in required})
+
+
 def sample_call(operator: Operator, common: Shape | None = None, attrs: Attrs | None = None) -> Call:
     """The call with every input present and as large as its rule allows. In a split, `common` is one half."""
     attrs = {**sample_attrs(operator), **(attrs or {})}
@@ -103,9 +159,9 @@ def sample_call(operator: Operator, common: Shape | None = None, attrs: Attrs | 
     return Call(inputs, outputs, attrs)
 
 
-def broadcast_call(operator: Operator) -> Call | None:
+def broadcast_call(operator: Operator, common: Shape | None = None) -> Call | None:
     """A call in which every input that may be smaller than the common shape is; None if none may."""
-    spec, call = operator.spec, sample_call(operator)
+    spec, call = operator.spec, sample_call(operator, common)
     full = [port for port in _full_inputs(operator) if not port.optional]
     anchors = {port.name for port in full if port.shape is ShapeRule.SAME or spec.is_in_place(port.name)}
     anchors = anchors or {port.name for port in sorted(full, key=lambda p: p.shape is not ShapeRule.BROADCAST)[:1]}

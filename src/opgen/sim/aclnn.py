@@ -10,6 +10,7 @@ from opgen.errors import CheckError
 from opgen.sim import CPP, Program, SimulatedOperator, Unit, support_unit
 from opgen.sim.cache import Cache, digest
 from opgen.sim.types import Array
+from opgen.sim.unit_tests import gtest_unit, link_tests
 
 INCLUDE = CPP / "aclnn" / "include"
 UNIT_TEST_HELPERS = CPP / "ut" / "op_api"
@@ -112,10 +113,10 @@ class SimulatedApi:
         """An example sees the API's public headers only, as it does once the operator is installed."""
         return self._operator.build_program([self._unit(source, [cached_folder(self._headers)]), *self._units])
 
-    def build_unit_test(self, source: Path) -> Program:
-        helpers = support_unit(UNIT_TEST_HELPERS / "op_api_ut.cpp", include_dirs=(INCLUDE, UNIT_TEST_HELPERS))
-        units = [self._unit(source, [UNIT_TEST_HELPERS]), helpers, *self._units]
-        return self._operator.build_program(units, libraries=("gtest", "gtest_main"))
+    def build_unit_tests(self, sources: Sequence[Path]) -> Program:
+        sources = (*sources, UNIT_TEST_HELPERS / "op_api_ut.cpp")
+        units = [gtest_unit(self._operator, each, (INCLUDE, UNIT_TEST_HELPERS)) for each in sources]
+        return link_tests(self._operator, [*units, *self._units])
 
     def run(self, calls: Sequence[Call]) -> list[Outcome]:
         """Makes all the calls in one process, both phases of each. Raises SimulatorFault if any of them faults."""

@@ -6,7 +6,6 @@ from enum import IntEnum
 
 from opgen.dtypes import DType
 from opgen.emit import samples
-from opgen.emit.aclnn.example import plain_signature
 from opgen.emit.aclnn.interface import Function, Interface, Passing
 from opgen.emit.samples import Attrs, Call, Shape
 from opgen.formula.operator import Operator
@@ -96,7 +95,7 @@ def make_case(label: str, function: Function, signature: Signature, call: Call) 
 
 def signatures_of(operator: Operator, api: Interface, function: Function) -> list[Signature]:
     """The combinations that `function` takes, the plainest first: an overwritten input has to hold the result."""
-    plain = plain_signature(operator.spec)
+    plain = samples.plain_signature(operator.spec)
 
     def fits(signature: Signature) -> bool:
         held = dict(zip(function.inputs, signature.inputs, strict=True))

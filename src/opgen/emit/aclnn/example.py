@@ -8,9 +8,8 @@ from opgen.emit.aclnn.interface import AttrParameter, Interface, Passing, Tensor
 from opgen.emit.cpp import attr_literal, attr_type, float_literal, integer_literal
 from opgen.emit.evaluation import Number
 from opgen.emit.sample_values import sample_values
-from opgen.emit.samples import sample_call
+from opgen.emit.samples import plain_signature, sample_call
 from opgen.formula.operator import Operator
-from opgen.spec.model import OpSpec, Signature
 
 # The example defines the two 16-bit types; std::vector<bool> has no data().
 _HOST_TYPES = {DType.FLOAT16: "Float16", DType.BFLOAT16: "BFloat16", DType.BOOL: "uint8_t"}
@@ -41,11 +40,6 @@ class Example:
     tensors: tuple[ExampleTensor, ...]
     attrs: tuple[ExampleAttr, ...]
     arguments: str
-
-
-def plain_signature(spec: OpSpec) -> Signature:
-    """The combination that is easiest to read: as much float32 as the operator allows."""
-    return max(spec.signatures, key=lambda signature: signature.inputs.count(DType.FLOAT32))
 
 
 def braces(items: Iterable[object]) -> str:

@@ -1,0 +1,74 @@
+"""Runs an operator's golden.py on the rows of its system tests, and compares it with the formula."""
+
+import ast
+import csv
+import runpy
+from collections.abc import Callable, Mapping
+from math import prod
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from opgen.check import shapes
+from opgen.check.compare import first_mismatch
+from opgen.check.report import Finding, Status
+from opgen.check.values import random_tensor
+from opgen.chips import Soc
+from opgen.emit import unit_tests as emitted
+from opgen.formula.operator import Operator
+
+_CHECK = "golden.py"
+_MOST_ELEMENTS = 100_000
+_COLUMNS = ("input_shapes", "input_dtypes", "output_shapes", "output_dtypes", "attributes")
+
+GoldenFunction = Callable[..., Any]
+
+
+def check_golden(operator: Operator, directory: Path, soc: Soc) -> Finding:
+    """A card runs the rows themselves. Here each has to be a valid call, and each small one is computed."""
+    script, folder = directory / emitted.GOLDEN, directory / emitted.SYSTEM_DIRECTORY
+    tables = [path for each in (folder, folder / soc.family.directory) for path in each.glob("ttk_kernel_*.csv")]
+    if not script.is_file() or not tables:
+        return Finding(_CHECK, Status.NOT_RUN, "the directory has no golden.py, or no system tests for this chip", soc)
+    count, case = 0, ""
+    try:
+        golden = load_golden(script, operator.spec.name)
+        for table in sorted(tables):
+            for row in csv.DictReader(table.read_text("utf-8").splitlines()):
+                count, case = count + 1, row["testcase_name"]
+                if problem := _first_problem(operator, golden, {key: ast.literal_eval(row[key]) for key in _COLUMNS}):
+                    return Finding(_CHECK, Status.FAILED, problem, soc, case=case)
+    except (Exception, SystemExit) as error:  # Both files are the user's to edit, so anything may be wrong with them.
+        return Finding(_CHECK, Status.FAILED, f"{type(error).__name__}: {error}", soc, case=case)
+    return Finding(_CHECK, Status.PASSED, f"{count} system tests", soc)
+
+
+def load_golden(script: Path, name: str) -> GoldenFunction:
+    """The function that the file registers for the kernel `name`."""
+    module = runpy.run_path(str(script))
+    function: GoldenFunction = module[module["__golden__"]["kernel"][name]]
+    return function
+
+
+def _first_problem(operator: Operator, golden: GoldenFunction, row: Mapping[str, Any]) -> str | None:
+    spec, dtypes = operator.spec, [*row["input_dtypes"], *row["output_dtypes"]]
+    signature = next((each for each in spec.signatures if [*map(str, each.inputs + each.outputs)] == dtypes), None)
+    if signature is None:
+        return f"the operator does not take the dtypes {', '.join(dtypes)}"
+    attrs = {name: value[0] if isinstance(value, list) else value for name, value in row["attributes"].items()}
+    ports = zip(spec.inputs, signature.inputs, row["input_shapes"], strict=True)
+    given = {port.name: (dtype, tuple(shape)) for port, dtype, shape in ports if shape is not None}
+    common = shapes.common_shape(operator, {name: shape for name, (_, shape) in given.items()}, attrs)
+    expected = list(shapes.output_shapes(operator, common, attrs).values())
+    if [*map(tuple, row["output_shapes"])] != expected:
+        return f"the output shapes are {list(row['output_shapes'])}, expected {expected}"
+    if prod(common) > _MOST_ELEMENTS:
+        return None
+    rng = np.random.default_rng(0)
+    inputs = {name: random_tensor(rng, dtype, shape) for name, (dtype, shape) in given.items()}
+    copies = [inputs[port.name].copy() if port.name in inputs else None for port in spec.inputs]
+    results = golden(*copies, **row["attributes"])
+    results = results if isinstance(results, tuple | list) else [results]
+    outputs = {port.name: np.asarray(result) for port, result in zip(spec.outputs, results, strict=True)}
+    return first_mismatch(operator, signature, inputs, attrs, outputs)

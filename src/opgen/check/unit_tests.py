@@ -1,0 +1,63 @@
+"""Builds and runs the tests that an operator's directory holds, found as ops-nn's CMake finds them."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from opgen.check.golden import check_golden
+from opgen.check.report import Finding, Status
+from opgen.chips import Soc
+from opgen.emit import unit_tests as emitted
+from opgen.emit.layout import Layout
+from opgen.errors import CheckError
+from opgen.formula.operator import Operator
+from opgen.sim import open_operator
+from opgen.sim.unit_tests import GoogleTestMissing, Results, build_host_tests, build_kernel_tests, run_tests
+
+_MOST_FAILURES = 3
+
+
+def check_unit_tests(operator: Operator, directory: Path, soc: Soc, includes: Sequence[Path] = ()) -> Iterator[Finding]:
+    """Tests the files as they are on disk."""
+    spec = operator.spec
+    host = _sources(directory / emitted.HOST_DIRECTORY, soc, "test_*_tiling.cpp", "test_*_infershape.cpp")
+    kernel = _sources(directory / emitted.KERNEL_DIRECTORY, soc, f"test_{spec.name}*.cpp")
+    places = {emitted.place_in_repository(spec, layout) for layout in Layout}
+    with open_operator(directory, soc, includes) as simulated:
+
+        def run_host() -> Results:
+            return run_tests(build_host_tests(simulated, host), directory)
+
+        def run_kernel() -> Results:
+            return run_tests(build_kernel_tests(simulated, kernel, _kernel_defines(directory)), directory, places)
+
+        yield from report_tests("host unit tests", soc, host, run_host)
+        yield from report_tests("kernel unit test", soc, kernel, run_kernel)
+    yield check_golden(operator, directory, soc)
+
+
+def report_tests(check: str, soc: Soc, sources: Sequence[Path], run: Callable[[], Results]) -> list[Finding]:
+    if not sources:
+        return [Finding(check, Status.NOT_RUN, "the directory has no such test", soc)]
+    try:
+        results = run()
+    except GoogleTestMissing as missing:
+        return [Finding(check, Status.NOT_RUN, str(missing), soc)]
+    except CheckError as error:
+        return [Finding(check, Status.FAILED, str(error), soc)]
+    failures = islice(results.failures.items(), _MOST_FAILURES)
+    findings = [Finding(check, Status.FAILED, text, soc, case=name) for name, text in failures]
+    return findings or [Finding(check, Status.PASSED, f"{results.count} tests", soc)]
+
+
+def _sources(folder: Path, soc: Soc, *patterns: str) -> list[Path]:
+    folders = (folder, folder / soc.family.directory)
+    return [source for pattern in patterns for each in folders for source in sorted(each.glob(pattern))]
+
+
+def _kernel_defines(directory: Path) -> list[str]:
+    """The macros that the test's CMake file passes to AddOpTestCase."""
+    path = directory / emitted.KERNEL_DIRECTORY / "CMakeLists.txt"
+    text = path.read_text("utf-8", "replace") if path.is_file() else ""
+    return re.findall(r"""(?<=[\s"])-D(\w+(?:=[^\s"]+)?)""", re.sub(r"(?m)^\s*#.*", "", text))

@@ -1,0 +1,59 @@
+"""The calls that more than one of the generated tests makes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from opgen.emit import samples
+from opgen.emit.samples import Call
+from opgen.formula.operator import Operator, Pattern
+from opgen.names import pascal_case
+from opgen.spec.model import AttrValue, OpSpec, Signature
+
+# Neither is a multiple of a 32-byte block in any dtype.
+ROWS, LENGTH = 5, 67
+_LONG_ROW = 70001
+
+
+@dataclass(frozen=True)
+class Case:
+    """`label` is in Pascal case."""
+
+    label: str
+    signature: Signature
+    call: Call
+
+
+def dtype_cases(operator: Operator, call: Call) -> Iterator[Case]:
+    """The call in each combination of dtypes that brings some port a new one."""
+    covered: set[object] = set()
+    for signature in operator.spec.signatures:
+        pairs = set(enumerate(signature.inputs + signature.outputs))
+        if not pairs <= covered:
+            covered |= pairs
+            yield Case(_dtype_label(operator.spec, signature), signature, call)
+
+
+def _dtype_label(spec: OpSpec, signature: Signature) -> str:
+    own = [dtype for port, dtype in zip(spec.inputs, signature.inputs, strict=True) if len(port.dtypes) > 1]
+    return "".join(pascal_case(dtype.label) for dtype in (signature.main, *own))
+
+
+def form_cases(operator: Operator) -> Iterator[Case]:
+    """Each other form that a call can take, in the plainest dtypes."""
+    signature, common = samples.plain_signature(operator.spec), samples.sized_shape(operator, ROWS, LENGTH)
+    plain = samples.sample_call(operator, common)
+    calls = {
+        "OtherAttrs": samples.sample_call(operator, common, samples.other_attrs(operator)),
+        "SmallerInputs": samples.broadcast_call(operator, common),
+        "AbsentOptionalInputs": samples.without_optional_inputs(operator, plain),
+    }
+    for attrs in samples.other_axes(operator):
+        calls.setdefault("OtherAxis", samples.sample_call(operator, common, attrs))
+    if operator.pattern in (Pattern.REDUCE, Pattern.SPLIT):
+        calls["LongRows"] = samples.sample_call(operator, samples.sized_shape(operator, 2, _LONG_ROW))
+    return (Case(label, signature, call) for label, call in calls.items() if call and call != plain)
+
+
+def attr_arguments(spec: OpSpec, call: Call) -> dict[str, AttrValue | list[AttrValue]]:
+    """The call's attrs as the definition declares them."""
+    return {attr.name: [call.attrs[attr.name]] if attr.is_list else call.attrs[attr.name] for attr in spec.attrs}

@@ -1,0 +1,238 @@
+"""A formula as NumPy statements, for one combination of dtypes.
+
+Every number that is not a literal is an array of at least one dimension and of the term's exact type. That leaves
+NumPy nothing to promote, so versions 1 and 2 give the same results.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from opgen.emit.unit_tests.python_text import INDENT, WIDTH, Group, Names, Text, call, lay_out, literal, prefixed
+from opgen.formula import operations
+from opgen.formula.graph import Node
+from opgen.formula.operator import Operator
+from opgen.formula.stable import stabilized
+from opgen.formula.types import INTEGER_RANGES, ValueType, infer_types, promote, value_type
+from opgen.spec.model import AttrType, Axis, Signature
+
+
+class _Binding(IntEnum):
+    COMPARISON = 0
+    OR = 1
+    AND = 2
+    SUM = 3
+    PRODUCT = 4
+    SIGN = 5
+    ATOM = 6
+
+
+# The symbol, how tightly it binds, and the function that stands in where long names need several lines.
+_INFIX = {
+    "add": ("+", _Binding.SUM, "add"),
+    "sub": ("-", _Binding.SUM, "subtract"),
+    "mul": ("*", _Binding.PRODUCT, "multiply"),
+    "div": ("/", _Binding.PRODUCT, "divide"),
+    "and": ("&", _Binding.AND, "logical_and"),
+    "or": ("|", _Binding.OR, "logical_or"),
+    "lt": ("<", _Binding.COMPARISON, "less"),
+    "le": ("<=", _Binding.COMPARISON, "less_equal"),
+    "gt": (">", _Binding.COMPARISON, "greater"),
+    "ge": (">=", _Binding.COMPARISON, "greater_equal"),
+    "eq": ("==", _Binding.COMPARISON, "equal"),
+    "ne": ("!=", _Binding.COMPARISON, "not_equal"),
+}
+_MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
+_FUNCTIONS = {
+    **{name: name for name in (*operations.FLOAT_FUNCTIONS, *operations.HALVES)},
+    "min": "np.minimum",
+    "max": "np.maximum",
+    "round": "np.rint",
+    "not": "np.logical_not",
+    "neg": "np.negative",
+    "pow": "power",
+    "sum": "row_sum",
+    "mean": "row_mean",
+    "amax": "row_max",
+    "amin": "row_min",
+}
+_LONGEST_TEMPORARY = "part_999"
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """What the golden function calls each input and attr, and whether an optional input is present."""
+
+    values: Mapping[str, str]
+    present: Mapping[str, str]
+    names: Names
+
+
+@dataclass(frozen=True)
+class _Term:
+    """`constant` is the value of a literal, and None for anything else."""
+
+    text: Text
+    kind: ValueType
+    binding: _Binding = _Binding.ATOM
+    constant: object = None
+
+    def within(self, binding: int) -> str:
+        return str(self.text) if self.binding >= binding else f"({self.text})"
+
+
+def formula_body(operator: Operator, signature: Signature, parameters: Parameters) -> str:
+    """The statements of a function that returns the outputs. They may read `shape` and `dtype` too."""
+    return _Writer(operator, signature, parameters).write()
+
+
+def axis_text(axis: Axis, parameters: Parameters) -> str:
+    return parameters.values[axis] if isinstance(axis, str) else str(axis)
+
+
+def _dtype(kind: ValueType) -> str:
+    return "np.int64" if kind is ValueType.INTEGER else f"np.{kind}"
+
+
+def _constant(value: object, kind: ValueType) -> _Term:
+    text = str(literal(value))
+    return _Term(text, kind, _Binding.SIGN if text.startswith("-") else _Binding.ATOM, value)
+
+
+def _is_exact_in(value: object, kind: ValueType) -> bool:
+    """Whether NumPy takes this literal in the type `kind` when it meets an array of that type."""
+    if isinstance(value, int):
+        low, high = INTEGER_RANGES.get(kind, (-(2**24), 2**24))
+        return low <= value <= high
+    return kind is ValueType.FLOAT
+
+
+def _converted(term: _Term, kind: ValueType, wraps: bool = False, may_stay_literal: bool = False) -> _Term:
+    """An integer tensor wraps to another integer type. Other values saturate, unless the operation `wraps`."""
+    is_literal = term.constant is not None
+    if kind is ValueType.STRING or (term.kind is kind and (kind is ValueType.BOOL or not is_literal)):
+        return term
+    if kind is ValueType.BOOL:
+        return _constant(bool(term.constant), kind) if is_literal else _Term(call("cast", term.text, "bool"), kind)
+    if is_literal and may_stay_literal and _is_exact_in(term.constant, kind):
+        return term
+    if kind is ValueType.FLOAT:
+        return _Term(call("to_float", term.text), kind)
+    fits = term.kind is not ValueType.FLOAT and (wraps or term.kind is not ValueType.INTEGER or term.kind is kind)
+    return _Term(call("cast" if fits else "saturate", term.text, _dtype(kind)), kind)
+
+
+def _together(terms: list[_Term], kind: ValueType, wraps: bool = False) -> list[_Term]:
+    """The operands in one type, which at least one of them has to give to the literals."""
+    all_literals = all(term.constant is not None for term in terms)
+    return [_converted(term, kind, wraps, not (all_literals and index == 0)) for index, term in enumerate(terms)]
+
+
+def _infix(op: str, left: _Term, right: _Term, kind: ValueType) -> _Term:
+    if op in _MIRRORED and left.constant is not None:
+        op, left, right = _MIRRORED[op], right, left
+    symbol, binding, _ = _INFIX[op]
+    # Python would chain two comparisons.
+    least = _Binding.SUM if binding is _Binding.COMPARISON else binding
+    return _Term(f"{left.within(least)} {symbol} {right.within(max(least, binding + 1))}", kind, binding)
+
+
+class _Writer:
+    def __init__(self, operator: Operator, signature: Signature, parameters: Parameters) -> None:
+        spec = operator.spec
+        self.operator, self.signature, self.parameters = operator, signature, parameters
+        self.graph = stabilized(operator.graph, infer_types(operator.graph.nodes, spec, signature))
+        self.types = infer_types(self.graph.nodes, spec, signature)
+        self.names = parameters.names.copy()
+        self.terms: dict[Node, _Term] = {}
+        self.lines: list[str] = []
+
+    def write(self) -> str:
+        named = {node: name for each in reversed(self.graph.statements) for name, node in each.targets}
+        uses = Counter(arg for node in self.graph.nodes for arg in node.args)
+        for node in self.graph.nodes:
+            if node.op in operations.LEAVES:
+                self.terms[node] = self.leaf(node)
+            elif node in named or uses[node] > 1:
+                name = self.names.claim(named.get(node, "part"))
+                self.terms[node] = self.assign(name, self.fitted(node, name))
+            else:
+                self.terms[node] = self.fitted(node, _LONGEST_TEMPORARY)
+        ports = zip(self.operator.spec.outputs, self.signature.outputs, strict=True)
+        results = [_converted(self.terms[self.graph.outputs[port.name]], value_type(dtype)) for port, dtype in ports]
+        return "\n".join([*self.lines, return_statement([term.text for term in results])])
+
+    def assign(self, name: str, term: _Term) -> _Term:
+        self.lines.append(lay_out(prefixed(f"{name} = ", term.text), 1))
+        return _Term(name, term.kind)
+
+    def leaf(self, node: Node) -> _Term:
+        kind = self.types[node]
+        if node.op == "const":
+            return _constant(node.value, kind)
+        if node.op == "present":
+            return _Term(self.parameters.present[node.value], kind)
+        name = self.parameters.values[node.value]
+        if node.op == "input" or kind in (ValueType.BOOL, ValueType.STRING):
+            return _Term(name, kind)
+        array = _Term(call("to_float", name) if kind is ValueType.FLOAT else call("cast", name, _dtype(kind)), kind)
+        is_axis = any(attr.name == node.value and attr.type is AttrType.AXIS for attr in self.operator.spec.attrs)
+        return array if is_axis else self.assign(name, array)
+
+    def fitted(self, node: Node, name: str) -> _Term:
+        """The node's term, with as many operands moved to lines of their own as its line needs."""
+        args = [self.terms[arg] for arg in node.args]
+        while len(f"{INDENT}{name} = {(term := self.operation(node, args)).text}") > WIDTH:
+            inline = [arg for arg in args if arg.constant is None and not str(arg.text).isidentifier()]
+            if not inline:
+                return self.operation(node, args, as_call=True)
+            longest = max(inline, key=lambda arg: len(str(arg.text)))
+            args[args.index(longest)] = self.assign(self.names.claim("part"), longest)
+        return term
+
+    def operation(self, node: Node, args: list[_Term], as_call: bool = False) -> _Term:
+        op, kind = node.op, self.types[node]
+        if op == "round_io":
+            if kind is ValueType.FLOAT:
+                return _Term(call("round_io", args[0].text, "dtype"), kind)
+            return _converted(args[0], kind)
+        args = self.operands(op, kind, args)
+        if op in operations.ROUNDING and kind is not ValueType.FLOAT:
+            return args[0]
+        # Linters take `x != x` and `-(-x)` for slips.
+        as_call |= args[0] == args[-1] if op in _MIRRORED else op == "neg" and args[0].binding is _Binding.SIGN
+        if op in _INFIX and not (as_call and args[0].kind is not ValueType.STRING):
+            return _infix(op, args[0], args[1], kind)
+        if op == "neg" and not as_call:
+            return _Term(f"-{args[0].within(_Binding.ATOM)}", kind, _Binding.SIGN)
+        texts = [arg.text for arg in args]
+        if op in (*operations.REDUCTIONS, *operations.HALVES, "concat"):
+            texts.append(axis_text(node.value, self.parameters))
+        if op == "concat":
+            return _Term(call("concat", *texts, "shape"), kind)
+        return _Term(call(f"np.{_INFIX[op][2]}" if op in _INFIX else _FUNCTIONS.get(op, f"np.{op}"), *texts), kind)
+
+    def operands(self, op: str, result: ValueType, args: list[_Term]) -> list[_Term]:
+        if op in operations.FLOAT_FUNCTIONS or op == "pow":
+            return args  # The golden file's functions convert their own operands.
+        if op == "where":
+            return [_converted(args[0], ValueType.BOOL), *_together(args[1:], result)]
+        if op in operations.PREDICATES:
+            return _together(args, ValueType.FLOAT)
+        if op in operations.COMPARISONS:
+            args = [_as_number(arg) for arg in args]
+            return _together(args, ValueType.FLOAT) if promote(arg.kind for arg in args) is ValueType.FLOAT else args
+        return _together(args, result, wraps=op in operations.WRAPPING)
+
+
+def _as_number(term: _Term) -> _Term:
+    """The linter objects to `== True`."""
+    return replace(term, text=str(int(term.constant))) if isinstance(term.constant, bool) else term
+
+
+def return_statement(results: list[Text]) -> str:
+    if len(results) == 1:
+        return lay_out(prefixed("return ", results[0]), 1)
+    line = f"{INDENT}return {', '.join(map(str, results))}"
+    return line if len(line) <= WIDTH else lay_out(Group("return (", tuple(results)), 1)

@@ -1,0 +1,78 @@
+"""The table of system tests that ops-nn's CI runs on a card, in the columns of its test tool."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Iterator
+
+from opgen.dtypes import DType
+from opgen.emit import samples
+from opgen.emit.sample_values import SampleValues
+from opgen.emit.unit_tests.cases import LENGTH, ROWS, Case, attr_arguments, dtype_cases, form_cases
+from opgen.formula.operator import Operator
+from opgen.names import snake_case
+
+# The relative and the absolute tolerance of CANN's precision standard.
+_STANDARD = {DType.FLOAT16: (2**-9, 2**-9), DType.BFLOAT16: (2**-6, 2**-6), DType.FLOAT32: (2**-10, 2**-16)}
+_SHARE_OF_MISSES = 0.001
+_LARGE = (1021, 1031)
+
+
+def system_tests(operator: Operator, values: SampleValues) -> str:
+    rows = [_row(operator, case, values) for case in _cases(operator)]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _cases(operator: Operator) -> Iterator[Case]:
+    for size, shape in (("Small", (ROWS, LENGTH)), ("Large", _LARGE)):
+        for case in dtype_cases(operator, samples.sample_call(operator, samples.sized_shape(operator, *shape))):
+            yield Case(case.label + size, case.signature, case.call)
+    yield from form_cases(operator)
+
+
+def _row(operator: Operator, case: Case, values: SampleValues) -> dict[str, object]:
+    spec, signature = operator.spec, case.signature
+    input_shapes = tuple(case.call.inputs.get(port.name) for port in spec.inputs)
+    output_shapes = tuple(case.call.outputs[port.name] for port in spec.outputs)
+    input_formats, output_formats = ("ND",) * len(spec.inputs), ("ND",) * len(spec.outputs)
+    tolerances = [_STANDARD.get(dtype, (0, 0)) for dtype in signature.outputs]
+    input_names = [port.name for port in spec.inputs]
+    updated = tuple(input_names.index(port.name) if port.name in input_names else None for port in spec.outputs)
+    return {
+        "testcase_name": f"{spec.name}_{snake_case(case.label)}",
+        "op_name": spec.name,
+        "input_dtypes": _labels(signature.inputs),
+        "input_ori_shapes": input_shapes,
+        "output_ori_shapes": output_shapes,
+        "input_ori_formats": input_formats,
+        "output_ori_formats": output_formats,
+        "attributes": _attributes(operator, case),
+        "input_shapes": input_shapes,
+        "output_dtypes": _labels(signature.outputs),
+        "output_shapes": output_shapes,
+        "input_formats": input_formats,
+        "output_formats": output_formats,
+        "input_data_ranges": tuple(map(values.bounds, signature.inputs)),
+        "precision_tolerances": tuple((relative, _SHARE_OF_MISSES if relative else 0) for relative, _ in tolerances),
+        "absolute_precision": max(absolute for _, absolute in tolerances),
+        **({"output_inplace_indexes": updated} if set(updated) != {None} else {}),
+        "soc_series": "",
+    }
+
+
+def _attributes(operator: Operator, case: Case) -> str:
+    """A Python literal has no name for an infinity, and no way at all to say NaN, which only a default can be."""
+    pairs = [
+        f"{name!r}: {repr(value).replace('inf', '1e999') if isinstance(value, float) else repr(value)}"
+        for name, value in attr_arguments(operator.spec, case.call).items()
+        if not (isinstance(value, float) and math.isnan(value))
+    ]
+    return "{" + ", ".join(pairs) + "}"
+
+
+def _labels(dtypes: Iterable[DType]) -> tuple[str, ...]:
+    return tuple(dtype.label for dtype in dtypes)

@@ -1,0 +1,56 @@
+// Global memory for a kernel's unit test, and its launch.
+#include <list>
+
+#include "../../runner/fault.h"
+#include "../../runner/mapping.h"
+#include "opgen_sim/call.h"
+
+namespace {
+struct Allocation {
+    explicit Allocation(size_t size) : memory(size), bytes(size) {}
+
+    opgen::host::Mapping memory;
+    size_t bytes;
+};
+
+std::list<Allocation> allocations;
+} // namespace
+
+namespace AscendC {
+void* GmAlloc(size_t size) { return allocations.emplace_back(size).memory.Data(); }
+
+void GmFree(void* address)
+{
+    const size_t before = allocations.size();
+    allocations.remove_if([address](const Allocation& each) { return each.memory.Data() == address; });
+    if (allocations.size() == before) {
+        opgen::host::Fail("launch", "GmFree is given an address that GmAlloc did not return, or one freed before");
+    }
+}
+} // namespace AscendC
+
+namespace opgen::ut {
+void RunKernel(int arch, uint32_t cores, void (*kernel)(void*), void* argument)
+{
+    constexpr double SECONDS_PER_BYTE = 1e-6;
+    double seconds = host::BaseTimeLimit();
+    std::vector<opgen_sim::GlobalRange> ranges;
+    for (const Allocation& each : allocations) {
+        ranges.push_back({"a GmAlloc block", opgen_sim::Role::IN_PLACE, each.memory.Data(), each.bytes});
+        seconds += each.bytes * SECONDS_PER_BYTE;
+    }
+    opgen_sim::Launch launch;
+    launch.arch = arch;
+    launch.ubBytes = host::DefaultPlatform().ubBytes;
+    launch.cores = cores;
+    launch.ranges = ranges.data();
+    launch.rangeCount = ranges.size();
+    launch.kernel = kernel;
+    launch.argument = argument;
+
+    const host::Stage running("kernel", seconds, true);
+    if (const opgen_sim::Fault* fault = opgen_sim::Run(launch)) {
+        host::Fail(*fault);
+    }
+}
+} // namespace opgen::ut

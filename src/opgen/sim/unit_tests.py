@@ -1,0 +1,95 @@
+"""Builds an operator's GoogleTest files against stand-ins for ops-nn's test helpers, and runs them."""
+
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from opgen.errors import CheckError
+from opgen.sim import CPP, CompileError, Program, SimulatedOperator, Unit
+
+HELPERS = CPP / "ut"
+_HOST_HELPERS = HELPERS / "common"
+_KERNEL_HELPERS = HELPERS / "op_kernel"
+_NO_GOOGLETEST = re.compile(
+    r"gtest/gtest\.h(: No such file|' file not found)|(cannot find|unable to find library) -lgtest"
+)
+_TEST = re.compile(r"^\[ RUN      \] (\S+)\n(.*?)\[ *(OK|FAILED|SKIPPED) *\] \1\b", re.MULTILINE | re.DOTALL)
+
+
+class GoogleTestMissing(Exception):
+    def __str__(self) -> str:
+        return "GoogleTest is not installed (Debian, Ubuntu: apt install libgtest-dev; Fedora, openEuler: gtest-devel)"
+
+
+@dataclass(frozen=True)
+class Results:
+    """`failures` holds what each failed test printed, by its name."""
+
+    count: int
+    failures: dict[str, str]
+
+
+def gtest_unit(
+    operator: SimulatedOperator, source: Path, include_dirs: Iterable[Path] = (), defines: Iterable[str] = ()
+) -> Unit:
+    """All such units have the same flags, so that GoogleTest's header is precompiled only once."""
+    return replace(operator.host_unit(source, (HELPERS, *include_dirs), defines), prelude="opgen_sim_gtest.h")
+
+
+def link_tests(operator: SimulatedOperator, units: Sequence[Unit]) -> Program:
+    """Raises GoogleTestMissing where it is."""
+    try:
+        return operator.build_program(units, libraries=("gtest_main", "gtest"))
+    except CompileError as error:
+        if _NO_GOOGLETEST.search(error.output):
+            raise GoogleTestMissing from error
+        raise
+
+
+def build_host_tests(operator: SimulatedOperator, sources: Sequence[Path]) -> Program:
+    return link_tests(
+        operator, [*(gtest_unit(operator, each, [_HOST_HELPERS]) for each in sources), _helpers(operator)]
+    )
+
+
+def build_kernel_tests(operator: SimulatedOperator, sources: Sequence[Path], defines: Iterable[str]) -> Program:
+    """Each source includes the kernel. `defines` are the DTYPE_ macros."""
+    macros = (*defines, f"__NPU_ARCH__={operator.soc.family.npu_arch}", "OPGEN_HOST_DTYPES")
+    folders = (_KERNEL_HELPERS, *operator.kernel_unit(sources[0]).include_dirs)
+    return link_tests(
+        operator, [*(gtest_unit(operator, each, folders, macros) for each in sources), _helpers(operator)]
+    )
+
+
+def _helpers(operator: SimulatedOperator) -> Unit:
+    unit = gtest_unit(operator, HELPERS / "helpers.cpp", (CPP / "device",))
+    return replace(unit, label="the unit tests' helpers")
+
+
+def run_tests(program: Program, directory: Path, places: Iterable[str] = ()) -> Results:
+    """`places` are the paths in ops-nn at which the tests may look for the operator's `directory`."""
+    with TemporaryDirectory(prefix="opgen-tests-") as scratch:
+        root, work = Path(scratch, "root"), Path(scratch, "work")
+        work.mkdir()
+        for place in places:
+            (root / place).parent.mkdir(parents=True, exist_ok=True)
+            (root / place).symlink_to(directory.resolve())
+        variables = {"OPS_NN_ROOT": str(root), "OPGEN_SIM_PYTHON": sys.executable, "OPENBLAS_NUM_THREADS": "1"}
+        # The flags override any GTEST_ variables of the caller's.
+        flags = ["--gtest_filter=*", "--gtest_color=no", "--gtest_brief=0", "--gtest_repeat=1"]
+        result = program.run(flags, cwd=work, env=variables)
+    output = result.stdout.replace("/@operator/", "")
+    tests = _TEST.findall(output)
+    failures = {name: _one_line(text) for name, text, verdict in tests if verdict == "FAILED"}
+    if not failures and (result.returncode != 0 or not tests):
+        printed = _one_line(re.sub(r"(?m)^(\[[ =\w-]{10}\]|Running main).*", "", output) + result.stderr)
+        raise CheckError(f"{len(tests)} tests ran, and the program exited with {result.returncode}: {printed}")
+    return Results(len(tests), failures)
+
+
+def _one_line(text: str, limit: int = 500) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= limit else f"{line[: limit // 2]} ... {line[-limit // 2 :]}"
