@@ -218,6 +218,8 @@ def test_what_cannot_be_carried_over_is_marked(sample, edits, line):
         ("msopgen.json", ("ScaleShift", "../up"), ":3:11: '../up' cannot name an operator"),
         ("msopgen.json", ('"language"', '"op"'), "duplicate key 'op'"),
         ("cannbot.yaml", ("schema_version: 1", "schema_version: 2"), "cannbot.yaml:1:17: "),
+        ("proto.yaml", ("  name: M", "\tname: M"), "replace the tab"),
+        ("proto.yaml", ("  name: M", "  name:\u00a0M"), "replace the no-break space"),
         ("proto.yaml", ("operator:", "other:"), "describes no operator"),
         ("spec.yaml", (), "an opgen spec already"),
         (DEFINITION, ("public OpDef", "public Other"), "no class here derives from OpDef"),

@@ -27,6 +27,7 @@ def mistakes(text):
         ("inputs: ", "inputs:", "s:3:8: no plain space", "put one after the colon"),
         ("inputs: [x]", "inputs:\n\t- x", "s:4:1: a tab indents", "plain spaces"),
         ("[x]", "[x", "s:3:9: this is not valid YAML", "close the list"),
+        ("op: ", "```yaml\nop: ", "s:1:1: this is not valid YAML", "Markdown fence"),
         ("[x]", "[]", "s:3:9: 'inputs' is empty", "inputs: [x]"),
         ("outputs: [y]\n", "", "s:1:1: the file lacks the key 'outputs'", "outputs: [y]"),
         ("Twice", "twice", "s:1:5: the op type 'twice'", "write 'Twice'"),

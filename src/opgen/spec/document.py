@@ -166,8 +166,17 @@ class _Composer:
         fix = next((fix for context, fix in _SYNTAX_FIXES.items() if context in (error.context or "")), "")
         mark = (error.context_mark if fix else None) or error.problem_mark
         self._offset = getattr(mark, "index", self._offset)
+        fix = fix or self._stray_character_fix()
         fix = fix or "check the indentation, and put quotes around text that holds ': ' or starts with punctuation"
         return self._error(f"this is not valid YAML: {error.problem}", fix)
+
+    def _stray_character_fix(self) -> str:
+        before, after = self._source.text[: self._offset], self._source.text[self._offset :]
+        if after.startswith("```"):
+            return "remove the Markdown fence around the YAML"
+        if after.startswith("\t"):
+            return "replace the tab with spaces"
+        return "replace the no-break space after a colon above with a plain one" if ":\u00a0" in before else ""
 
     def _count(self, values: int, depth: int) -> None:
         self._values += values
