@@ -3,8 +3,10 @@
 import pytest
 from support.operators import write_files
 
-from opgen.check.toolkit import NotCompiled, compile_with_toolkit
+from opgen.check.suite import test_directory
+from opgen.check.toolkit import NotCompiled, Toolkit, compile_with_toolkit
 from opgen.chips import Soc
+from opgen.dtypes import DType
 from opgen.errors import InputError
 
 TOOLKIT = {
@@ -56,16 +58,18 @@ OPERATOR = {
 }
 
 
-def check(tmp_path, old="", new="", toolkit=TOOLKIT, **options):
+def check(tmp_path, old="", new="", toolkit=TOOLKIT, includes=(), **options):
     files = {path: text.replace(old, new) for path, text in OPERATOR.items()}
     operator = write_files(files, tmp_path / "my operators" / "twice")
-    return compile_with_toolkit(operator, write_files(toolkit, tmp_path / "cann"), **options)
+    return compile_with_toolkit(
+        operator, Toolkit(write_files(toolkit, tmp_path / "cann"), operator, includes), **options
+    )
 
 
 def test_a_sound_operator_compiles_for_each_family_and_dtype(tmp_path):
     steps = []
     assert check(tmp_path, progress=steps.append) == []
-    kernels = {step.split(" against")[0] for step in steps if "kernel" in step}
+    kernels = {step.split(" against")[0] for step in steps if "kernel for" in step}
     assert kernels == {f"compiling the arch{n} kernel for float{bits}" for n in (22, 35) for bits in (16, 32)}
 
 
@@ -74,6 +78,7 @@ def test_a_fault_of_one_key_dtype_and_chip_is_found_at_the_operators_line(tmp_pa
     assert "no such Exp" in problem.message and "arch22 kernel for float16" in problem.fix
     assert problem.position.file.endswith("op_kernel/twice.cpp") and problem.position.line == 6
     assert check(tmp_path, "MODE == 1", "MODE == 2", socs=[Soc.ASCEND950]) == []
+    assert check(tmp_path, "MODE == 1", "MODE == 2", dtypes=[DType.FLOAT32]) == []
 
 
 @pytest.mark.parametrize(
@@ -93,13 +98,24 @@ def test_host_faults_are_found(tmp_path, old, new, file):
 def test_a_helper_header_that_the_toolkit_lacks_is_asked_for(tmp_path):
     (problem,) = check(tmp_path, "platform_info.h", "op_common/cores.h")
     assert isinstance(problem, NotCompiled) and "--include" in problem.fix
-    helpers = write_files({"op_common/cores.h": "int CoreCount();"}, tmp_path / "opbase")
+    helpers = write_files({"include/op_common/cores.h": "int CoreCount();"}, tmp_path / "opbase")
     assert check(tmp_path, "platform_info.h", "op_common/cores.h", includes=[helpers]) == []
 
 
 def test_without_debug_headers_the_kernel_is_reported_as_not_compiled(tmp_path):
     (problem,) = check(tmp_path, toolkit={path: text for path, text in TOOLKIT.items() if "tools" not in path})
     assert isinstance(problem, NotCompiled) and "kernel" in problem.message
+
+
+def test_a_kernel_whose_tiling_struct_the_build_generates_is_reported_as_not_compiled(tmp_path):
+    (problem,) = check(tmp_path, "GET_TILING_DATA_WITH_STRUCT(long, ", "GET_TILING_DATA(")
+    assert isinstance(problem, NotCompiled) and "GET_TILING_DATA" in problem.message
+
+
+def test_the_toolkit_of_the_environment_is_the_default(tmp_path, monkeypatch):
+    monkeypatch.setenv("ASCEND_HOME_PATH", str(tmp_path / "moved"))
+    with pytest.raises(InputError, match="moved is not a CANN toolkit"):
+        test_directory(write_files(OPERATOR, tmp_path), None)
 
 
 def test_a_folder_that_is_no_toolkit_is_bad_input(tmp_path):

@@ -15,7 +15,7 @@ from opgen.check.selection import full_cases, short_cases
 from opgen.check.static import check_directory, slow_loops
 from opgen.check.static.declarations import read_definition
 from opgen.check.static.source import Directory
-from opgen.check.toolkit import NotCompiled, compile_with_toolkit
+from opgen.check.toolkit import NotCompiled, Toolkit, compile_with_toolkit, toolkit_from_environment
 from opgen.check.unit_tests import check_unit_tests
 from opgen.check.unspecified import check_without_spec
 from opgen.chips import Soc
@@ -43,16 +43,19 @@ def test_directory(
     if not operator and not defined:
         raise InputError(f"{directory} is defined for none of the chips {', '.join(map(str, Soc))}")
     socs = socs or (operator.spec.socs if operator else defined)
+    cann = cann or toolkit_from_environment()
+    toolkit = Toolkit(cann, directory, includes) if cann else None
     suite = _Suite(directory, socs, dtypes, includes, exhaustive, progress or (lambda _: None))
     report = Report(operator.spec.name if operator else directory.resolve().name)
     report.findings += _from_problems("files", check_directory(directory))
     report.findings += [Finding("speed", Status.PASSED, str(advice)) for advice in slow_loops(directory)]
     report.findings += suite.simulate(operator, defined) if operator else suite.simulate_without_spec()
-    if cann is None:
-        report.findings.append(Finding("toolkit", Status.NOT_RUN, "no CANN toolkit was given; name one with --cann"))
-    else:
-        problems = compile_with_toolkit(directory, cann, socs, includes=includes, progress=progress)
+    if toolkit:
+        problems = compile_with_toolkit(directory, toolkit, socs, dtypes, suite.progress)
         report.findings += _from_problems("toolkit", problems)
+    else:
+        reason = "there is no CANN toolkit; name one with --cann or ASCEND_HOME_PATH"
+        report.findings.append(Finding("toolkit", Status.NOT_RUN, reason))
     return report
 
 
