@@ -50,7 +50,26 @@ def test_each_dtype_and_key_gets_its_own_kernel(scale):
         np.testing.assert_array_equal(scale.run({"x": x}).outputs["y"], 2 * x, strict=True)
     run = scale.run({"x": X, "bias": X}, {"factor": 3})
     np.testing.assert_array_equal(run.outputs["y"], 4 * X)
-    assert run.counters == {"ub_bytes": 4 * 4096 * 4, "gm_bytes": 3 * X.nbytes}
+    assert (run.counters["ub_bytes"], run.counters["gm_bytes"]) == (4 * 4096 * 4, 3 * X.nbytes)
+
+
+def test_counters_are_per_64_output_elements(scale):
+    x = np.ones(2 * 8192, np.float16)
+    run = scale.run({"x": x, "bias": x}, platform=Platform(2, 196352), trace=True)
+    assert run.counters == {
+        **{"ub_bytes": 4 * 8192, "gm_bytes": 3 * x.nbytes, "balance": 1},
+        **{"compute_instr": 1, "issue_cycles": 1, "ub_loads": 1.5, "ub_stores": 1},
+        **{"copies": 12, "small_copies": 12, "mean_copy_bytes": 8192, "unaligned_bytes": 0, "l2_bypass_bytes": 0},
+    }
+    for core in run.core_counters:
+        assert sum(step.copy.bytes for step in core.steps) == core.gm_bytes
+        assert sum(step.memory_cycles for step in core.steps) == core.issue_cycles
+
+
+def test_an_empty_run_counts_nothing_and_steps_are_listed_only_on_request(scale):
+    run = scale.run({"x": X[:0]})
+    assert {name for name, value in run.counters.items() if value} == {"ub_bytes"}
+    assert not scale.run({"x": X}).core_counters[0].steps
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,7 @@ int main(int, char** arguments)
     launch.ubBytes = __NPU_ARCH__ == 2201 ? 196352 : 253952;
     launch.cores = atoi(arguments[2]);
     launch.autoSync = atoi(arguments[3]) != 0;
+    launch.trace = true;
     launch.ranges = ranges;
     launch.rangeCount = 3;
     launch.kernel = Enter;

@@ -1,6 +1,5 @@
 """Whole small kernels, collected while a test module loads and then compiled as one program."""
 
-import json
 import subprocess
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from opgen.chips import Soc
 from opgen.sim.build import Builder, Unit
+from opgen.sim.counters import CoreCounters, read_counters
 from opgen.sim.runtime import DEVICE, build_runtime
 
 _DRIVER = Path(__file__).with_name("launch_driver.h")
@@ -21,7 +21,7 @@ class Outcome:
     core: int
     buffer: str
     message: str
-    counters: list[dict[str, float]]
+    counters: tuple[CoreCounters, ...]
     y: list[float]
 
 
@@ -41,7 +41,7 @@ class Launches:
         printed = subprocess.run(command, capture_output=True, check=True, timeout=60, text=True).stdout
         kind, file, line, core, buffer, message, counters, y = printed.split("\n")
         values = [float(value) for value in y.split()]
-        return Outcome(kind, file, int(line), int(core), buffer, message, json.loads(counters)["cores"], values)
+        return Outcome(kind, file, int(line), int(core), buffer, message, read_counters(counters), values)
 
     @cached_property
     def _program(self) -> Path:

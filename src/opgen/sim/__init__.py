@@ -2,6 +2,7 @@
 
 from opgen.sim.build import Unit
 from opgen.sim.cache import cache_directory
+from opgen.sim.counters import Copies, CoreCounters, Step
 from opgen.sim.operator import SimulatedOperator, open_operator
 from opgen.sim.program import Program, ProgramResult
 from opgen.sim.runtime import CPP, support_unit
@@ -26,6 +27,8 @@ __all__ = [
     "AttrValue",
     "Attrs",
     "CompileError",
+    "Copies",
+    "CoreCounters",
     "Definition",
     "Platform",
     "Port",
@@ -35,6 +38,7 @@ __all__ = [
     "Run",
     "SimulatedOperator",
     "SimulatorFault",
+    "Step",
     "TensorInfo",
     "Tiling",
     "Unit",

@@ -45,10 +45,12 @@ def compile_error(subject: str, output: str, is_users: Callable[[str], bool]) ->
 
 def _explain(message: str, position: Position) -> Problem:
     if header := _MISSING_HEADER.search(message):
+        missing = header[1] or header[2]
+        fix = "if it is a helper header, name its folder with --include"
+        if "atvoss/" in missing:
+            fix = "the ATVOSS templates are part of CANN's opbase; name a checkout of it with --include"
         return Problem(
-            f"the header '{header[1] or header[2]}' is neither the operator's nor one that the simulator has",
-            position,
-            "if it is a helper header, name its folder with --include",
+            f"the header '{missing}' is neither the operator's nor one that the simulator has", position, fix
         )
     if name := _UNKNOWN_NAME.search(message):
         return Problem(

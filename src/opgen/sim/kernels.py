@@ -13,7 +13,7 @@ from opgen.sim.description import Description, TilingClass
 from opgen.sim.keys import KEY_MARK, KeyReader, Keys
 from opgen.sim.runtime import LIBRARY_FLAGS, OPERATOR_FLAGS
 from opgen.sim.sources import KernelSource, find_kernel_source
-from opgen.sim.types import Definition, Refused, SimulatorFault
+from opgen.sim.types import CompileError, Definition, Refused, SimulatorFault
 from opgen.sim.wire import DTYPE_CODES
 
 _MAX_KEYS_SHOWN = 16
@@ -24,6 +24,7 @@ class Kernel:
     library: Path
     symbol: str
     auto_sync: bool
+    generated: bool
 
 
 def kernel_unit(soc: Soc, sources: Iterable[Path], include_dirs: Iterable[Path], defines: Iterable[str]) -> Unit:
@@ -101,7 +102,7 @@ class Kernels:
         together = tuple(keys.arguments) if keys.is_template and self.source.generated else (key,)
         if (column, together) not in self._libraries:
             self._libraries[column, together] = self._build(column, keys, together)
-        return Kernel(self._libraries[column, together], _symbol(key), self.source.auto_sync)
+        return Kernel(self._libraries[column, together], _symbol(key), self.source.auto_sync, self.source.generated)
 
     def _build(self, column: int, keys: Keys, chosen: Sequence[int]) -> Path:
         count = len(self._definition.inputs) + len(self._definition.outputs) + 2
@@ -118,7 +119,16 @@ class Kernels:
             default = self._tiling_classes.get(f"{op_type}_{chosen[0]}") or self._tiling_classes.get(op_type)
             structs = self._builder.cache.text_file(_tiling_structs(self._tiling_classes, default), ".h")
             unit = replace(unit, sources=(structs, *unit.sources))
-        return self._builder.link(str(unit), self._builder.compile([unit]), LIBRARY_FLAGS)
+        return self._builder.link(str(unit), self._compile(unit), LIBRARY_FLAGS)
+
+    def _compile(self, unit: Unit) -> list[Path]:
+        try:
+            return self._builder.compile([unit])
+        except CompileError as error:
+            if "internal compiler error" not in error.output:
+                raise
+        # See OPGEN_OPTIONS in core/types.h.
+        return self._builder.compile([replace(unit, flags=(*unit.flags, "-std=c++20"))])
 
     def _unit(self, column: int, *defines: str) -> Unit:
         """An absent optional input has its macros too, as in a built package, which has one kernel per combination."""

@@ -107,13 +107,18 @@ class KeyReader:
     def _fields(self, text: str) -> dict[str, _Field]:
         fields = {}
         for kind, name, bits, listed in _FIELD.findall(text):
-            values = [self._integer(item) for item in listed.split(",") if item.strip()]
+            values = [self._integer(item) for item in map(str.strip, listed.split(",")) if not self._is_ignored(item)]
             if kind == "UINT":
                 values = _expand_ranges(values)
             else:
                 values = [self._port_dtypes.get(value, value) for value in values]
             fields[name] = _Field(kind, self._integer(bits), tuple(values))
         return fields
+
+    def _is_ignored(self, item: str) -> bool:
+        """CANN's build picks the numbers out of a list, and so passes over a name that is defined nowhere."""
+        is_name = item.isidentifier() and item not in ("true", "false")
+        return not item or (is_name and not re.search(rf"\b{item}\b", _LIST.sub("", self._source)))
 
     def _integer(self, text: str) -> int:
         plain = re.sub(r"\b(\d+|0[xX][\da-fA-F]+)[uUlL]+\b", r"\1", re.sub(r"\w+::|static_cast<[^>]*>", "", text))

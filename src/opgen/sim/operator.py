@@ -92,11 +92,15 @@ class SimulatedOperator:
         attrs: Attrs | None = None,
         platform: Platform | None = None,
         outputs: _Outputs = None,
+        trace: bool = False,
     ) -> Run:
-        """Inference, tiling and the kernel on every core. The arrays given are not changed, also by in-place ports."""
+        """Inference, tiling and the kernel on every core. The arrays given are not changed, also by in-place ports.
+
+        With `trace`, each core's counters also list its steps.
+        """
         infos = {name: describe(name, array) for name, array in inputs.items()}
         with self._with_memory(self._call(infos, attrs, platform), outputs, inputs) as call:
-            return self._launch(call)
+            return self._launch(call, trace=trace)
 
     def run_core(
         self,
@@ -190,6 +194,11 @@ class SimulatedOperator:
             return by_port(self.definition, "output", named)
         shapes, dtypes = self._description.infers_shapes, self._description.infers_dtypes
         inputs = [_info(operand) for operand in call.inputs]
+        if dtypes and not self._kernels.source.generated:
+            # Some register functions that do nothing.
+            found = self._worker.infer(call, shapes, dtypes)
+            dtypes = any(dtype for dtype, _ in found)
+            shapes = shapes and (dtypes or any(shape for _, shape in found))
         if not (shapes and dtypes):
             column = self._kernels.column([info.dtype if info else None for info in inputs])
             shape = () if shapes else _common_shape([info.shape for info in inputs if info])
@@ -219,11 +228,11 @@ class SimulatedOperator:
                     shared[name] = stack.enter_context(closing(SharedTensor(info, writable=True)))
             yield replace(call, outputs=[shared.get(name) for name in output_names])
 
-    def _launch(self, call: Call, only_core: int = -1) -> Run:
-        tiling, counters = self._worker.tile(call, launch=True, only_core=only_core)
+    def _launch(self, call: Call, only_core: int = -1, trace: bool = False) -> Run:
+        tiling, counters = self._worker.tile(call, launch=True, only_core=only_core, trace=trace)
         named = zip(self.definition.outputs, call.outputs, strict=True)
         outputs = {port.name: tensor.result() for port, tensor in named if isinstance(tensor, SharedTensor)}
-        return Run(outputs, tiling, counters["cores"])
+        return Run(outputs, tiling, counters)
 
 
 def _info(operand: Operand) -> TensorInfo | None:

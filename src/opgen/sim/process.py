@@ -99,7 +99,8 @@ class Process:
         while request:
             dtypes.append(DTYPES_BY_CODE.get(request.integer()))
         kernel = self._setting.find_kernel(dtypes, key)
-        self.send([os.fsencode(kernel.library), kernel.symbol, self._setting.soc.family.npu_arch, kernel.auto_sync])
+        arch = self._setting.soc.family.npu_arch
+        self.send([os.fsencode(kernel.library), kernel.symbol, arch, kernel.auto_sync, kernel.generated])
 
     def _read(self, size: int) -> bytes | None:
         data = b""

@@ -1,12 +1,13 @@
 """Where an operator's #include lines are looked up."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from opgen.errors import InputError
 from opgen.sim.cache import Cache, digest
+from opgen.sim.includes import included_files
 from opgen.sim.runtime import DEVICE, HOST
 from opgen.sim.sources import enclosing_repository
 
@@ -14,7 +15,14 @@ _NEIGHBOUR = re.compile(r'#\s*include\s*"(?:\.\./)+(\w+)/')
 # CANN's builds put these subfolders on the path too, so one header goes by several names.
 _TOOLKIT = (HOST, *(HOST / name for name in ("op_common", "op_common/op_host", "exe_graph", "tiling")))
 # What ops-nn and opbase put on the path, so that naming the root of a checkout is enough.
-_REPOSITORY = ("", "common/inc", "common/inc/op_host", "common/inc/op_api", "include", "include/op_common")
+_REPOSITORY = (
+    *("", "common/inc", "common/inc/op_host", "common/inc/op_api"),
+    *("include", "include/op_common", "include/op_common/op_host", "pkg_inc", "pkg_inc/op_common"),
+)
+# The toolkit's headers for single parts of the device API.
+_API_HEADER = re.compile(
+    r"""#\s*include\s*["<]((?:(?:adv_api|basic_api|micro_api|lib)(?:/\w+)+|kernel_\w+_intf|kernel_(?:common|tensor|tpipe|type|utils))\.h)[">]"""
+)
 
 
 @dataclass(frozen=True)
@@ -42,9 +50,34 @@ def search_path(directory: Path, includes: Sequence[Path]) -> SearchPath:
     if neighbours := _neighbours(directory, helpers):
         roots["installed"] = installed = _install(neighbours)
         kernel += (installed / "_/_", installed / "_")
+    if headers := _api_headers(directory / "op_kernel", [folder for folder in kernel if folder not in (DEVICE, HOST)]):
+        kernel += (_forward(headers),)
     fallback = HOST / "repository"
     host = (*_TOOLKIT, directory / "op_host", *helpers, fallback, fallback / "op_host", directory.parent)
     return SearchPath({**roots, "operator": directory}, helpers, host, kernel)
+
+
+def _sources(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*.[ch]*") if path.is_file()]
+
+
+def _matches(pattern: re.Pattern[str], files: Iterable[Path]) -> set[str]:
+    return {name for file in files for name in pattern.findall(file.read_text("utf-8", "replace"))}
+
+
+def _api_headers(folder: Path, search: Sequence[Path]) -> list[str]:
+    return sorted(_matches(_API_HEADER, (Path(path) for path, _ in included_files(_sources(folder), search))))
+
+
+def _forward(headers: Sequence[str]) -> Path:
+    """Each of them gives the whole API, so that what is missing is reported by its own name where it is used."""
+
+    def make(folder: Path) -> None:
+        for name in headers:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text("#include <kernel_operator.h>\n")
+
+    return Cache().get(digest(headers) + ".headers", make)
 
 
 def _neighbours(directory: Path, helpers: Sequence[Path]) -> dict[str, Path]:
@@ -53,8 +86,7 @@ def _neighbours(directory: Path, helpers: Sequence[Path]) -> dict[str, Path]:
     pending = [directory / "op_kernel"]
     while pending:
         folder = pending.pop()
-        texts = (path.read_text("utf-8", "replace") for path in folder.rglob("*.[ch]*") if path.is_file())
-        for name in sorted({name for text in texts for name in _NEIGHBOUR.findall(text)} - found.keys()):
+        for name in sorted(_matches(_NEIGHBOUR, _sources(folder)) - found.keys()):
             if not (folder / name).is_dir() and (match := next(_candidates(name, directory, helpers), None)):
                 found[name] = match
                 pending.append(match)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from opgen.chips import Soc
 from opgen.errors import InputError, Position
+from opgen.sim.includes import included_files
 from opgen.sim.types import CompileError, Definition
 
 _CMAKE_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|#.*')
@@ -58,7 +59,18 @@ def find_host_sources(directory: Path, soc: Soc, helpers: Sequence[Path] = ()) -
         if re.search(rf"#\s*include.*\b{re.escape(name)}(/op_host/|_tiling)", included):
             places = [*directory.parent.glob(name), *(p for root in helpers for p in root.glob(f"*/{name}"))]
             others += _tiling_sources(places[0], soc) if places else ()
+    others += _template_sources(others, helpers)
     return HostSources(definitions, tuple(path for path in dict.fromkeys(others) if path not in definitions))
+
+
+def _template_sources(sources: Sequence[Path], helpers: Sequence[Path]) -> tuple[Path, ...]:
+    """The compiled part of the ATVOSS tiling templates, if a helper folder is a checkout of opbase."""
+    libraries = [library for folder in helpers if (library := folder / "src/op_common/atvoss").is_dir()]
+    if not libraries:
+        return ()
+    headers = [Path(path) for path, _ in included_files(sources, [*{source.parent for source in sources}, *helpers])]
+    used = {header.parent.name for header in headers if header.match("atvoss/*/*_tiling.h")}
+    return _glob(libraries[0], [f"{kind}/*.cpp" for kind in used])
 
 
 def _tiling_sources(directory: Path, soc: Soc) -> tuple[Path, ...]:

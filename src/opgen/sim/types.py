@@ -8,6 +8,7 @@ import numpy as np
 
 from opgen.dtypes import DType
 from opgen.errors import CheckError, InputError, Position
+from opgen.sim.counters import CoreCounters, summarise
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 AttrValue: TypeAlias = bool | int | float | str | Sequence[bool] | Sequence[int] | Sequence[float]
@@ -92,15 +93,12 @@ class Run:
 
     outputs: dict[str, Array]
     tiling: Tiling
-    core_counters: Sequence[Mapping[str, Any]]
+    core_counters: Sequence[CoreCounters]
 
     @property
-    def counters(self) -> dict[str, int]:
-        """`ub_bytes` is the most that one core allocated, and `gm_bytes` what all of them read and wrote."""
-        return {
-            "ub_bytes": max((core["ub_bytes"] for core in self.core_counters), default=0),
-            "gm_bytes": sum(core["gm_read_bytes"] + core["gm_write_bytes"] for core in self.core_counters),
-        }
+    def counters(self) -> dict[str, float]:
+        """The run's totals. Vector work is given per 64 elements of the largest output."""
+        return summarise(self.core_counters, max((output.size for output in self.outputs.values()), default=0))
 
 
 class Refused(InputError):

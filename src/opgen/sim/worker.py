@@ -1,12 +1,12 @@
 """The requests that runner/worker.cpp serves."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from opgen.sim.attrs import encode_attrs
+from opgen.sim.counters import CoreCounters, read_counters
 from opgen.sim.faults import unreported_exit
 from opgen.sim.process import Process, Setting
 from opgen.sim.tensors import SharedTensor
@@ -67,14 +67,16 @@ class Worker:
             raise Refused("infer", _refusal(call, "inference", reason))
         return [(DTYPES_BY_CODE.get(reply.integer()), tuple(map(Reader.integer, reply.repeat()))) for _ in call.outputs]
 
-    def tile(self, call: Call, launch: bool = False, only_core: int = -1) -> tuple[Tiling, dict[str, Any]]:
+    def tile(
+        self, call: Call, launch: bool = False, only_core: int = -1, trace: bool = False
+    ) -> tuple[Tiling, tuple[CoreCounters, ...]]:
         """The tiling, and the device's counters if the kernel is launched."""
-        reply = self._call("tile", call, launch, only_core)
+        reply = self._call("tile", call, launch, only_core, trace)
         accepted, reason = reply.flag(), reply.text()
         if not accepted:
             raise Refused("tiling", _refusal(call, "tiling", reason))
         tiling = Tiling(reply.integer(), reply.unsigned(), reply.data(), tuple(map(Reader.unsigned, reply.repeat())))
-        return tiling, json.loads(reply.text())
+        return tiling, read_counters(reply.text())
 
     def stop(self) -> None:
         if self._process:

@@ -237,6 +237,37 @@ for launches in CHIPS.values():
     for body, *_ in (BAD_KERNELS | CORRECT_KERNELS).values():
         launches.add(body)
 
+FOUR_TILES = {
+    slots: A2.add(f"Tile t({slots}); for (int at = 0; at < N; at += 64) t.Double(y[at], x[at], 64);")
+    for slots in (1, 2)
+}
+
+
+def locked(pipe: str, number: int, code: str) -> str:
+    return f"Mutex::Lock<PIPE_{pipe}>({number}); {code} Mutex::Unlock<PIPE_{pipe}>({number});"
+
+
+MUTEXES = {
+    A5.add(within_tile(code)): kind
+    for code, kind in {
+        locked("MTE2", 3, "DataCopy(s, x, N);") + locked("V", 3, "Add(b, s, s, N);"): "",
+        locked("MTE2", 3, "DataCopy(s, x, N);") + locked("V", 4, "Add(b, s, s, N);"): "unordered",
+        locked("V", 3, locked("V", 3, "")): "deadlock",
+        "Mutex::Unlock<PIPE_V>(AllocMutexID());": "event",
+        locked("V", 28, ""): "field-width",
+    }.items()
+}
+ALL_OF_UB = {
+    A2.add(within_tile(code)): kind
+    for code, kind in {
+        "TBuf<> big; t.pipe.InitBuffer(big, 189 * 1024);": "",
+        "TBuf<> big; t.pipe.InitBuffer(big, 189 * 1024 + 1);": "ub-overflow",
+        "TBuf<> big; t.pipe.InitBuffer(big, 181 * 1024); Sigmoid(s, a, N);": "",
+        "TBuf<> big; t.pipe.InitBuffer(big, 189 * 1024); Sigmoid(s, a, N);": "ub-overflow",
+    }.items()
+}
+MAXIMUM = A2.add(within_tile("ReduceMax(s, a, s[64], N); Muls(b, b, s.GetValue(0) / 255, N);"))
+
 on_both_chips = pytest.mark.parametrize("soc", CHIPS, ids=str)
 
 
@@ -284,6 +315,20 @@ def test_a_correct_kernel_passes(soc, name):
     assert (outcome.message, outcome.y) == ("", [factor * i for i in range(256)])
 
 
+@pytest.mark.parametrize(("body", "kind"), MUTEXES.items(), ids=MUTEXES.values())
+def test_a_mutex_orders_the_pipes_that_share_it(body, kind):
+    assert A5.run(body).kind == kind
+
+
+@pytest.mark.parametrize(("body", "kind"), ALL_OF_UB.items(), ids=ALL_OF_UB.values())
+def test_ascend910b_has_192_kb_and_lends_what_is_left_to_library_calls(body, kind):
+    assert A2.run(body).kind == kind
+
+
+def test_a_maximum_on_ascend910b_is_complete_when_the_call_returns():
+    assert A2.run(MAXIMUM).y == DOUBLED
+
+
 def test_a_fault_names_its_core():
     assert A2.run(BAD_KERNELS["cores that overlap"][0], cores=2).core == 1
 
@@ -300,11 +345,21 @@ def test_auto_sync_waives_only_vector_barriers_and_scalar_events():
     }
 
 
-def test_copies_and_overlap_are_counted():
+def test_copies_and_vector_work_are_counted():
     (core,) = A2.run(CORRECT_KERNELS["slots reused over ragged tiles"][0]).counters
-    expected = {"gm_read_bytes": 1024, "gm_write_bytes": 1024, "gm_read_copies": 7, "gm_read_small_copies": 7}
-    expected |= {"gm_read_unaligned_bursts": 6, "ub_bytes": 5 * 1024, "queue_depth": 2}
-    expected |= {"compute_instr": 7, "issue_cycles": 7, "ub_loads": 14, "ub_stores": 7}
-    assert {name: core[name] for name in expected} == expected
-    in_series = 2 * 1024 / 32 + 7
-    assert 1024 / 32 < core["timeline_cycles"] < 0.7 * in_series
+    assert core.reads == core.writes
+    assert (core.reads.bytes, core.reads.copies, core.reads.small_copies, core.reads.unaligned_bursts) == (
+        1024,
+        7,
+        7,
+        6,
+    )
+    assert (core.ub_bytes, core.queue_depth) == (5 * 1024, 2)
+    assert (core.compute_instr, core.issue_cycles, core.ub_loads, core.ub_stores) == (7, 7, 14, 7)
+
+
+@pytest.mark.parametrize(("slots", "steps_in_series"), [(1, 9), (2, 6)])
+def test_steps_overlap_as_far_as_the_queues_allow(slots, steps_in_series):
+    (core,) = A2.run(FOUR_TILES[slots]).counters
+    assert [step.pipe for step in core.steps] == ["MTE2", "V", "MTE3"] * 4
+    assert core.span(lambda _: 1) == steps_in_series

@@ -37,6 +37,10 @@ def shaped(call: str) -> str:
             "Power(y, b, a, 128)": Y**X,
             "Power(y, a, 3.0f, 128)": X**3,
             "Sin(y, a, 128)": np.sin(X),
+            "Atan(y, a, 128)": np.arctan(X),
+            "Cosh(y, a, 128)": np.cosh(X),
+            "Asinh(y, a, 128)": np.arcsinh(X),
+            "Fmod(y, a, b, 128)": np.fmod(X, Y),
             "Log10(y, b, 128)": np.log10(Y),
             "Floor(y, a, 128)": np.floor(X),
             "Sign(y, a, 128)": np.sign(X),
@@ -59,6 +63,19 @@ COMPENSATED = REGISTERS.add(
 )
 
 
+LIMITS = {
+    (dtype, name): REGISTERS.add(f"NumericLimits<{device}>::{name}(y.ReinterpretCast<{device}>(), 1);")
+    for dtype, device in ((np.float16, "half"), (np.float32, "float"), (np.int32, "int32_t"), (np.uint8, "uint8_t"))
+    for name in ("Max", "Lowest")
+}
+
+
+@pytest.mark.parametrize(("dtype", "name"), LIMITS)
+def test_numeric_limits(dtype, name):
+    limits = np.finfo(dtype) if np.issubdtype(dtype, np.floating) else np.iinfo(dtype)
+    assert REGISTERS.run(LIMITS[dtype, name]).y(dtype, 1) == (limits.max if name == "Max" else limits.min)
+
+
 def test_tanh_cancels_near_zero_unless_it_is_compensated():
     tiny = np.float32([1e-8])
     assert REGISTERS.run(QUOTIENT, tiny).y(np.float32, 1) == 0
@@ -70,7 +87,8 @@ def test_tanh_cancels_near_zero_unless_it_is_compensated():
     [
         *on_both(
             {
-                "Sigmoid(y, y, 128)": "overlap",
+                "Erf(y, y, 128)": "overlap",
+                "Sigmoid(y, y, 128)": "",
                 "Gelu(y, y, 128)": "",
                 "Gelu(y[8], y, 128)": "overlap",
                 "Tanh(y, a, 257)": "ub-bounds",

@@ -26,7 +26,7 @@ FAULTS = {
     "the wrong barrier": (RELOAD.format(LOAD_STORE), "unordered", "VEC_STORE, MemType::VEC_LOAD"),
     "a store after a load": (OVERWRITE.format(""), "unordered", "VEC_LOAD, MemType::VEC_STORE"),
     "a store after a store": (STORE_TWICE.format(""), "unordered", "VEC_STORE, MemType::VEC_STORE"),
-    "a load past its buffer": ("LoadAlign(s, in + 200); StoreAlign(out, s, few);", "ub-bounds", "LoadAlign"),
+    "a load past its buffer": ("LoadAlign(s, in + 200); StoreAlign(out, s, all);", "ub-bounds", "32 bytes past"),
     "a store past its buffer": ("StoreAlign(out + 200, r, all);", "ub-bounds", "StoreAlign"),
     "an offset into the next buffer": ("LoadAlign(s, in, CreateAddrReg<float>(1, 256));", "ub-bounds", "LoadAlign"),
     "a gather past its buffer": ("Duplicate(index, 256); Gather(s, in, index, few);", "ub-bounds", "Gather"),
@@ -55,6 +55,7 @@ CORRECT = {
     "a store, a barrier and a store": STORE_TWICE.format(STORE_STORE),
     "a barrier on everything": RELOAD.format("LocalMemBar<MemType::VEC_ALL, MemType::VEC_ALL>();"),
     "a reload into the stored register": "StoreAlign(spare, r, all);\nLoadAlign(r, spare); StoreAlign(out, r, all);",
+    "unused lanes past the buffer": "LoadAlign(s, in + 200); Abs(s, s, all); StoreAlign(out, s, few);",
     "work in place": "LoadAlign(r, out);\nAbs(s, r, all);\nStoreAlign(out, s, all);",
     "a second pass in place": f"""StoreAlign(out, r, all); {STORE_LOAD}
         LoadAlign(r, out); Abs(s, r, all);

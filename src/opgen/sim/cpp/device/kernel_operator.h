@@ -7,6 +7,7 @@
 
 #include "basic/arithmetic.h"
 #include "basic/copy.h"
+#include "basic/limits.h"
 #include "basic/pipe.h"
 #include "basic/rearrange.h"
 #include "basic/reduce.h"

@@ -59,6 +59,9 @@ const AnchorInstanceInfo* ComputeNodeInfo::GetInputInstanceInfo(size_t index) co
     return At(node_.instances, index);
 }
 
+const CompileTimeTensorDesc* ComputeNodeInfo::GetInputTdInfo(size_t index) const { return At(node_.inputs, index); }
+const CompileTimeTensorDesc* ComputeNodeInfo::GetOutputTdInfo(size_t index) const { return At(node_.outputs, index); }
+
 const ComputeNodeInfo* ExtendedKernelContext::GetComputeNodeInfo() const { return &node_.info; }
 size_t ExtendedKernelContext::GetComputeNodeInputNum() const { return node_.inputs.size(); }
 size_t ExtendedKernelContext::GetComputeNodeOutputNum() const { return node_.outputs.size(); }

@@ -17,6 +17,7 @@ struct Kernel {
     void (*entry)(void* addresses) = nullptr;
     int arch = 0;
     bool autoSync = false;
+    bool generated = false;
 };
 
 // The Python side builds the kernel, or refuses an undeclared key and ends this process.
@@ -42,6 +43,7 @@ const Kernel& KernelFor(const Call& call, uint64_t key)
         kernel.entry = reinterpret_cast<void (*)(void*)>(dlsym(library, reply.Text().c_str()));
         kernel.arch = reply.Integer();
         kernel.autoSync = reply.Integer() != 0;
+        kernel.generated = reply.Integer() != 0;
     }
     return kernel;
 }
@@ -151,7 +153,9 @@ std::string Launch(const Call& call, const Tiling& tiling, const LaunchOptions& 
     launch.ubBytes = call.platform.ubBytes;
     launch.cores = tiling.cores;
     launch.onlyCore = options.onlyCore;
+    launch.trace = options.trace;
     launch.autoSync = kernel.autoSync;
+    launch.reserveScratch = kernel.generated;
     launch.ranges = arguments.ranges.data();
     launch.rangeCount = arguments.ranges.size();
     launch.kernel = kernel.entry;

@@ -37,7 +37,7 @@ OPGEN_CONFIG(Rsqrt, DEFAULT_RSQRT_CONFIG, PRECISION_0ULP_FTZ_FALSE)
 // The last two arguments of the families below: more template parameters, and whether subnormals are kept.
 #define OPGEN_PLAIN
 #if __NPU_ARCH__ == 3510
-#define OPGEN_CONFIGURED(Name, DEFAULT) , const Name##Config& config = DEFAULT
+#define OPGEN_CONFIGURED(Name, DEFAULT) , OPGEN_OPTIONS(Name##Config) config = DEFAULT
 #define OPGEN_KEEPS config.KeepsSubnormals()
 #else
 #define OPGEN_CONFIGURED(Name, DEFAULT)

@@ -180,10 +180,11 @@ template <typename T, uint8_t dim> struct NdDmaParams {
 };
 
 using MultiCopyConfig = NdDmaConfig;
+inline constexpr MultiCopyConfig kDefaultMultiCopyConfig = {};
 template <uint8_t dim> using MultiCopyLoopInfo = NdDmaLoopInfo<dim>;
 template <typename T, uint8_t dim> using MultiCopyParams = NdDmaParams<T, dim>;
 
-template <typename T, uint8_t dim, const NdDmaConfig& config = kDefaultNdDmaConfig>
+template <typename T, uint8_t dim, OPGEN_OPTIONS(NdDmaConfig) config = kDefaultNdDmaConfig>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const NdDmaParams<T, dim>& params, OPGEN_SITE)
 {
     const NdDmaLoopInfo<dim>& info = params.loopInfo;

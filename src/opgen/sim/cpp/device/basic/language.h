@@ -4,7 +4,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <tuple>
 #include <type_traits>
+#include <utility>
 
 #include "../core/control.h"
 #include "../core/transfer.h"
@@ -45,6 +47,7 @@
 #define ASSERT(...)
 #define ASCENDC_ASSERT(...)
 #define KERNEL_LOG(...)
+#define ENABLE_PRINTF()
 
 // A translation unit that also has the host's graph/types.h keeps that header's enumerators instead.
 #ifndef OPGEN_HOST_DTYPES
@@ -77,6 +80,20 @@
 
 using float16_t = half;
 using float32_t = float;
+#define __bf16 bfloat16_t
+
+// Built into the device compiler. With two type parameters, they give way to a kernel's own.
+template <typename T, typename U, typename = std::enable_if_t<std::is_arithmetic_v<T> && std::is_arithmetic_v<U>>>
+constexpr std::common_type_t<T, U> min(T a, U b)
+{
+    return b < a ? b : a;
+}
+
+template <typename T, typename U, typename = std::enable_if_t<std::is_arithmetic_v<T> && std::is_arithmetic_v<U>>>
+constexpr std::common_type_t<T, U> max(T a, U b)
+{
+    return a < b ? b : a;
+}
 
 enum KernelMetaType : uint8_t {
     KERNEL_TYPE_AIV_ONLY,
@@ -110,7 +127,7 @@ enum KernelMetaType : uint8_t {
     ::opgen_sim::LoadTiling((tiling) + offsetof(Struct, member), &name, sizeof(name))
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, tiling) \
     GET_TILING_DATA_WITH_STRUCT(Struct, name##Copy, tiling);  \
-    const Struct* name = &name##Copy
+    Struct* name = &name##Copy
 #define __tiling_data_ptr__
 
 namespace AscendC {
@@ -129,6 +146,13 @@ constexpr int32_t DEFAULT_C0_SIZE = 32;
 constexpr int32_t MAX_REPEAT_TIMES = 255;
 constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
 constexpr uint16_t ONE_BLK_SIZE = 32;
+constexpr uint16_t TWO_BLK_SIZE = 64;
+constexpr uint16_t ONE_BLK_HALF_NUM = 16;
+constexpr uint16_t ONE_BLK_FLOAT_NUM = 8;
+constexpr int32_t BLOCK_CUBE = 16;
+constexpr uint32_t BRCB_BROADCAST_NUMBER = 8;
+constexpr uint8_t DEFAULT_DATA_COPY_NBURST = 1;
+constexpr uint8_t DEFAULT_DATA_COPY_STRIDE = 0;
 constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256;
 constexpr uint8_t B16_BYTE_SIZE = 2;
 constexpr uint8_t B32_BYTE_SIZE = 4;
@@ -153,6 +177,8 @@ constexpr uint32_t ONE_BLOCK_SIZE = 32;
 namespace Std {
 using std::bool_constant, std::false_type, std::integral_constant, std::true_type;
 using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t;
+using std::get, std::make_tuple, std::tie, std::tuple, std::tuple_element, std::tuple_size, std::tuple_size_v;
+using std::index_sequence, std::make_index_sequence;
 using std::is_base_of, std::is_base_of_v, std::is_convertible, std::is_convertible_v;
 using std::is_const, std::is_const_v, std::is_pointer, std::is_pointer_v, std::is_void, std::is_void_v;
 using std::is_integral, std::is_integral_v, std::is_same, std::is_same_v;

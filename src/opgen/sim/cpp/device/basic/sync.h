@@ -68,6 +68,26 @@ public:
     void WaitFlag(TEventID id, OPGEN_SITE) { wait_flag(from, to, id, site); }
 };
 
+#if __NPU_ARCH__ == 3510
+using MutexID = uint8_t;
+
+struct Mutex {
+    template <pipe_t pipe>
+    static void Lock(MutexID id, OPGEN_SITE)
+    {
+        opgen_sim::LockMutex(opgen_sim::Pipe(pipe), id, site);
+    }
+    template <pipe_t pipe>
+    static void Unlock(MutexID id, OPGEN_SITE)
+    {
+        opgen_sim::UnlockMutex(opgen_sim::Pipe(pipe), id, site);
+    }
+};
+
+inline MutexID AllocMutexID(OPGEN_SITE) { return opgen_sim::ReserveMutex(site); }
+inline void ReleaseMutexID(MutexID id, OPGEN_SITE) { opgen_sim::ReleaseMutex(id, site); }
+#endif
+
 enum class MemDsbT { ALL = 0, DDR, UB, SEQ };
 template <MemDsbT scope> void DataSyncBarrier() { opgen_sim::BarrierAll(); }
 

@@ -14,6 +14,11 @@ template <typename T, typename Pointer> struct ElementReference {
         LoadScalar(at, &value, sizeof(T), Site("", 0));
         return value;
     }
+    template <typename U, typename = std::enable_if_t<std::is_class_v<T> && std::is_arithmetic_v<U>>>
+    explicit operator U() const
+    {
+        return static_cast<U>(static_cast<T>(*this));
+    }
     void operator=(T value) const { StoreScalar(at, &value, sizeof(T), Site("", 0)); }
     void operator=(const ElementReference& other) const { *this = static_cast<T>(other); }
     void operator+=(T value) const { *this = static_cast<T>(static_cast<T>(*this) + value); }

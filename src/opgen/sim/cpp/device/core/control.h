@@ -18,6 +18,11 @@ void ReleaseEventId(Event event, int id, Site site);
 // An event that is set and waited for at once.
 void Synchronise(Event event);
 void BarrierAll();
+// A pipe that locks a mutex comes after the pipe that last unlocked it.
+void LockMutex(Pipe pipe, int id, Site site);
+void UnlockMutex(Pipe pipe, int id, Site site);
+int ReserveMutex(Site site);
+void ReleaseMutex(int id, Site site);
 // `cores` is how many take part, or 0 for all.
 void SyncCores(int cores, Site site);
 

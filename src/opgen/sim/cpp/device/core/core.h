@@ -33,8 +33,8 @@ struct Extent {
 Extent BufferAt(const void* ub);
 // The part of UB that InitBuffer has not handed out, which library calls without a `tmp` argument borrow.
 Extent UnallocatedUb();
-// On 2201, fails if a buffer reaches into the 8 KB above 184 KB, which the running call overwrites.
-void RequireLibraryScratch();
+// On 2201, the running call overwrites `bytes` of the 8 KB above 184 KB. See Launch::reserveScratch.
+void RequireLibraryScratch(uint32_t bytes);
 
 // Checks and records an access by the current instruction: it stays inside the buffer that holds `owner` (by default
 // `ub` itself), that buffer is not freed, and it is ordered after conflicting accesses.
@@ -59,5 +59,7 @@ struct Cost {
     double stores;
 };
 void Count(const Cost& cost);
+// Says that the current instruction keeps its values in registers.
+void CountAsRegisterWork();
 
 } // namespace opgen_sim

@@ -23,25 +23,20 @@ struct GlobalRange {
     uint64_t bytes;
 };
 
-// What an instruction costs on a core's timeline, where the pipes overlap as far as the kernel's events let them.
-struct Timing {
-    double bytesPerCycle = 32; // of one copy pipe of one core
-    double cyclesPerCopy = 0;
-    double cyclesPerBurst = 0;
-    double vectorScale = 1; // cycles per issue cycle
-};
-
 struct Launch {
     int arch = 2201;       // __NPU_ARCH__: 2201 or 3510
     uint64_t ubBytes = 0;  // what the platform reports as the size of UB
     uint32_t cores = 0;    // the block count that tiling asked for
     int64_t onlyCore = -1; // run just this core, and do not require that the outputs are complete
     bool autoSync = false; // as --cce-auto-sync: vector barriers and scalar events need not be written out
+    // Whether library calls on 2201 forbid any buffer above 184 KB, as the manual does, or only the use of the bytes
+    // that they overwrite.
+    bool reserveScratch = true;
     const GlobalRange* ranges = nullptr;
     size_t rangeCount = 0;
     void (*kernel)(void* argument) = nullptr; // called once per core, on a stack of its own
     void* argument = nullptr;
-    Timing timing = {};
+    bool trace = false; // also list each core's steps in the counters
 };
 
 struct Fault {

@@ -4,6 +4,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "narrow.h"
+
+// A struct of options as a template argument. GCC 12 crashes on a reference to one that is local to a template; the
+// build then tries again as C++20, where it can be a value.
+#if __cplusplus >= 202002L
+#define OPGEN_OPTIONS(Struct) Struct
+#else
+#define OPGEN_OPTIONS(Struct) const Struct&
+#endif
+
 namespace opgen_sim {
 
 // Where the kernel made a call. Every API function ends with the parameter `OPGEN_SITE`.
@@ -15,37 +25,6 @@ struct Site {
     {}
 };
 #define OPGEN_SITE ::opgen_sim::Site site = ::opgen_sim::Site(__builtin_FILE(), __builtin_LINE())
-
-// Rounds to the nearest value, ties to even, of a 16-bit format with this many fraction bits (half 10, bfloat16 7).
-constexpr uint16_t NarrowBits(double value, int fractionBits)
-{
-    const int bias = (1 << (14 - fractionBits)) - 1;
-    const uint64_t infinity = uint64_t(2 * bias + 1) << fractionBits;
-    if (value != value) {
-        return 0x7FFF;
-    }
-    const uint64_t bits = __builtin_bit_cast(uint64_t, value);
-    const uint64_t sign = bits >> 63 << 15;
-    const int exponent = int(bits >> 52 & 0x7FF) - 1023 + bias;
-    const int dropped = 52 - fractionBits + (exponent < 1 ? 1 - exponent : 0);
-    if (dropped > 54) {
-        return uint16_t(sign);
-    }
-    const uint64_t significand = (bits & ((1ULL << 52) - 1)) | 1ULL << 52;
-    const uint64_t kept = (significand + (1ULL << (dropped - 1)) - 1 + (significand >> dropped & 1)) >> dropped;
-    const uint64_t magnitude = kept + (exponent < 1 ? 0 : uint64_t(exponent - 1) << fractionBits);
-    return uint16_t(sign | (magnitude < infinity ? magnitude : infinity));
-}
-
-constexpr float WidenHalf(uint16_t bits)
-{
-    const uint32_t sign = uint32_t(bits & 0x8000) << 16;
-    const uint32_t magnitude = uint32_t(bits & 0x7FFF) << 13;
-    const uint32_t scaled = __builtin_bit_cast(uint32_t, __builtin_bit_cast(float, magnitude) * 0x1p112f);
-    return __builtin_bit_cast(float, sign | (magnitude >= 0x0F800000 ? magnitude | 0x7F800000 : scaled));
-}
-
-constexpr float WidenBfloat16(uint16_t bits) { return __builtin_bit_cast(float, uint32_t(bits) << 16); }
 
 } // namespace opgen_sim
 

@@ -21,22 +21,31 @@ Argument Arg(const T& scalar)
 
 namespace AscendC {
 
-#define OPGEN_ALGORITHMS(Name, DEFAULT, plain, precise) \
-    enum class Name##Algo { plain = 0, precise }; \
-    struct Name##Config { \
-        Name##Algo algo = Name##Algo::plain; \
-    }; \
+#define OPGEN_ALGORITHMS(Name, DEFAULT, plain, precise)                        \
+    enum class Name##Algo{plain = 0, precise};                                 \
+    struct Name##Config {                                                      \
+        Name##Algo algo = Name##Algo::plain;                                   \
+        constexpr bool IsPrecise() const { return algo != Name##Algo::plain; } \
+    };                                                                         \
     inline constexpr Name##Config DEFAULT = {};
 OPGEN_ALGORITHMS(Tanh, DEFAULT_TANH_CONFIG, INTRINSIC, SUBSECTION_COMPENSATION)
 OPGEN_ALGORITHMS(Erf, defaultErfConfig, PADE_APPROXIMATION, SUBSECTION_POLYNOMIAL_APPROXIMATION)
 OPGEN_ALGORITHMS(Sin, defaultSinConfig, POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION)
 OPGEN_ALGORITHMS(Cos, defaultCosConfig, POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION)
 OPGEN_ALGORITHMS(Power, defaultPowerConfig, INTRINSIC, DOUBLE_FLOAT_TECH)
+OPGEN_ALGORITHMS(Atan, defaultAtanConfig, TAYLOR_EXPANSION, POLYNOMIAL_APPROXIMATION)
+
+enum class FmodAlgo { NORMAL = 0, ITERATION_COMPENSATION };
+struct FmodConfig {
+    FmodAlgo algo = FmodAlgo::NORMAL;
+    uint32_t iterationNum = 11;
+};
+inline constexpr FmodConfig DEFAULT_FMOD_CONFIG = {};
 
 // Only 3510 has a choice of algorithms.
 #if __NPU_ARCH__ == 3510
-#define OPGEN_CONFIGURED(Name, DEFAULT) bool isReuseSource = false, const Name##Config& config = DEFAULT
-#define OPGEN_IS_PRECISE (int(config.algo) != 0)
+#define OPGEN_CONFIGURED(Name, DEFAULT) bool isReuseSource = false, OPGEN_OPTIONS(Name##Config) config = DEFAULT
+#define OPGEN_IS_PRECISE config.IsPrecise()
 #else
 #define OPGEN_CONFIGURED(Name, DEFAULT) bool isReuseSource = false
 #define OPGEN_IS_PRECISE false
@@ -78,6 +87,15 @@ OPGEN_UNARY_FUNCTION(FasterGelu, FASTER_GELU, OPGEN_FLOATS, highPrecision, bool 
                      bool highPerformance = false)
 OPGEN_PLAIN_FUNCTION(Erfc, ERFC)
 OPGEN_PLAIN_FUNCTION(Sigmoid, SIGMOID)
+OPGEN_PLAIN_FUNCTION(Tan, TAN)
+OPGEN_PLAIN_FUNCTION(Asin, ASIN)
+OPGEN_PLAIN_FUNCTION(Acos, ACOS)
+OPGEN_UNARY_FUNCTION(Atan, ATAN, OPGEN_FLOATS, OPGEN_IS_PRECISE, OPGEN_CONFIGURED(Atan, defaultAtanConfig))
+OPGEN_PLAIN_FUNCTION(Sinh, SINH)
+OPGEN_PLAIN_FUNCTION(Cosh, COSH)
+OPGEN_PLAIN_FUNCTION(Asinh, ASINH)
+OPGEN_PLAIN_FUNCTION(Acosh, ACOSH)
+OPGEN_PLAIN_FUNCTION(Atanh, ATANH)
 OPGEN_PLAIN_FUNCTION(Log, LOG)
 OPGEN_PLAIN_FUNCTION(Log2, LOG2)
 OPGEN_PLAIN_FUNCTION(Log10, LOG10)
@@ -92,18 +110,26 @@ template <typename T, bool isReuseSource = false>
 void Silu(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, OPGEN_SITE)
     OPGEN_EVALUATE(SILU, OPGEN_FLOATS, Arg(src), {}, {}, count, false)
 
-template <typename T, bool isReuseSource = false>
-void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, const T beta, OPGEN_SITE)
-    OPGEN_EVALUATE(SWISH, OPGEN_FLOATS, Arg(src), {}, {}, count, false, float(beta))
+        template <typename T, bool isReuseSource = false>
+        void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, const T beta, OPGEN_SITE)
+            OPGEN_EVALUATE(SWISH, OPGEN_FLOATS, Arg(src), {}, {}, count, false, float(beta))
+
+#define OPGEN_FMOD(tmp, count, ...)                                                                           \
+    template <typename T, OPGEN_CONFIGURED(Fmod, DEFAULT_FMOD_CONFIG)>                                        \
+    void Fmod(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, __VA_ARGS__) \
+        OPGEN_EVALUATE(FMOD, OPGEN_FLOATS, Arg(src0), Arg(src1), tmp, count, false)
+                OPGEN_FMOD(Arg(tmp), count, const LocalTensor<uint8_t>& tmp, uint32_t count, OPGEN_SITE)
+                    OPGEN_FMOD(Arg(tmp), src0.GetSize(), const LocalTensor<uint8_t>& tmp, OPGEN_SITE)
+                        OPGEN_FMOD({}, count, uint32_t count, OPGEN_SITE) OPGEN_FMOD({}, src0.GetSize(), OPGEN_SITE)
 
 #define OPGEN_SWI_GLU(tmp, count, ...) \
     template <typename T, bool isReuseSource = false> \
     void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, float beta, \
                 __VA_ARGS__) OPGEN_EVALUATE(SWI_GLU, OPGEN_FLOATS, Arg(src0), Arg(src1), tmp, count, false, beta)
-OPGEN_SWI_GLU(Arg(tmp), count, const LocalTensor<uint8_t>& tmp, uint32_t count, OPGEN_SITE)
-OPGEN_SWI_GLU(Arg(tmp), src0.GetSize(), const LocalTensor<uint8_t>& tmp, OPGEN_SITE)
-OPGEN_SWI_GLU({}, count, uint32_t count, OPGEN_SITE)
-OPGEN_SWI_GLU({}, src0.GetSize(), OPGEN_SITE)
+                            OPGEN_SWI_GLU(Arg(tmp), count, const LocalTensor<uint8_t>& tmp, uint32_t count, OPGEN_SITE)
+                                OPGEN_SWI_GLU(Arg(tmp), src0.GetSize(), const LocalTensor<uint8_t>& tmp, OPGEN_SITE)
+                                    OPGEN_SWI_GLU({}, count, uint32_t count, OPGEN_SITE)
+                                        OPGEN_SWI_GLU({}, src0.GetSize(), OPGEN_SITE)
 
 } // namespace AscendC
 

@@ -42,6 +42,14 @@ void TransDataTo5HD(const LocalTensor<T> (&dstList)[NCHW_CONV_ADDR_LIST_SIZE],
     TransDataTo5HD<T>(dst, src, params, site);
 }
 
+// The library's inner function, which older kernels call with lists of pointers.
+template <typename T>
+void TransDataTo5HDImpl(T* const* dstList, T* const* srcList, const TransDataTo5HDParams& params, OPGEN_SITE)
+{
+    TransDataTo5HD<T>(reinterpret_cast<const uint64_t*>(dstList), reinterpret_cast<const uint64_t*>(srcList), params,
+                      site);
+}
+
 #define OPGEN_PROGRESSION(Name) \
     template <typename T> \
     void Name(const LocalTensor<T>& dst, const T first, const T step, int32_t count, OPGEN_SITE) \

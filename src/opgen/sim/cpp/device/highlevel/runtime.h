@@ -6,8 +6,36 @@
 namespace opgen_sim::highlevel {
 
 enum class Function : uint8_t {
-    TANH, ERF, ERFC, SIGMOID, SILU, SWISH, GELU, FASTER_GELU, SWI_GLU, POWER, SIN, COS, LOG, LOG2, LOG10,
-    FLOOR, CEIL, TRUNC, ROUND, SIGN,
+    TANH,
+    ERF,
+    ERFC,
+    SIGMOID,
+    SILU,
+    SWISH,
+    GELU,
+    FASTER_GELU,
+    SWI_GLU,
+    POWER,
+    SIN,
+    COS,
+    TAN,
+    ASIN,
+    ACOS,
+    ATAN,
+    SINH,
+    COSH,
+    ASINH,
+    ACOSH,
+    ATANH,
+    FMOD,
+    LOG,
+    LOG2,
+    LOG10,
+    FLOOR,
+    CEIL,
+    TRUNC,
+    ROUND,
+    SIGN,
 };
 
 struct Call {

@@ -111,6 +111,9 @@ void Values::Copy(size_t to, const Values& source, size_t from, size_t length)
 void BeginCall(const Call& call)
 {
     Issue(Pipe::V, call.api, call.site);
+    if (InRegisters()) {
+        CountAsRegisterWork();
+    }
     RequireType(call.type, call.allowed);
 }
 

@@ -53,7 +53,8 @@ constexpr bool RoundingFits(Type to, Type from, RoundMode mode)
 }
 } // namespace Detail
 
-template <typename T = DefaultType, typename U = DefaultType, const CastTrait& trait = castTrait, typename S, typename V>
+template <typename T = DefaultType, typename U = DefaultType, OPGEN_OPTIONS(CastTrait) trait = castTrait, typename S,
+          typename V>
 void Cast(S& dst, V& src, MaskReg& mask, OPGEN_SITE)
 {
     using namespace Detail;

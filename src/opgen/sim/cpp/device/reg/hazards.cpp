@@ -1,7 +1,8 @@
 // The order of loads and stores inside a vector function, which only LocalMemBar or a shared register fixes.
 //
 // A load has no mask, so it often covers bytes that the kernel never uses. A load that races with a store therefore
-// only makes those lanes undefined, and the race is reported once one of them is stored.
+// only makes those lanes undefined, and the race is reported once one of them is stored. So is a load that runs past
+// the end of its buffer.
 #include <algorithm>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct Transfer {
     uint32_t usedBytes;           // of its register; 0 until one is used
     uint32_t racingStore;         // the time of a store that this load raced with
     const uint8_t* racingAddress; // and where
+    uint32_t overrun = 0;         // bytes that this load read past the end of its buffer
 };
 
 struct History {
@@ -161,6 +163,20 @@ void ReadRange(const uint8_t* ub, uint32_t bytes, const void* owner, Lanes into,
     Stamp(&history.loaded[slot], bytes);
 }
 
+void ReadVector(const uint8_t* ub, uint32_t bytes, const void* owner, Lanes into, Origin& origin)
+{
+    const uint8_t* end = BufferAt(owner).end;
+    const uint32_t inside = ub < end && end - ub < bytes ? uint32_t(end - ub) : bytes;
+    ReadRange(ub, inside, owner, into, origin);
+    if (inside < bytes) {
+        std::memset(static_cast<uint8_t*>(into.data) + inside, 0xFF, bytes - inside);
+        std::memset(static_cast<uint8_t*>(into.shadow) + inside, 0xFF, bytes - inside);
+        history.transfers.back().overrun = bytes - inside;
+        history.transfers.back().racingAddress = ub;
+        origin.race = history.Now();
+    }
+}
+
 void WriteRange(uint8_t* ub, uint32_t bytes, const void* owner, Source from, const Origin& origin)
 {
     const uint32_t slot = SlotOf(ub);
@@ -174,6 +190,10 @@ void WriteRange(uint8_t* ub, uint32_t bytes, const void* owner, Source from, con
     if (origin.race != 0 && AnySet(shadow, bytes)) {
         const Transfer& load = history[origin.race];
         At("register load", load.site);
+        if (load.racingStore == 0) {
+            Fail("ub-bounds", load.racingAddress,
+                 "it reads %u bytes past the end of its buffer, and those lanes are stored", load.overrun);
+        }
         FailRace(load.racingAddress, "may run before the store to the same bytes", history[load.racingStore],
                  "MemType::VEC_STORE, MemType::VEC_LOAD");
     }

@@ -30,6 +30,8 @@ void OrderAccesses(bool storeThenLoad, bool loadThenStore, bool storeThenStore);
 void RecordLoad(const Call& call, const Vector& dst, Origin& origin, const void* start = nullptr, uint32_t bytes = 0);
 void RecordStore(const Call& call, const Vector& src);
 void ReadRange(const uint8_t* ub, uint32_t bytes, const void* owner, Lanes into, Origin& origin);
+// As ReadRange, but bytes past the end of the buffer are only undefined.
+void ReadVector(const uint8_t* ub, uint32_t bytes, const void* owner, Lanes into, Origin& origin);
 void WriteRange(uint8_t* ub, uint32_t bytes, const void* owner, Source from, const Origin& origin);
 // Says that only the lanes of `mask` are taken from a freshly loaded register, so the rest of its load does not matter.
 void NoteUse(const Vector& operand, const Mask* mask);

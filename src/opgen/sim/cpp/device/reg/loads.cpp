@@ -73,15 +73,19 @@ void Load(const Call& call, LoadDist dist, Vector& dst, Vector* odd, const void*
     const uint8_t* start = Displaced(ub, offset);
     RequireAligned(start, std::min(shape.bytes, BLOCK_BYTES));
     RecordLoad(call, dst, origin, start, shape.bytes);
+    uint8_t data[2 * VECTOR_BYTES], shadow[2 * VECTOR_BYTES];
     Bytes read[2];
-    ReadRange(start, std::min(shape.bytes, VECTOR_BYTES), ub, LanesOf(read[0]), origin);
-    Count(ONE_LOAD);
+    ReadVector(start, shape.bytes, ub, {data, shadow}, origin);
+    for (uint32_t at = 0; at < shape.bytes; at += VECTOR_BYTES) {
+        const uint32_t bytes = std::min(shape.bytes, VECTOR_BYTES);
+        std::memcpy(read[at / VECTOR_BYTES].data, data + at, bytes);
+        std::memcpy(read[at / VECTOR_BYTES].shadow, shadow + at, bytes);
+        Count(ONE_LOAD);
+    }
     if (shape.bytes == VECTOR_BYTES) {
         return Write(dst, read[0], origin);
     }
     if (shape.bytes > VECTOR_BYTES) {
-        ReadRange(start + VECTOR_BYTES, VECTOR_BYTES, ub, LanesOf(read[1]), origin);
-        Count(ONE_LOAD);
         Bytes split[2];
         Zip(shape.width, true, split, read[0], read[1]);
         if (odd != nullptr) {
@@ -150,7 +154,7 @@ void LoadUnaligned(const Call& call, Vector& dst, Carry& carry, const void* ub, 
     }
     RecordLoad(call, dst, origin, start, VECTOR_BYTES);
     Bytes result;
-    ReadRange(start, VECTOR_BYTES, ub, LanesOf(result), origin);
+    ReadVector(start, VECTOR_BYTES, ub, LanesOf(result), origin);
     Write(dst, result, origin);
     // Only a block that this load has read can be carried over.
     carry.next = start + std::min<uint64_t>(advance, VECTOR_BYTES);

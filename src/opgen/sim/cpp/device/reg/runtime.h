@@ -30,7 +30,7 @@ struct Origin {
     uint32_t function = 0;   // the vector function that wrote it; 0 while it is unwritten
     uint32_t directLoad = 0; // the time of the load that wrote it, if a load did
     uint32_t newestLoad = 0; // the time of the latest load that it depends on
-    uint32_t race = 0;       // if not 0, its undefined lanes come from this load, which raced with a store
+    uint32_t race = 0;       // if not 0, its undefined lanes come from this load, which raced or overran
     uint64_t loads = 0;      // bit (time % 64) of every load that it depends on
 };
 

@@ -23,6 +23,7 @@ void EnterFunction(Site site)
 {
     if (function.depth++ == 0) {
         Issue(Pipe::V, "vector function", site);
+        CountAsRegisterWork();
         ++function.number;
         ForgetAccesses();
     }

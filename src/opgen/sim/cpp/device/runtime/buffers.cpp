@@ -8,6 +8,7 @@
 namespace opgen_sim::rt {
 
 constexpr uint32_t LIBRARY_SCRATCH_OFFSET = 184 * 1024;
+constexpr uint32_t MESSAGE_BYTES = 64; // at the top of UB, which the library never lends out
 constexpr int MAX_BUFFERS = 64;
 
 Buffer* FindBuffer(const void* ub)
@@ -16,6 +17,27 @@ Buffer* FindBuffer(const void* ub)
     const uint64_t offset = OffsetInUb(ub);
     const uint32_t number = offset < UB_CAPACITY ? core.bufferOfBlock[offset / BLOCK_BYTES] : 0;
     return number != 0 ? &core.buffers[number - 1] : nullptr;
+}
+
+static void CheckLibraryScratch()
+{
+    Core& core = ThisCore();
+    const uint32_t used = core.pools[0].next;
+    const bool collides = machine.launch.reserveScratch ? used > LIBRARY_SCRATCH_OFFSET :
+                                                          core.scratch.firstAccessed < core.scratch.end;
+    if (core.scratch.user != nullptr && collides) {
+        Fail("ub-overflow", core.ub + LIBRARY_SCRATCH_OFFSET,
+             "buffers take %u bytes of UB, but on %s %s overwrites what lies above %u bytes (184 KB)", used, ChipName(),
+             core.scratch.user, LIBRARY_SCRATCH_OFFSET);
+    }
+}
+
+static void NoteAccessToScratch(uint32_t offset)
+{
+    if (offset < ThisCore().scratch.firstAccessed) {
+        ThisCore().scratch.firstAccessed = offset;
+        CheckLibraryScratch();
+    }
 }
 
 void CheckBounds(Access access, const void* ub, uint64_t bytes, const void* owner)
@@ -32,20 +54,12 @@ void CheckBounds(Access access, const void* ub, uint64_t bytes, const void* owne
         FailOn("ub-bounds", buffer->name,
                Format("it %s bytes %ld to %ld of a buffer of %lu bytes", verb, start, int64_t(start + bytes), size));
     }
+    if (OffsetInUb(ub) + bytes > LIBRARY_SCRATCH_OFFSET) {
+        NoteAccessToScratch(std::max<uint64_t>(OffsetInUb(ub), LIBRARY_SCRATCH_OFFSET));
+    }
     if (buffer->state == Buffer::FREE || buffer->state == Buffer::RELEASED) {
         FailOn("use-after-free", buffer->name,
                Format("it %s a buffer that has been free since %s", verb, Place(buffer->changed).c_str()));
-    }
-}
-
-static void CheckLibraryScratch()
-{
-    Core& core = ThisCore();
-    const uint32_t used = core.pools[0].next;
-    if (core.scratchUser != nullptr && used > LIBRARY_SCRATCH_OFFSET) {
-        Fail("ub-overflow", core.ub + LIBRARY_SCRATCH_OFFSET,
-             "buffers take %u bytes of UB, but on %s %s overwrites what lies above %u bytes (184 KB)", used, ChipName(),
-             core.scratchUser, LIBRARY_SCRATCH_OFFSET);
     }
 }
 
@@ -132,7 +146,7 @@ void ResetPipe(Site site)
 {
     At("TPipe::Reset", site);
     rt::ReleaseBuffers(0);
-    rt::ThisCore().scratchUser = nullptr;
+    rt::ThisCore().scratch = {};
 }
 
 void ClosePipe(void* pipe)
@@ -216,14 +230,16 @@ Extent BufferAt(const void* ub)
 Extent UnallocatedUb()
 {
     rt::Core& core = rt::ThisCore();
-    const uint64_t end = std::min<uint64_t>(core.pools[0].end, Arch() == 2201 ? rt::LIBRARY_SCRATCH_OFFSET : UINT32_MAX);
+    const uint64_t end = core.pools[0].end - (Arch() == 2201 ? rt::MESSAGE_BYTES : 0);
     return {core.ub + core.pools[0].next, core.ub + std::max<uint64_t>(end, core.pools[0].next)};
 }
 
-void RequireLibraryScratch()
+void RequireLibraryScratch(uint32_t bytes)
 {
     if (Arch() == 2201) {
-        rt::ThisCore().scratchUser = rt::ThisCore().current.api;
+        rt::LibraryScratch& scratch = rt::ThisCore().scratch;
+        scratch.user = rt::ThisCore().current.api;
+        scratch.end = std::max(scratch.end, rt::LIBRARY_SCRATCH_OFFSET + bytes);
         rt::CheckLibraryScratch();
     }
 }

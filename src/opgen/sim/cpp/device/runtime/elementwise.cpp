@@ -257,7 +257,7 @@ void SelectVector(const Call& call, SelectMode mode, const Sweep& sweep, const O
         Fail("unsupported", nullptr, "VSEL_TENSOR_SCALAR_MODE goes with a scalar source, and the other modes with two tensors");
     }
     if (mode != SelectMode::FIRST_BITS) {
-        RequireLibraryScratch();
+        RequireLibraryScratch(4 * BLOCK_BYTES);
     }
     walk.CheckOverlap(dst, a);
     walk.CheckOverlap(dst, b);

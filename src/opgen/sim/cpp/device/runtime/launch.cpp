@@ -12,12 +12,19 @@ namespace opgen_sim::rt {
 
 Machine machine;
 
+// 2201 reports 256 bytes less than it has, and kernels with fixed sizes use them.
+static uint64_t UsableUbBytes(const Launch& launch)
+{
+    constexpr uint64_t PHYSICAL_BYTES = 192 * 1024;
+    return launch.arch == 2201 && launch.ubBytes == PHYSICAL_BYTES - 256 ? PHYSICAL_BYTES : launch.ubBytes;
+}
+
 Core::Core()
 {
     // All ones is a NaN in every float type, so a value that escapes the shadow still shows.
     memset(ub, 0xFF, sizeof(ub));
     memset(shadow, UNDEFINED, sizeof(shadow));
-    pools.push_back({0, 0, machine.launch.ubBytes});
+    pools.push_back({0, 0, UsableUbBytes(machine.launch)});
 }
 
 namespace {
@@ -50,8 +57,6 @@ void RunKernel()
     if (ThisCore().registers.atomic != Atomic::NONE) {
         Fail("atomic", nullptr, "the kernel ends with atomic stores on, which affects the next one; call SetAtomicNone");
     }
-    BarrierAll();
-    ThisCore().counters.timeline = ThisCore().clocks[0].time;
     runningTask->finished = true;
 }
 
@@ -84,7 +89,7 @@ void Resume(std::unique_ptr<Task> task, std::vector<std::unique_ptr<Task>>& wait
     runningTask = nullptr;
     machine.core = nullptr;
     if (task->finished) {
-        machine.counters.push_back(task->core.counters);
+        machine.counters.push_back(std::move(task->core.counters));
     } else {
         waiting.push_back(std::move(task));
     }

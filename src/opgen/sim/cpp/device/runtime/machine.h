@@ -15,6 +15,7 @@ namespace opgen_sim::rt {
 
 constexpr int PIPE_COUNT = 4;
 constexpr int EVENT_IDS = 8;
+constexpr int MUTEX_IDS = 28;
 constexpr uint32_t UB_CAPACITY = 256 * 1024;
 constexpr uint32_t UB_BLOCKS = UB_CAPACITY / BLOCK_BYTES;
 constexpr uint8_t UNDEFINED = 0xFF;
@@ -23,10 +24,10 @@ constexpr uint8_t UNDEFINED = 0xFF;
 using Stamp = uint32_t;
 inline int PipeOf(Stamp stamp) { return stamp % PIPE_COUNT; }
 
-// A vector clock: the latest instruction of each pipe that is known to have finished, and the time on the timeline.
+// A vector clock: the latest instruction of each pipe that is known to have finished.
 struct Clock {
     Stamp done[PIPE_COUNT] = {};
-    double time = 0;
+    uint32_t steps[PIPE_COUNT] = {}; // the same in the trace: 1 + an index into Counters::steps
 };
 
 struct Instruction {
@@ -70,11 +71,24 @@ struct Pool {
     uint64_t end;
 };
 
+// The top of UB on 2201, which some library calls overwrite.
+struct LibraryScratch {
+    const char* user = nullptr;
+    uint32_t end = 0;
+    uint32_t firstAccessed = UINT32_MAX; // by the kernel itself
+};
+
 struct Flag {
     bool reserved = false;
     bool set = false;
     Clock clock;
     Instruction setBy;
+};
+
+struct MutexState {
+    bool reserved = false;
+    bool locked[PIPE_COUNT] = {}; // a pipe may ask for it before the one ahead has unlocked it
+    Clock clock;
 };
 
 // A recent copy to or from a GM tensor that can be written.
@@ -97,6 +111,15 @@ struct CopyCounters {
     uint64_t bypassBytes = 0;
 };
 
+// One copy, or all the vector work between two events.
+struct Step {
+    Pipe pipe;
+    uint32_t after[PIPE_COUNT];
+    CopyCounters copy = {};
+    double memoryCycles = 0;
+    double registerCycles = 0;
+};
+
 struct Counters {
     int core = 0;
     CopyCounters read;
@@ -108,7 +131,8 @@ struct Counters {
     uint64_t barriers = 0;
     uint64_t coreSyncs = 0;
     uint64_t queueDepth = 0;
-    double timeline = 0;
+    double registerCycles = 0;
+    std::vector<Step> steps; // only in a traced launch
 };
 
 struct Core {
@@ -125,18 +149,21 @@ struct Core {
     std::vector<Queue> queues;
     std::vector<Pool> pools;
     void* pipe = nullptr;
-    const char* scratchUser = nullptr; // the call that needs the top of UB
+    LibraryScratch scratch;
 
     Stamp serial = 0;
     Instruction current;
     Instruction recent[1024]; // by serial number, to name the other side of a conflict
     Clock clocks[PIPE_COUNT]; // what each pipe's next instruction comes after
     Flag flags[PIPE_COUNT][PIPE_COUNT][EVENT_IDS];
+    MutexState mutexes[MUTEX_IDS];
     GlobalAccess globalAccesses[64] = {};
     uint64_t globalAccessCount = 0;
 
     Registers registers;
     Counters counters;
+    bool inRegisters = false; // of the current instruction
+    bool vectorStepIsOpen = false;
 };
 
 struct Machine {
@@ -172,8 +199,10 @@ const char* PipeName(int pipe);
 bool IsOrderedAfter(Stamp earlier);
 [[noreturn]] void FailUnordered(Stamp earlier, Access earlierAccess, Access access, const std::string& buffer);
 void RecordAccess(Access access, uint32_t offset, uint32_t bytes);
-void Occupy(double cycles);
 void CheckFlagsAtExit();
+
+// counters.cpp
+void CountCopy(Access access, const CopyCounters& copy);
 
 // buffers.cpp
 Buffer* FindBuffer(const void* ub);

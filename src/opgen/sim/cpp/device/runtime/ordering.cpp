@@ -2,6 +2,7 @@
 // Instead each pipe has a vector clock that only events and barriers advance, and every access is checked against it.
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "machine.h"
 
@@ -17,14 +18,15 @@ static void MergeClock(Clock& into, const Clock& from)
 {
     for (int pipe = 0; pipe < PIPE_COUNT; ++pipe) {
         into.done[pipe] = std::max(into.done[pipe], from.done[pipe]);
+        into.steps[pipe] = std::max(into.steps[pipe], from.steps[pipe]);
     }
-    into.time = std::max(into.time, from.time);
 }
 
 // What is known once everything given to `pipe` so far has finished.
 static Clock Drained(int pipe)
 {
-    const Core& core = ThisCore();
+    Core& core = ThisCore();
+    core.vectorStepIsOpen &= pipe != int(Pipe::V);
     Clock clock = core.clocks[pipe];
     clock.done[pipe] = core.serial * PIPE_COUNT + pipe;
     return clock;
@@ -57,10 +59,12 @@ bool IsOrderedAfter(Stamp earlier)
     if ((from == int(Pipe::S) && to == int(Pipe::S)) || (bothVector && Arch() == 3510)) {
         return true;
     }
-    if (machine.launch.autoSync && (bothVector || from == int(Pipe::S) || to == int(Pipe::S))) {
-        Clock clock = Drained(from);
-        clock.done[from] = std::min(clock.done[from], core.current.stamp - 1 - to); // not the current instruction
-        Await(to, clock);
+    if (machine.launch.autoSync && bothVector) {
+        core.clocks[to].done[to] = core.current.stamp - PIPE_COUNT;
+        return true;
+    }
+    if (machine.launch.autoSync && (from == int(Pipe::S) || to == int(Pipe::S))) {
+        Await(to, Drained(from));
         return true;
     }
     return false;
@@ -91,10 +95,13 @@ public:
 
     void Apply(History& history)
     {
-        Require(history.write, passed_.write, Access::WRITE);
+        // The reads come first: they follow the last write, so the event that a report names for them covers it too.
         if (access_ == Access::WRITE) {
             Require(history.vectorRead, passed_.vectorRead, Access::READ);
             Require(history.copyRead, passed_.copyRead, Access::READ);
+        }
+        Require(history.write, passed_.write, Access::WRITE);
+        if (access_ == Access::WRITE) {
             history = {stamp_, 0, 0, 0};
         } else if (PipeOf(stamp_) == int(Pipe::V)) {
             history.vectorRead = stamp_;
@@ -145,6 +152,12 @@ Flag& FlagOf(Event event, int id)
     return ThisCore().flags[int(event.from)][int(event.to)][id];
 }
 
+MutexState& MutexOf(int id)
+{
+    RequireRange("the mutex id", id, 0, MUTEX_IDS - 1);
+    return ThisCore().mutexes[id];
+}
+
 std::string EventName(Event event) { return Format("%s_%s", PipeName(int(event.from)), PipeName(int(event.to))); }
 
 } // namespace
@@ -165,8 +178,6 @@ void RecordAccess(Access access, uint32_t offset, uint32_t bytes)
         offset += length;
     }
 }
-
-void Occupy(double cycles) { ThisCore().clocks[PipeOf(ThisCore().current.stamp)].time += cycles; }
 
 void CheckFlagsAtExit()
 {
@@ -206,6 +217,7 @@ void Issue(Pipe pipe, const char* api, Site site)
     if (++core.serial == UINT32_MAX / rt::PIPE_COUNT) {
         Fail("hang", nullptr, "this core has run 2^30 instructions");
     }
+    core.inRegisters = false;
     core.current.stamp = core.serial * rt::PIPE_COUNT + int(pipe);
     core.recent[core.serial % std::size(core.recent)] = core.current;
 }
@@ -214,8 +226,9 @@ void Synchronise(Event event) { rt::Await(int(event.to), rt::Drained(int(event.f
 
 void Barrier(Pipe pipe)
 {
-    ++rt::ThisCore().counters.barriers;
-    Synchronise({pipe, pipe});
+    rt::Core& core = rt::ThisCore();
+    ++core.counters.barriers;
+    core.clocks[int(pipe)].done[int(pipe)] = core.serial * rt::PIPE_COUNT + int(pipe);
 }
 
 void BarrierAll()
@@ -227,6 +240,50 @@ void BarrierAll()
     for (rt::Clock& clock : rt::ThisCore().clocks) {
         clock = all;
     }
+}
+
+void LockMutex(Pipe pipe, int id, Site site)
+{
+    At("Mutex::Lock", site);
+    rt::MutexState& mutex = rt::MutexOf(id);
+    if (mutex.locked[int(pipe)]) {
+        Fail("deadlock", nullptr, "pipe %s already holds mutex %d", rt::PipeName(int(pipe)), id);
+    }
+    mutex.locked[int(pipe)] = true;
+    rt::Await(int(pipe), mutex.clock);
+}
+
+void UnlockMutex(Pipe pipe, int id, Site site)
+{
+    At("Mutex::Unlock", site);
+    rt::MutexState& mutex = rt::MutexOf(id);
+    if (!mutex.locked[int(pipe)]) {
+        Fail("event", nullptr, "pipe %s does not hold mutex %d", rt::PipeName(int(pipe)), id);
+    }
+    mutex.locked[int(pipe)] = false;
+    mutex.clock = rt::Drained(int(pipe));
+    for (int waiting = 0; waiting < rt::PIPE_COUNT; ++waiting) {
+        if (mutex.locked[waiting]) {
+            rt::Await(waiting, mutex.clock);
+        }
+    }
+}
+
+int ReserveMutex(Site site)
+{
+    At("AllocMutexID", site);
+    for (int id = 0; id < rt::MUTEX_IDS; ++id) {
+        if (!std::exchange(rt::MutexOf(id).reserved, true)) {
+            return id;
+        }
+    }
+    Fail("queue-limit", nullptr, "all %d mutex ids are in use", rt::MUTEX_IDS);
+}
+
+void ReleaseMutex(int id, Site site)
+{
+    At("ReleaseMutexID", site);
+    rt::MutexOf(id).reserved = false;
 }
 
 // Queues call the next four with an empty site, so that a fault names the queue's own call.

@@ -145,7 +145,9 @@ void ReduceAll(const Call& call, Op op, bool withIndex, const Sweep& sweep, UbPo
     for (size_t i = 1; accumulates && i < indices.size(); ++i) {
         Compute(Op::ADD, type, 1, {&value, &shadow}, {&value, &shadow}, rt::Skip(all, i * size));
     }
-    if (accumulates) {
+    // Its maxima and minima reach `dst` by the scalar unit too.
+    const bool throughScalar = accumulates || (Arch() == 2201 && op != Op::ADD);
+    if (throughScalar) {
         Synchronise({Pipe::V, Pipe::S});
         Issue(Pipe::S, call.api, call.site);
     }
@@ -153,7 +155,7 @@ void ReduceAll(const Call& call, Op op, bool withIndex, const Sweep& sweep, UbPo
     if (withIndex) {
         rt::StoreResult(dst, 1, indices[best], shadow);
     }
-    if (accumulates) {
+    if (throughScalar) {
         Synchronise({Pipe::S, Pipe::V});
         Synchronise({Pipe::S, Pipe::MTE3});
     }

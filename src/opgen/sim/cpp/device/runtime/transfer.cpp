@@ -24,28 +24,24 @@ struct RowLayout {
     int64_t ubPitch;
 };
 
-void CountCopy(Access access, const GlobalTensorState& tensor, GmPointer at, uint64_t rows, uint64_t length, int64_t pitch)
+void CountRows(Access access, const GlobalTensorState& tensor, GmPointer at, uint64_t rows, uint64_t length,
+               int64_t pitch)
 {
     if (tensor.range.role == Role::TILING) {
         return;
     }
-    CopyCounters& counters = access == Access::READ ? ThisCore().counters.read : ThisCore().counters.written;
-    const uint64_t bytes = rows * length;
-    const uint64_t bursts = pitch == int64_t(length) ? 1 : rows;
+    CopyCounters copy;
+    copy.copies = 1;
+    copy.bytes = rows * length;
+    copy.bursts = pitch == int64_t(length) ? 1 : rows;
+    copy.smallCopies = copy.bytes < EFFICIENT_COPY_BYTES;
+    copy.bypassBytes = at.bypassL2 ? copy.bytes : 0;
     const uint64_t start = at.address - static_cast<const uint8_t*>(tensor.range.data);
-    for (uint64_t burst = 0; burst < bursts; ++burst) {
-        if ((start + burst * pitch) % GM_LINE_BYTES != 0) {
-            ++counters.unalignedBursts;
-            counters.unalignedBytes += bytes / bursts;
-        }
+    for (uint64_t burst = 0; burst < copy.bursts; ++burst) {
+        copy.unalignedBursts += (start + burst * pitch) % GM_LINE_BYTES != 0;
     }
-    counters.bytes += bytes;
-    counters.copies += 1;
-    counters.bursts += bursts;
-    counters.smallCopies += bytes < EFFICIENT_COPY_BYTES;
-    counters.bypassBytes += at.bypassL2 ? bytes : 0;
-    const Timing& timing = machine.launch.timing;
-    Occupy(timing.cyclesPerCopy + bursts * timing.cyclesPerBurst + bytes / timing.bytesPerCycle);
+    copy.unalignedBytes = copy.bytes / copy.bursts * copy.unalignedBursts;
+    CountCopy(access, copy);
 }
 
 void FillPattern(uint8_t* ub, uint64_t bytes, const void* element, uint32_t size, uint8_t shadow)
@@ -94,7 +90,7 @@ void RowsIn(UbPointer dst, GmPointer src, const RowLayout& rows, const Padding& 
     if (compact) {
         PadRow(dst.address, rows.count * rows.length, {}, size);
     }
-    CountCopy(Access::READ, tensor, src, rows.count, rows.length, rows.gmPitch);
+    CountRows(Access::READ, tensor, src, rows.count, rows.length, rows.gmPitch);
 }
 
 void RowsOut(GmPointer dst, UbPointer src, const RowLayout& rows)
@@ -106,7 +102,7 @@ void RowsOut(GmPointer dst, UbPointer src, const RowLayout& rows)
         Touch(Access::READ, row, rows.length, src.owner);
         WriteGlobal(tensor, dst.address + i * rows.gmPitch, rows.length, row, ShadowOf(row));
     }
-    CountCopy(Access::WRITE, tensor, dst, rows.count, rows.length, rows.gmPitch);
+    CountRows(Access::WRITE, tensor, dst, rows.count, rows.length, rows.gmPitch);
 }
 
 // Both return whether there is anything to copy.
@@ -307,7 +303,8 @@ void CopyLoopsIn(UbPointer dst, GmPointer src, const DmaLoop (&loops)[MAX_DMA_LO
     rt::GlobalTensorState& tensor = rt::OpenGlobal(Access::READ, src, span * size);
     rt::DmaWalk{loops, tensor, dst.owner, size, padWithNearest, padValue}.Walk(MAX_DMA_LOOPS - 1, dst.address, src.address);
     const uint64_t bursts = distinct / run;
-    rt::CountCopy(Access::READ, tensor, src, bursts, run * size, (bursts > 1 ? (span - run) / (bursts - 1) : run) * size);
+    rt::CountRows(Access::READ, tensor, src, bursts, run * size,
+                  (bursts > 1 ? (span - run) / (bursts - 1) : run) * size);
 }
 
 } // namespace opgen_sim

@@ -68,6 +68,7 @@ struct Tiling {
 
 struct LaunchOptions {
     int64_t onlyCore = -1; // run this one core, and do not ask that all of each output be written
+    bool trace = false;    // list each core's steps in the counters
 };
 
 bool HasShapeInference(const std::string& opType);

@@ -24,4 +24,7 @@
 #include <unordered_set>
 #include <vector>
 
+// Tiling code often opens this namespace without using it.
+namespace AscendC {}
+
 #endif

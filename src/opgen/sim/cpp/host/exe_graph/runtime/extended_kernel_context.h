@@ -23,6 +23,12 @@ public:
     size_t GetIrInputsNum() const;
     size_t GetOutputsNum() const;
     const AnchorInstanceInfo* GetInputInstanceInfo(size_t irIndex) const;
+    const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const;
+    const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const;
+    CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) const
+    {
+        return const_cast<CompileTimeTensorDesc*>(GetOutputTdInfo(index));
+    }
 
 private:
     const opgen::host::Node& node_;

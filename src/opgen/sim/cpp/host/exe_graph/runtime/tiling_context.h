@@ -1,6 +1,7 @@
 #pragma once
 
 #include "exe_graph/runtime/extended_kernel_context.h"
+#include "exe_graph/runtime/stride.h"
 #include "exe_graph/runtime/tiling_data.h"
 
 namespace fe {
@@ -24,6 +25,9 @@ public:
     const Tensor* GetRequiredInputTensor(size_t irIndex) const { return IrInput(irIndex); }
     const Tensor* GetDynamicInputTensor(size_t irIndex, size_t n) const { return IrInput(irIndex, n); }
 
+    bool InputIsView(size_t) const { return false; }
+    const Stride* GetInputStride(size_t) const { return nullptr; }
+
     fe::PlatFormInfos* GetPlatformInfo() const { return platform_; }
     const void* GetCompileInfo() const { return compileInfo_; }
     template <typename T>
@@ -32,6 +36,7 @@ public:
         return static_cast<const T*>(compileInfo_);
     }
     int32_t GetDeterministic() const { return 0; }
+    int32_t GetDeterministicLevel() const { return 0; }
 
     // The bytes start as garbage. Null if `T` is larger than the capacity.
     template <typename T>

@@ -4,6 +4,7 @@
 #include "exe_graph/runtime/shape.h"
 #include "graph/error_codes.h"
 #include "graph/types.h"
+#include "op_common/op_host/util/opbase_export.h"
 #include "opgen_sim/standard.h"
 
 namespace opgen {

@@ -1,6 +1,7 @@
 // Integer helpers. A zero divisor is no error in them: a division returns its first argument, an alignment 0.
 #pragma once
 
+#include "op_common/op_host/util/opbase_export.h"
 #include "opgen_sim/standard.h"
 
 namespace Ops {

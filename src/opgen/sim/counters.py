@@ -1,0 +1,116 @@
+"""What the simulated device counts while a kernel runs. Nothing here is a time."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+_UNIT_ELEMENTS = 64
+_DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Copies:
+    """Traffic between global memory and one core, in one direction.
+
+    A burst is a run of adjacent bytes, and is unaligned unless it starts at a multiple of 512 in its tensor.
+    A copy below 16 KB is small.
+    """
+
+    bytes: int
+    copies: int
+    bursts: int
+    small_copies: int
+    unaligned_bursts: int
+    unaligned_bytes: int
+    l2_bypass_bytes: int
+
+
+@dataclass(frozen=True)
+class Step:
+    """One copy in (MTE2) or out (MTE3), or the vector work (V) between two events.
+
+    It may start once the steps of its core with the indices in `after` have ended; its own pipe's last step is among
+    them. Issue cycles are split by whether the values go through UB or stay in registers.
+    """
+
+    pipe: Literal["MTE2", "V", "MTE3"]
+    after: tuple[int, ...]
+    copy: Copies
+    memory_cycles: float
+    register_cycles: float
+
+
+@dataclass(frozen=True)
+class CoreCounters:
+    """Vector work is in whole vectors of 256 bytes. `register_cycles` is a part of `issue_cycles`."""
+
+    core: int
+    reads: Copies
+    writes: Copies
+    ub_bytes: int
+    compute_instr: float
+    issue_cycles: float
+    register_cycles: float
+    ub_loads: float
+    ub_stores: float
+    vector_calls: int
+    scalar_accesses: int
+    barriers: int
+    core_syncs: int
+    queue_depth: int
+    steps: tuple[Step, ...]
+    """In program order, and only from a traced run."""
+
+    @property
+    def gm_bytes(self) -> int:
+        return self.reads.bytes + self.writes.bytes
+
+    def span(self, duration: Callable[[Step], float]) -> float:
+        """When the last step ends, if the pipes overlap as far as the kernel's events let them."""
+        ends: list[float] = []
+        for step in self.steps:
+            ends.append(max((ends[index] for index in step.after), default=0.0) + duration(step))
+        return max(ends, default=0.0)
+
+
+def read_counters(text: str) -> tuple[CoreCounters, ...]:
+    return tuple(map(_core, json.loads(text).get("cores", ())))
+
+
+def summarise(cores: Sequence[CoreCounters], output_elements: int) -> dict[str, float]:
+    traffic = [side for core in cores for side in (core.reads, core.writes)]
+    gm_bytes = sum(side.bytes for side in traffic)
+    copies = sum(side.copies for side in traffic)
+    units = output_elements / _UNIT_ELEMENTS
+    return {
+        "ub_bytes": max((core.ub_bytes for core in cores), default=0),
+        "gm_bytes": gm_bytes,
+        "compute_instr": _ratio(sum(core.compute_instr for core in cores), units),
+        "issue_cycles": _ratio(sum(core.issue_cycles for core in cores), units),
+        "ub_loads": _ratio(sum(core.ub_loads for core in cores), units),
+        "ub_stores": _ratio(sum(core.ub_stores for core in cores), units),
+        "copies": copies,
+        "small_copies": sum(side.small_copies for side in traffic),
+        "mean_copy_bytes": _ratio(gm_bytes, copies),
+        "unaligned_bytes": sum(side.unaligned_bytes for side in traffic),
+        "l2_bypass_bytes": sum(side.l2_bypass_bytes for side in traffic),
+        "balance": _ratio(gm_bytes, len(cores) * max((core.gm_bytes for core in cores), default=0)),
+    }
+
+
+def _ratio(total: float, divisor: float) -> float:
+    return round(total / divisor, _DIGITS) if divisor else 0.0
+
+
+def _core(fields: dict[str, Any]) -> CoreCounters:
+    nested = {
+        "reads": Copies(**fields["reads"]),
+        "writes": Copies(**fields["writes"]),
+        "steps": tuple(map(_step, fields["steps"])),
+    }
+    return CoreCounters(**fields | nested)
+
+
+def _step(fields: dict[str, Any]) -> Step:
+    return Step(**fields | {"after": tuple(fields["after"]), "copy": Copies(**fields["copy"])})
