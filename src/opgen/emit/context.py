@@ -1,13 +1,14 @@
 """What every part of the emitter is given, and how it renders a template."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Literal
 
 import jinja2
 
 from opgen.emit.layout import Layout, Paths, include_path
 from opgen.formula.operator import Operator
+from opgen.lower import Lowered, lower
 from opgen.resources import TEMPLATES
 from opgen.spec.model import OpSpec
 
@@ -43,6 +44,10 @@ class Context:
     @property
     def spec(self) -> OpSpec:
         return self.operator.spec
+
+    @cached_property
+    def lowered(self) -> Lowered:
+        return lower(self.operator)
 
     @property
     def paths(self) -> Paths:

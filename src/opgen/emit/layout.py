@@ -37,6 +37,16 @@ class Paths:
         return f"op_host/{self.name}_rules.h"
 
     @property
+    def plan(self) -> str:
+        return f"op_host/{self.name}_plan.h"
+
+    def host_header(self, part: str) -> str:
+        return f"op_host/{self.name}_{part}.h"
+
+    def kernel_header(self, part: str) -> str:
+        return f"op_kernel/{self.name}_{part}.h"
+
+    @property
     def tiling_header(self) -> str:
         return f"op_host/{self.name}_tiling.h"
 

@@ -4,7 +4,7 @@ from opgen.errors import InputError
 from opgen.formula import operations
 from opgen.formula.graph import Graph, Node
 from opgen.formula.operator import Extent, Operator, Pattern
-from opgen.spec.model import OpSpec, ShapeRule
+from opgen.spec.model import OpSpec, Port, ShapeRule
 
 VECTOR_RULES = (ShapeRule.VECTOR, ShapeRule.SCALAR_OR_VECTOR)
 _NARROW_TO_WIDE = list(Extent)
@@ -40,9 +40,17 @@ def infer_pattern(spec: OpSpec, graph: Graph) -> Operator:
             extent = Extent.FULL if set(input_extents.values()) - {Extent.SCALAR} != {Extent.DOUBLE} else Extent.DOUBLE
         if not port.keepdims and extent is not Extent.ROW:
             raise InputError(f"'{port.name}' has no reduced axis to drop", port.position, "remove 'keepdims: false'")
+        _check_in_place(spec, port, extent, input_extents)
         output_extents[port.name] = extent
     axis = along_axis[0].value if along_axis else None
     return Operator(spec, graph, pattern, axis, extents, input_extents, output_extents)
+
+
+def _check_in_place(spec: OpSpec, output: Port, extent: Extent, input_extents: dict[str, Extent]) -> None:
+    for port in spec.inputs:
+        if port.name == output.name and (input_extents[port.name] is not extent or port.shape in VECTOR_RULES):
+            message = f"'{port.name}' is updated in place, but its new value has another shape"
+            raise InputError(message, output.position, "give the output a name of its own")
 
 
 def _check_one_axis(graph: Graph, along_axis: list[Node]) -> None:

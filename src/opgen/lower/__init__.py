@@ -13,7 +13,7 @@ from opgen.lower.algebra import simplify
 from opgen.lower.allocate import allocate, invariants
 from opgen.lower.ir import Builder, Kind, Value
 from opgen.lower.narrowing import narrow_to_half
-from opgen.lower.plan import temporary_count
+from opgen.lower.plan import MAX_COMPUTE_BUFFERS, compute_buffers, temporary_count
 from opgen.lower.program import Body, Program, Stage, Temporary
 from opgen.lower.selection import drop_idle_roundings
 from opgen.lower.stages import cut_stages
@@ -29,7 +29,7 @@ _REGISTERS = 30
 
 @dataclass(frozen=True)
 class Lowered:
-    """`programs` is keyed by family, signature and variant number. `rewrites` describes what was done to the formula."""
+    """`programs` is keyed by family, signature and variant number. `rewrites` says what was done to the formula."""
 
     variants: tuple[Variant, ...]
     programs: Mapping[tuple[Family, Signature, int], Program]
@@ -39,23 +39,31 @@ class Lowered:
 def lower(operator: Operator) -> Lowered:
     spec = operator.spec
     variants, rewrites = find_variants(Builder(), operator)
-    stage_count = _reduction_depth(operator) + 1
-    limit = spec.buffers.max_temps
-    programs = {}
-    for family in spec.families:
-        for number, variant in enumerate(variants):
-            for signature, stores in variant.stores.items():
-                for constant_tiles in reversed(range(_CONSTANT_TILES + 1)):
-                    program = _program(stores, family, stage_count, constant_tiles, rewrites)
-                    needed = temporary_count(program, family)
-                    if limit is None or needed <= limit:
-                        break
-                else:
-                    soc = next(soc for soc in spec.socs if soc.family is family)
-                    message = f"{signature.main} on {soc} needs {needed} temporaries, and max_temps is {limit}"
-                    raise InputError(message, spec.buffers.position, "raise max_temps or simplify the formula")
-                programs[family, signature, number] = program
+    programs = {
+        (family, signature, number): _fitting_program(operator, signature, stores, family, rewrites)
+        for family in spec.families
+        for number, variant in enumerate(variants)
+        for signature, stores in variant.stores.items()
+    }
     return Lowered(tuple(variants), programs, tuple(dict.fromkeys(rewrites)))
+
+
+def _fitting_program(
+    operator: Operator, signature: Signature, stores: list[Value], family: Family, rewrites: list[str]
+) -> Program:
+    """Gives up constant tiles until the program is within `max_temps` and the chip's count of buffers."""
+    spec, limit = operator.spec, operator.spec.buffers.max_temps
+    for constant_tiles in reversed(range(_CONSTANT_TILES + 1)):
+        program = _program(stores, family, _reduction_depth(operator) + 1, constant_tiles, rewrites)
+        temporaries, buffers = temporary_count(program, family), len(compute_buffers(program, family))
+        if (limit is None or temporaries <= limit) and buffers <= MAX_COMPUTE_BUFFERS:
+            return program
+    subject = f"{signature.main} on {next(soc for soc in spec.socs if soc.family is family)}"
+    if buffers > MAX_COMPUTE_BUFFERS:
+        message = f"{subject} keeps {buffers} values at once, and a kernel has buffers for {MAX_COMPUTE_BUFFERS}"
+        raise InputError(message, spec.formula.position(1, 0), "use each value sooner, or make two operators")
+    message = f"{subject} needs {temporaries} temporaries, and max_temps is {limit}"
+    raise InputError(message, spec.buffers.position, "raise max_temps or simplify the formula")
 
 
 def _reduction_depth(operator: Operator) -> int:
@@ -65,7 +73,9 @@ def _reduction_depth(operator: Operator) -> int:
     return max(depths.values())
 
 
-def _program(stores: list[Value], family: Family, stage_count: int, constant_tiles: int, rewrites: list[str]) -> Program:
+def _program(
+    stores: list[Value], family: Family, stage_count: int, constant_tiles: int, rewrites: list[str]
+) -> Program:
     narrowed = narrow_to_half(stores) if stage_count == 1 else None
     if narrowed:
         rewrites.append("float16 arithmetic, where it is exact")
@@ -83,7 +93,9 @@ def _program(stores: list[Value], family: Family, stage_count: int, constant_til
 
     return Program(
         body(positions, Scope.POSITION),
-        tuple(Stage(body(each.tile, Scope.TILE), tuple(each.reductions), body(each.rows, Scope.ROW)) for each in stages),
+        tuple(
+            Stage(body(each.tile, Scope.TILE), tuple(each.reductions), body(each.rows, Scope.ROW)) for each in stages
+        ),
     )
 
 

@@ -1,18 +1,16 @@
 """Gives each value of a body a place, reusing temporaries as soon as their values are dead."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import count
 
-from opgen.dtypes import DType
+from opgen.lower.barriers import with_barriers
 from opgen.lower.ir import Kind, Value, users_of
-from opgen.lower.program import KIND_BYTES, Body, Instruction, Place, Temporary
+from opgen.lower.program import KIND_BYTES, NATIVE_KINDS, Body, Instruction, Place, Temporary
 from opgen.lower.schedule import order, statement_numbers
 from opgen.lower.scopes import scopes_of
 from opgen.lower.streams import Scope, Stream
 
 _IN_PLACE = frozenset({"add_product", "multiply_add"})
-_NATIVE_KINDS = {DType.FLOAT32: Kind.FLOAT, DType.INT32: Kind.INT32, DType.FLOAT16: Kind.HALF}
 
 
 def invariants(stores: Sequence[Value]) -> list[Value]:
@@ -29,7 +27,9 @@ def allocate(stores: Sequence[Value], hoisted: Sequence[Value], scope: Scope, la
     allocator = _Allocator(stores, hoisted, scope, in_memory)
     setup = allocator.run(order(hoisted))
     loop = allocator.run(order(stores, set(hoisted)), stores)
-    return Body(scope, lane, *((_with_barriers(setup), _with_barriers(loop)) if in_memory else (setup, loop)))
+    if in_memory:
+        setup, loop = with_barriers(setup, repeats=False), with_barriers(loop, repeats=True)
+    return Body(scope, lane, setup, loop)
 
 
 class _Allocator:
@@ -60,7 +60,7 @@ class _Allocator:
         return self._last_use[value] == time and value not in self._hoisted and not value.is_scalar
 
     def _is_native(self, stream: Stream, kind: Kind) -> bool:
-        return self._in_memory and stream.scope is self._scope and _NATIVE_KINDS.get(stream.dtype) is kind
+        return self._in_memory and stream.scope is self._scope and NATIVE_KINDS.get(stream.dtype) is kind
 
     def _is_array(self, value: Value) -> bool:
         """Whether instructions read the value where it was copied to."""
@@ -80,7 +80,8 @@ class _Allocator:
             is_free = value in starts and value not in self._destination and not self._is_array(value)
             if is_free and self._is_native(store.detail, value.kind):
                 self._destination[value] = store.detail
-                self._spare_until[store.detail] = starts[value]
+                # The copy that starts a multiply-add would overwrite an operand that is yet to be read.
+                self._spare_until[store.detail] = starts[value] - 0.5 * (values[starts[value]].op in _IN_PLACE)
             else:
                 self._spare_until[store.detail] = times[store] - 0.5
 
@@ -132,18 +133,3 @@ class _Allocator:
     def _named(slot: Temporary | Stream, value: Value) -> Place:
         name = value.builder.names.get(value, "")
         return Place(slot, value.kind, name, value.index if name else 0)
-
-
-def _with_barriers(instructions: tuple[Instruction, ...]) -> tuple[Instruction, ...]:
-    """Vector instructions overlap unless a barrier parts them. The first also follows the previous tile's last."""
-    result: list[Instruction] = []
-    read: set[Temporary | Stream] = set()
-    written: set[Temporary | Stream] = set()
-    for instruction in instructions:
-        reads = {operand.slot for operand in instruction.operands if isinstance(operand, Place)}
-        # The second operand of a load is its scratch space.
-        writes = {instruction.result.slot} | {slot for slot in reads if instruction.op == "load" and isinstance(slot, Temporary)}
-        barrier = not result or bool(reads & written or writes & (read | written))
-        read, written = (reads, writes) if barrier else (read | reads, written | writes)
-        result.append(replace(instruction, barrier=barrier))
-    return tuple(result)

@@ -23,7 +23,10 @@ def _rounding(function: Callable[[float], int]) -> Callable[[float], float]:
 
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs", "lt", "le", "gt", "ge", "eq", "ne")},
+    **{
+        name: getattr(operator, name)
+        for name in ("add", "sub", "mul", "neg", "abs", "lt", "le", "gt", "ge", "eq", "ne")
+    },
     **{name: getattr(math, name) for name in ("sqrt", "exp", "log", "expm1", "log1p", "tanh", "erf", "erfc", "pow")},
     "div": operator.truediv,
     "min": _extreme(min),

@@ -1,5 +1,6 @@
 """The one buffer plan: the kernel allocates from it, and tiling divides UB by it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from opgen.chips import Family
@@ -10,6 +11,12 @@ from opgen.lower.streams import Role, Scope, Stream
 _CARRIER_NAMES = {Scope.TILE: "kept", Scope.ROW: "rows", Scope.POSITION: "positions"}
 SCRATCH = "temp0"
 WORD_OFFSETS = "wordOffsets"
+
+PADDING_BYTES = 256
+"""Follows each array. On ascend910b it puts neighbours in other banks; on ascend950 a last load may run into it."""
+USABLE_UB_BYTES = {Family.MEMORY: 184 * 1024, Family.REGISTER: 248 * 1024}
+MAX_COMPUTE_BUFFERS = 44
+"""A kernel may have 64 buffers. The rest are for its queues, and for broadcasting or transposing."""
 
 
 @dataclass(frozen=True)
@@ -22,10 +29,31 @@ class Buffer:
     stacked: bool = False
 
 
+@dataclass(frozen=True)
+class BufferPlan:
+    """`queued` has an array in a queue slot for each port, or half of one, that the kernel moves."""
+
+    queued: tuple[Stream, ...]
+    buffers: tuple[Buffer, ...]
+
+    def queued_in(self, scope: Scope) -> list[Stream]:
+        return [stream for stream in self.queued if stream.scope is scope]
+
+    def queued_bytes(self, scope: Scope) -> int:
+        return sum(stream.dtype.size for stream in self.queued_in(scope))
+
+    def buffer_bits(self, scope: Scope, stacked: bool = False) -> int:
+        return sum(buffer.bits for buffer in self.buffers if buffer.scope is scope and buffer.stacked == stacked)
+
+
 def buffer_name(slot: Temporary | Stream) -> str:
     if isinstance(slot, Temporary):
         return f"{'mask' if slot.is_mask else 'temp'}{slot.number}"
     return f"{_CARRIER_NAMES[slot.scope]}{slot.name}"
+
+
+def plan_buffers(queued: Collection[Stream], program: Program, family: Family) -> BufferPlan:
+    return BufferPlan(tuple(queued), tuple(compute_buffers(program, family)))
 
 
 def compute_buffers(program: Program, family: Family) -> list[Buffer]:
@@ -42,6 +70,7 @@ def compute_buffers(program: Program, family: Family) -> list[Buffer]:
     outputs = [stream for stream in program.streams if stream.role is Role.OUTPUT]
     if family is Family.MEMORY and any(stream.dtype is DType.INT64 for stream in outputs):
         bits[WORD_OFFSETS] = 64
+        bits[SCRATCH] = 64
     results = {reduction.result for reduction in program.reductions}
     carriers = {buffer_name(stream): stream for stream in program.streams if stream.role is Role.CARRIER}
     return [

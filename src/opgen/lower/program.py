@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from opgen.dtypes import DType
 from opgen.lower.ir import Kind, Value
 from opgen.lower.stages import Reduction
 from opgen.lower.streams import Scope, Stream
 
 KIND_BYTES = {Kind.FLOAT: 4, Kind.INT32: 4, Kind.HALF: 2, Kind.BFLOAT: 2}
+NATIVE_KINDS = {DType.FLOAT32: Kind.FLOAT, DType.INT32: Kind.INT32, DType.FLOAT16: Kind.HALF}
+"""The dtypes whose arrays an instruction can work on as they are."""
 
 
 @dataclass(frozen=True)

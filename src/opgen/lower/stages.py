@@ -53,7 +53,9 @@ class _Cutter:
             self._visit([r.args[0] for r in reductions if self._depths[r] == number + 1], number, buffered=True)
         self._visit(outputs, len(self._stages) - 1, buffered=False)
         crossing = sorted(set(reductions).union(*self._frontiers), key=lambda value: value.index)
-        positions = [self._store(value, self._carry(value)) for value in crossing if self._scopes[value] is Scope.POSITION]
+        positions = [
+            self._store(value, self._carry(value)) for value in crossing if self._scopes[value] is Scope.POSITION
+        ]
         for value in crossing:
             if self._scopes[value] is Scope.ROW:
                 carrier = self._carry(value)
@@ -65,7 +67,9 @@ class _Cutter:
             self._stages[-2].rows += [store for store in self._stores if store.detail.scope is Scope.ROW]
         for value in reductions:
             source = tiles.get(value.args[0]) or value.args[0].detail.stream
-            self._stages[self._depths[value] - 1].reductions.append(Reduction(value.detail, source, self._carriers[value]))
+            self._stages[self._depths[value] - 1].reductions.append(
+                Reduction(value.detail, source, self._carriers[value])
+            )
         for stage, frontier in zip(self._stages, self._frontiers, strict=True):
             stage.tile = _loading(stage.tile, {value: self._carriers.get(value) or tiles[value] for value in frontier})
             stage.rows = _loading(stage.rows, {value: self._carriers[value] for value in reductions})

@@ -160,8 +160,9 @@ class _Translation:
         stream = Stream(name, Role.INPUT, dtype, Scope.POSITION if along_axis else Scope.TILE, half)
         kind = Kind.FLOAT if dtype.is_float else Kind.INT32
         low, high = (self._builder.make(op, kind=kind, detail=Access(stream, word)) for word in (0, 1))
-        self._builder.statements.pop(low, None)
-        self._builder.names.setdefault(low, name)
+        for word, word_name in ((low, name), (high, f"{name}_high")):
+            self._builder.statements.pop(word, None)
+            self._builder.names.setdefault(word, word_name)
         if dtype.is_float:
             return low
         if dtype is DType.BOOL:

@@ -88,7 +88,9 @@ def _assuming(variant: Variant, condition: Value, outcome: bool) -> Variant:
     builder = condition.builder
 
     def decide(value: Value, args: list[Value]) -> Value:
-        args = [builder.const(outcome == (arg is condition), Kind.BOOL) if _bare(arg) is condition else arg for arg in args]
+        args = [
+            builder.const(outcome == (arg is condition), Kind.BOOL) if _bare(arg) is condition else arg for arg in args
+        ]
         return builder.make(value.op, *args, kind=value.kind, detail=value.detail)
 
     stores = {signature: rewrite(roots, decide) for signature, roots in variant.stores.items()}

@@ -1,0 +1,161 @@
+"""The terms without a tensor as host C++: the scalars that tiling hands to the kernel, and the choice of variant."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from opgen.dtypes import DType
+from opgen.emit import cpp
+from opgen.emit.identifiers import Identifiers, stem
+from opgen.emit.kernel.model import KernelModel
+from opgen.lower.ir import Kind, Value, walk
+
+_INFIX = {"add": "+", "sub": "-", "mul": "*", "div": "/", "and": "&&", "or": "||", "shift_right": ">>"}
+_COMPARISONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
+_STANDARD = {name: name for name in ("exp", "log", "sqrt", "expm1", "log1p", "tanh", "erf", "erfc", "pow", "fma")} | {
+    "floor": "floor",
+    "ceil": "ceil",
+    "trunc": "trunc",
+    "round": "nearbyint",
+}
+_HELPERS = {
+    "min": "Minimum",
+    "max": "Maximum",
+    "sigmoid": "Sigmoid",
+    "softplus": "Softplus",
+    "rsqrt": "Rsqrt",
+    "erfinv": "Erfinv",
+    "half_below": "Float16Below",
+}
+_MAX_INLINE_LENGTH = 100
+
+
+@dataclass(frozen=True)
+class HostFunction:
+    """Expressions, the local variables that they need, and the parameters that they read."""
+
+    locals: tuple[str, ...]
+    results: tuple[str, ...]
+    reads: frozenset[str]
+
+
+@dataclass(frozen=True)
+class HostTerms:
+    """`variant` has the test for each variant but the last, and `scalars` the value of each field."""
+
+    variant: HostFunction
+    scalars: HostFunction
+    helpers: frozenset[str]
+
+
+def describe_terms(model: KernelModel) -> HostTerms | None:
+    """None if the kernel needs nothing of the kind."""
+    conditions = [variant.conditions for variant in model.lowered.variants[:-1]]
+    if not conditions and not model.fields:
+        return None
+    tests = _Printer(model, [value for each in conditions for value, _ in each])
+    values = _Printer(model, list(model.fields))
+    return HostTerms(
+        tests.function(tests.conjunction(each) for each in conditions),
+        values.function(map(values.text, model.fields)),
+        frozenset(tests.helpers | values.helpers),
+    )
+
+
+class _Printer:
+    """A term that is used twice, or has grown long, gets a local variable."""
+
+    def __init__(self, model: KernelModel, roots: Sequence[Value]) -> None:
+        self._inputs = [port.name for port in model.operator.spec.inputs]
+        self._texts: dict[Value, str] = {}
+        self._compound: set[Value] = set()
+        self._locals: list[str] = []
+        self.helpers: set[str] = set()
+        self._reads: set[str] = set()
+        values = walk(roots, into_host=True)
+        uses = Counter([*roots, *(arg for value in values for arg in value.args)])
+        names = Identifiers()
+        for value in values:
+            text = self._expression(value)
+            if value.args and (uses[value] > 1 or len(text) > _MAX_INLINE_LENGTH):
+                name = value.builder.names.get(value, "")
+                self._texts[value] = names.name(value, f"{stem(name)}Term" if name else "term")
+                self._locals.append(f"const {value.kind.value} {self._texts[value]} = {text};")
+                self._compound.discard(value)
+            else:
+                self._texts[value] = text
+
+    def text(self, value: Value) -> str:
+        return self._texts[value]
+
+    def conjunction(self, outcomes: Sequence[tuple[Value, bool]]) -> str:
+        if len(outcomes) == 1 and outcomes[0][1]:
+            return self.text(outcomes[0][0])
+        return " && ".join("!" * (not outcome) + self._operand(value) for value, outcome in outcomes)
+
+    def function(self, results: Iterable[str]) -> HostFunction:
+        return HostFunction(tuple(self._locals), tuple(results), frozenset(self._reads))
+
+    def _operand(self, value: Value) -> str:
+        return f"({self._texts[value]})" if value in self._compound else self._texts[value]
+
+    def _compose(self, value: Value, text: str) -> str:
+        self._compound.add(value)
+        return text
+
+    def _call(self, helper: str, *args: Value, template: str = "") -> str:
+        self.helpers.add(helper)
+        return f"{helper}{template}({', '.join(map(self.text, args))})"
+
+    def _expression(self, value: Value) -> str:
+        if not value.args:
+            return self._leaf(value)
+        op, args = value.op, value.args
+        operands = [self._operand(arg) for arg in args]
+        if args[0].kind is Kind.STRING:
+            self.helpers.add("strcmp")
+            return self._compose(value, f"std::strcmp({', '.join(operands)}) {_COMPARISONS[op]} 0")
+        if value.kind in (Kind.INT32, Kind.INT64) and op in ("add", "sub", "mul", "neg", "abs"):
+            return self._call(f"Wrapping{op.capitalize()}", *args, template=f"<{value.kind.value}>")
+        if op in _INFIX | _COMPARISONS:
+            return self._compose(value, f" {(_INFIX | _COMPARISONS)[op]} ".join(operands))
+        if op in ("neg", "not"):
+            return self._compose(value, ("-" if op == "neg" else "!") + operands[0])
+        if op == "select":
+            return self._compose(value, "{} ? {} : {}".format(*operands))
+        if op == "abs" or op in _STANDARD:
+            return f"std::{_STANDARD.get(op, 'fabs')}({', '.join(map(self.text, args))})"
+        if op == "round_to":
+            return self._call("ToFloat16" if value.detail is DType.FLOAT16 else "ToBfloat16", *args)
+        if op == "convert" and args[0].kind is Kind.FLOAT:
+            return self._call("Saturated", *args, template=f"<{value.kind.value}>")
+        if op in ("convert", "wrap"):
+            return f"static_cast<{value.kind.value}>({self.text(args[0])})"
+        return self._call(_HELPERS[op], *args, template=f"<{value.kind.value}>" if op in ("min", "max") else "")
+
+    def _leaf(self, value: Value) -> str:
+        if value.is_const:
+            text = _literal(value)
+            return self._compose(value, text) if text.startswith("-") else text
+        if value.op == "attr":
+            self._reads.add("attrs")
+            return f"attrs.{cpp.attr_field(value.detail)}"
+        if value.op == "row_length":
+            return "static_cast<float>(data.length)"
+        self._reads.add("inputs")
+        shape = f"inputs[{self._inputs.index(value.detail)}]"
+        if value.op == "present":
+            return self._compose(value, f"{shape} != nullptr")
+        self.helpers.add("IsOneElement")
+        return f"IsOneElement({shape})"
+
+
+def _literal(value: Value) -> str:
+    if value.kind is Kind.BOOL:
+        return "true" if value.detail else "false"
+    if value.kind is Kind.STRING:
+        return cpp.string_literal(value.detail)
+    if value.kind is Kind.FLOAT:
+        return cpp.float_literal(value.detail)
+    text = cpp.integer_literal(value.detail)
+    return f"int64_t{{{text}}}" if value.kind is Kind.INT64 else text

@@ -1,0 +1,133 @@
+"""The compute class of one chip family: its methods, with one branch for each distinct body."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from opgen.chips import Family
+from opgen.emit.kernel.dispatch import chain
+from opgen.emit.kernel.memory import MemoryWriter
+from opgen.emit.kernel.model import Instance, KernelModel
+from opgen.emit.kernel.register import RegisterWriter
+from opgen.emit.kernel.writer import VectorFunction, Writer
+from opgen.formula.operator import Pattern
+from opgen.lower.ir import Kind
+from opgen.lower.plan import SCRATCH, Buffer, buffer_name
+from opgen.lower.program import Body, Program
+from opgen.lower.streams import Scope
+
+_LENGTHS = {Scope.TILE: "tiling.tile", Scope.ROW: "tiling.rowCapacity", Scope.POSITION: "tiling.positionCapacity"}
+_ELEMENTS = {16: "half", 32: "float", 64: "int64_t"}
+_FOLDS = {"add": "Fold::SUM", "max": "Fold::MAX", "min": "Fold::MIN"}
+_TILES = "const Arrays& tiles"
+
+
+Write = Callable[[Instance], list[str]]
+"""Gives the statements for one instantiation of the class."""
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    parameters: tuple[str, ...]
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ComputeClass:
+    """`values` has the C++ type of each member that is no buffer."""
+
+    methods: tuple[Method, ...]
+    functions: dict[VectorFunction, str]
+    buffers: tuple[str, ...]
+    values: dict[str, str]
+    helpers: set[str]
+
+
+def describe_compute(model: KernelModel, family: Family) -> ComputeClass:
+    writer = MemoryWriter(model) if family is Family.MEMORY else RegisterWriter(model)
+    instances = list(model.instances(family))
+    methods = [_method(name, parameters, [write], instances) for name, parameters, write in _methods(writer)]
+    init = _init(writer, family, instances)
+    buffers = sorted({buffer.name for instance in instances for buffer in model.plan(family, instance).buffers})
+    return ComputeClass((init, *methods), writer.functions, tuple(buffers), writer.scalars.members, writer.helpers)
+
+
+def _method(name: str, parameters: Sequence[str], parts: Sequence[Write], instances: Sequence[Instance]) -> Method:
+    """Each part gets an `if constexpr` chain of its own."""
+    written = [{instance.case: tuple(write(instance)) for instance in instances} for write in parts]
+    bodies = [" ".join(line for part in written for line in part[each.case] if line[:2] != "//") for each in instances]
+
+    def declared(parameter: str) -> str:
+        type_, _, variable = parameter.rpartition(" ")
+        uses = [bool(re.search(rf"(?<![\w.]){variable}\b", body)) for body in bodies]
+        return parameter if all(uses) else f"[[maybe_unused]] {parameter}" if any(uses) else f"{type_} /* {variable} */"
+
+    return Method(name, tuple(map(declared, parameters)), tuple(line for part in written for line in chain(part)))
+
+
+def _init(writer: Writer, family: Family, instances: Sequence[Instance]) -> Method:
+    model = writer.model
+
+    def assign(instance: Instance) -> list[str]:
+        scalars = (scalar for body in instance.program.bodies for scalar in body.scalars)
+        return [*writer.geometry(), *writer.scalars.assignments(scalars)]
+
+    def allocate(instance: Instance) -> list[str]:
+        return [_allocation(buffer) for buffer in model.plan(family, instance).buffers]
+
+    tiling = f"const {model.operator.spec.op}TilingData& tiling"
+    parameters = ("const Addresses& addresses", tiling, "AscendC::TPipe& pipe")
+    return _method("Init", parameters, [assign, allocate, writer.setup], instances)
+
+
+def _methods(writer: Writer) -> Iterator[tuple[str, tuple[str, ...], Write]]:
+    programs = list(writer.model.lowered.programs.values())
+
+    def running(name: str, size: str, pick: Callable[[Program], Body]) -> Iterator[tuple[str, tuple[str, ...], Write]]:
+        if any(pick(program).loop for program in programs):
+            yield name, (_TILES, size), lambda instance: writer.body(name, pick(instance.program), instance)
+
+    if writer.model.operator.pattern is not Pattern.REDUCE:
+        yield from running("Map", "uint32_t count", lambda program: program.stages[0].tile)
+        return
+    yield from running("ConvertVectors", "uint32_t count", lambda program: program.positions)
+    for number in range(len(programs[0].stages)):
+        stage = _StageWriter(writer, number)
+        yield from running(f"Map{number}", "const Block& block", stage.tile)
+        if number < len(programs[0].stages) - 1:
+            yield f"Reduce{number}", (_TILES, "const Block& block", "uint32_t level"), stage.reduce
+            yield f"Merge{number}", ("uint32_t level", "uint32_t count"), stage.merge
+        yield from running(f"FinishRows{number}", "uint32_t count", stage.rows)
+
+
+@dataclass(frozen=True)
+class _StageWriter:
+    writer: Writer
+    number: int
+
+    def tile(self, program: Program) -> Body:
+        return program.stages[self.number].tile
+
+    def rows(self, program: Program) -> Body:
+        return program.stages[self.number].rows
+
+    def reduce(self, instance: Instance) -> list[str]:
+        return [
+            f"ReduceBlock<{_FOLDS[each.op]}, LINES_ARE_ROWS>("
+            f"{buffer_name(each.result)}_.Get<float>()[level * rowCapacity_], "
+            f"{self.writer.tensor(each.source, Kind.FLOAT)}, {SCRATCH}_.Get<float>(), block);"
+            for each in instance.program.stages[self.number].reductions
+        ]
+
+    def merge(self, instance: Instance) -> list[str]:
+        return [
+            f"MergeLevels<{_FOLDS[each.op]}>({buffer_name(each.result)}_.Get<float>(), level, rowCapacity_, count);"
+            for each in instance.program.stages[self.number].reductions
+        ]
+
+
+def _allocation(buffer: Buffer) -> str:
+    length = "tiling.levels * " * buffer.stacked + _LENGTHS[buffer.scope]
+    size = f"ArrayBytes<{_ELEMENTS[buffer.bits]}>({length})" if buffer.bits > 1 else f"{length} / BITS_PER_BYTE"
+    return f"pipe.InitBuffer({buffer.name}_, {size});"

@@ -1,0 +1,153 @@
+"""Writes instructions as calls of the memory API (ascend910b and ascend910_93)."""
+
+from collections.abc import Sequence
+
+from opgen.dtypes import DType
+from opgen.emit.identifiers import Identifiers, stem
+from opgen.emit.kernel.model import Instance
+from opgen.emit.kernel.writer import COMPARE_MODES, KIND_SUFFIXES, ROUND_MODES, Writer, is_per_line
+from opgen.formula import operations
+from opgen.lower.ir import Kind, Value
+from opgen.lower.plan import SCRATCH, WORD_OFFSETS, buffer_name
+from opgen.lower.program import KIND_BYTES, NATIVE_KINDS, Body, Instruction, Place, Temporary
+from opgen.lower.streams import Role, Stream
+
+BARRIER = "AscendC::PipeBarrier<PIPE_V>();"
+_CALLS = {
+    **{op: op.capitalize() for op in ("add", "sub", "mul", "div", "min", "max", "abs", "exp", "sqrt")},
+    "log": "Ln",
+    "leaky": "LeakyRelu",
+    "shift_right": "ShiftRight",
+    "fill": "Duplicate",
+    "add_product": "Axpy",
+}
+_SCALAR_FORMS = frozenset({"add", "mul", "min", "max"})
+_NARROW_DTYPES = {Kind.HALF: DType.FLOAT16, Kind.BFLOAT: DType.BFLOAT16}
+
+
+class MemoryWriter(Writer):
+    def setup(self, instance: Instance) -> list[str]:
+        lines = []
+        if any(stream.dtype is DType.INT64 and stream.role is Role.OUTPUT for stream in instance.program.streams):
+            table, scratch = f"{WORD_OFFSETS}_.Get<int32_t>()", f"{SCRATCH}_.Get<float>()"
+            lines.append(f"{self.helper('BuildWordOffsets')}({table}, {scratch}, tile);")
+        body = instance.program.stages[0].tile
+        if body.setup:
+            lines += ["// These are the same for every tile.", *_Calls(self, body, instance, "tile").lines(body.setup)]
+        return ["const uint32_t tile = static_cast<uint32_t>(tiling.tile);", *lines, BARRIER] if lines else []
+
+    def body(self, method: str, body: Body, instance: Instance) -> list[str]:
+        if not body.loop:
+            return []
+        lines = _Calls(self, body, instance, "count").lines(body.loop)
+        return ["const uint32_t count = block.Span();", *lines] if self.is_blocked(body) else lines
+
+
+class _Calls:
+    """The calls of one body, after the declarations of the tensors that they name."""
+
+    def __init__(self, writer: Writer, body: Body, instance: Instance, count: str) -> None:
+        self._writer = writer
+        self._body = body
+        self._instance = instance
+        self._count = count
+        self._names = Identifiers()
+        self._declarations: dict[str, str] = {}
+
+    def lines(self, instructions: Sequence[Instruction]) -> list[str]:
+        calls = list(self._writer.commented(instructions, self._with_barrier))
+        # The stages of a reduction share buffers, so each waits for the one before.
+        if self._writer.model.has("ROWS") and not instructions[0].barrier:
+            calls.insert(0, BARRIER)
+        return [*self._declarations.values(), *calls]
+
+    def _with_barrier(self, instruction: Instruction) -> list[str]:
+        return [*[BARRIER] * instruction.barrier, f"{self._call(instruction)};"]
+
+    def _call(self, instruction: Instruction) -> str:
+        op, result, operands = instruction.op, instruction.result, instruction.operands
+        if op in ("load", "store", "move"):
+            return self._transfer(instruction)
+        first = operands[0]
+        kind = first.kind if op in operations.COMPARISONS else result.kind
+        arguments = [self._operand(operand, kind) for operand in (result, *operands)]
+        has_scalar = isinstance(operands[-1], Value)
+        if op in operations.COMPARISONS:
+            whole = f"{self._writer.helper('WholeRepeats')}<{kind.value}>({self._count})"
+            return _text("Compares" if has_scalar else "Compare", *arguments, COMPARE_MODES[op], whole)
+        if op in operations.LOGICAL:
+            return f"{self._writer.helper('Mask' + op.capitalize())}({', '.join(arguments)}, {self._count})"
+        if op == "pick" and kind is Kind.INT32:
+            return f"{self._writer.helper('SelectInt')}({', '.join(arguments)}, {self._count})"
+        if op == "pick":
+            mode = f"AscendC::SELMODE::VSEL_TENSOR_{'SCALAR' if has_scalar else 'TENSOR'}_MODE"
+            return _text("Select", *arguments, mode, self._count)
+        if op in ROUND_MODES:
+            return self._cast(arguments[0], arguments[1], ROUND_MODES[op])
+        if op == "convert":
+            widens = KIND_BYTES[first.kind] < KIND_BYTES[kind]
+            mode = "CAST_TRUNC" if kind is Kind.INT32 else "CAST_NONE" if widens else "CAST_RINT"
+            return self._cast(arguments[0], arguments[1], mode)
+        return _text(_CALLS[op] + "s" * (has_scalar and op in _SCALAR_FORMS), *arguments, self._count)
+
+    def _transfer(self, instruction: Instruction) -> str:
+        op, result, source = instruction.op, instruction.result, instruction.operands[0]
+        assert isinstance(source, Place)
+        stream = {"load": source.slot, "store": result.slot}.get(op)
+        if not isinstance(stream, Stream):
+            return self._copy(self._view(result), self._view(source), result.kind)
+        array, helper = self._writer.tensor(stream, result.kind), self._writer.helper
+        values = [self._operand(each, result.kind) for each in ([result] if op == "load" else instruction.operands)]
+        if op == "load" and stream.scope is not self._body.scope:
+            scratch = self._operand(instruction.operands[1], Kind.FLOAT)
+            return f"{helper('Spread')}<{is_per_line(stream)}>({values[0]}, {array}, {scratch}, block)"
+        if stream.dtype is DType.INT64 and op == "load":
+            return f"{helper('LoadWord')}<{instruction.detail.word}>({values[0]}, {array}, {self._count})"
+        if stream.dtype is DType.INT64:
+            table = f"{WORD_OFFSETS}_.Get<uint32_t>()"
+            return f"{helper('StoreWords')}({array}, {', '.join(values)}, {table}, {self._count})"
+        if op == "load":
+            return self._cast(values[0], array, "CAST_NONE")
+        if NATIVE_KINDS.get(stream.dtype) is result.kind:
+            return self._copy(array, values[0], result.kind)
+        return self._cast(array, values[0], "CAST_RINT")
+
+    def _cast(self, result: str, source: str, mode: str) -> str:
+        return _text("Cast", result, source, f"AscendC::RoundMode::{mode}", self._count)
+
+    def _copy(self, result: str, source: str, kind: Kind) -> str:
+        """A product with 1 keeps the sign of a zero, and takes any count."""
+        one = {Kind.FLOAT: "1.0f", Kind.HALF: "static_cast<half>(1.0f)", Kind.INT32: "1"}[kind]
+        return _text("Muls", result, source, one, self._count)
+
+    def _operand(self, operand: Place | Value, kind: Kind) -> str:
+        return self._view(operand) if isinstance(operand, Place) else self._writer.scalars.text(operand, kind, "_")
+
+    def _view(self, place: Place) -> str:
+        """The name of a tensor over the place's buffer, declared on first use."""
+        slot, element = place.slot, self._element_type(place.kind)
+        if isinstance(slot, Temporary) or slot.role is Role.CARRIER:
+            base, source = buffer_name(slot), f"{buffer_name(slot)}_.Get<{element}>()"
+        else:
+            source = self._writer.tensor(slot, place.kind)
+            is_native = NATIVE_KINDS.get(slot.dtype) is place.kind
+            if is_native and (slot.role is Role.INPUT or not place.name):
+                return source
+            base = f"{stem(source.removeprefix('tiles.'))}Spare"
+            source += "" if is_native else f".template ReinterpretCast<{element}>()"
+        name = self._names.name(place, f"{stem(place.name)}Local" if place.name else base + KIND_SUFFIXES[place.kind])
+        self._declarations[name] = f"const AscendC::LocalTensor<{element}> {name} = {source};"
+        return name
+
+    def _element_type(self, kind: Kind) -> str:
+        """float16 and bfloat16 share their code if it names the type parameter."""
+        if kind is Kind.BOOL:
+            return "uint8_t"
+        signature = self._instance.signature
+        narrow = _NARROW_DTYPES.get(kind)
+        parameters = (each.name for each in self._writer.model.types if each.source.dtype(signature) is narrow)
+        return next(parameters, kind.value)
+
+
+def _text(function: str, *arguments: str) -> str:
+    return f"AscendC::{function}({', '.join(arguments)})"

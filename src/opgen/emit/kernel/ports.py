@@ -1,0 +1,79 @@
+"""The ports as a kernel sees them: their C++ types and names."""
+
+from dataclasses import dataclass
+
+from opgen.dtypes import DType
+from opgen.emit.identifiers import Identifiers, stem
+from opgen.lower.streams import Role
+from opgen.names import pascal_case
+from opgen.spec.model import OpSpec, Port, Signature
+
+MAIN_TYPE = "T"
+
+
+@dataclass(frozen=True)
+class KernelPort:
+    """`name` is the entry's parameter. `type` is how its elements are stored, and `stem` starts derived names."""
+
+    port: Port
+    role: Role
+    index: int
+    name: str
+    stem: str
+    type: str
+
+    def dtype(self, signature: Signature) -> DType:
+        return (signature.inputs if self.role is Role.INPUT else signature.outputs)[self.index]
+
+
+@dataclass(frozen=True)
+class TypeParameter:
+    """A template parameter of the kernel, which the build's macro for `source` fills."""
+
+    name: str
+    source: KernelPort
+
+    @property
+    def macro(self) -> str:
+        return f"DTYPE_{self.source.name.upper()}"
+
+
+def describe_ports(spec: OpSpec) -> tuple[list[KernelPort], list[TypeParameter]]:
+    """Ports of the main dtype share one type parameter, and an input with a choice of dtypes has its own."""
+    names = Identifiers(port.name for port in (*spec.inputs, *spec.outputs))
+    stems = Identifiers()
+    parameter_names = {port.name: _parameter_name(spec, port, names) for port in reversed(spec.inputs)}
+    ports: list[KernelPort] = []
+    sources: dict[str, KernelPort] = {}
+    for role, declared in ((Role.INPUT, spec.inputs), (Role.OUTPUT, spec.outputs)):
+        for index, port in enumerate(declared):
+            in_place = role is Role.OUTPUT and spec.is_in_place(port.name)
+            typed = next(each for each in (*spec.inputs, *spec.outputs) if each.name == port.name)
+            parameter = parameter_names.get(port.name) or _parameter_name(spec, typed, names)
+            name = names.name(("ref", port.name), f"{port.name.rstrip('_')}_ref") if in_place else port.name
+            wanted_stem = stem(port.name) + "Out" * in_place
+            view = KernelPort(
+                port, role, index, name, stems.name(name, wanted_stem), _stored_type(spec, typed, parameter)
+            )
+            ports.append(view)
+            # An absent input has no macro, so any other port is the better source.
+            if parameter and (parameter not in sources or sources[parameter].port.optional):
+                sources[parameter] = view
+    return ports, [TypeParameter(name, source) for name, source in sources.items()]
+
+
+def _parameter_name(spec: OpSpec, port: Port, names: Identifiers) -> str:
+    """Empty for a port of one fixed dtype. The classes are always templates, so the first input stands in if need be."""
+    if not port.dtypes:
+        return names.name("main", MAIN_TYPE)
+    has_main = any(not each.dtypes for each in (*spec.inputs, *spec.outputs) if not spec.is_in_place(each.name))
+    if len(port.dtypes) > 1 or (port is spec.inputs[0] and not has_main):
+        return names.name(("type", port.name), f"T{pascal_case(stem(port.name))}")
+    return ""
+
+
+def _stored_type(spec: OpSpec, port: Port, parameter: str) -> str:
+    dtypes = port.dtypes or spec.dtypes
+    if not parameter:
+        return "uint8_t" if dtypes[0] is DType.BOOL else dtypes[0].device
+    return f"Stored<{parameter}>" if DType.BOOL in dtypes else parameter

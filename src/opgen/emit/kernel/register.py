@@ -1,0 +1,206 @@
+"""Writes a body as one vector function of the register API (ascend950), and the call that starts it."""
+
+from opgen.dtypes import DType
+from opgen.emit.identifiers import Identifiers, stem
+from opgen.emit.kernel.model import Instance
+from opgen.emit.kernel.writer import COMPARE_MODES, KIND_SUFFIXES, ROUND_MODES, VectorFunction, Writer, is_per_line
+from opgen.formula import operations
+from opgen.lower.ir import Kind, Value
+from opgen.lower.plan import buffer_name
+from opgen.lower.program import Body, Instruction, Place
+from opgen.lower.streams import Role, Stream
+
+_CALLS = {
+    **{op: op.capitalize() for op in ("add", "sub", "mul", "div", "min", "max", "neg", "abs", "exp", "sqrt")},
+    **{op: op.capitalize() for op in operations.LOGICAL},
+    "log": "Ln",
+    "leaky": "LeakyRelu",
+    "exp_difference": "ExpSub",
+    "multiply_add": "MulDstAdd",
+    "add_product": "MulAddDst",
+}
+_SCALAR_CALLS = {"add": "Adds", "mul": "Muls", "min": "Mins", "max": "Maxs", "add_product": "Axpy"}
+_HALF_POSITIONS = {0: "firstAt", 1: "secondAt"}
+
+
+class RegisterWriter(Writer):
+    def geometry(self) -> list[str]:
+        if not self.model.has("PACKED_ROWS"):
+            return super().geometry()
+        self.scalars.members |= {"columns": "int32_t", "reciprocal": "float"}
+        return [
+            "columns_ = static_cast<int32_t>(tiling.blockColumns);",
+            "reciprocal_ = 1.0f / static_cast<float>(columns_);",
+        ]
+
+    def body(self, method: str, body: Body, instance: Instance) -> list[str]:
+        if not body.loop:
+            return []
+        builder = _FunctionBuilder(self, body, instance)
+        function = builder.build()
+        earlier = sum(name.startswith(f"{method}Vf") for name in self.functions.values())
+        name = self.functions.setdefault(function, f"{method}Vf{earlier + 1 if earlier else ''}")
+        parameters = ", ".join(parameter.split()[-1] for parameter in function.template_parameters)
+        return [
+            f"asc_vf_call<{name}{f'<{parameters}>' if parameters else ''}>({', '.join(builder.arguments.values())});"
+        ]
+
+
+class _FunctionBuilder:
+    def __init__(self, writer: Writer, body: Body, instance: Instance) -> None:
+        self._writer = writer
+        self._body = body
+        self._instance = instance
+        self._names = Identifiers(["mask", "count", "offset", "vectors", "line", "lines", "width", "pitch", "columns"])
+        self._registers: dict[str, str] = {}
+        self._loaded_words: set[Stream] = set()
+        self._can_pack = writer.model.has("PACKED_ROWS") and any(stream.half is not None for stream in body.streams)
+        self.arguments: dict[str, str] = {}
+        """The call's argument for each of the function's parameters."""
+
+    def build(self) -> VectorFunction:
+        body = self._body
+        for stream in body.streams:
+            self._address(stream)
+        setup = [line for instruction in body.setup for line in self._lines(instruction)]
+        loop = list(self._writer.commented(body.loop, self._lines))
+        needs_mask = any(instruction.op != "fill" for instruction in body.setup)
+        mask = f" = Reg::CreateMask<{body.lane.value}, Reg::MaskPattern::ALL>()" if needs_mask else ""
+        loops = self._loop_over_block(loop) if self._writer.is_blocked(body) else self._loop_over_count(loop)
+        lines = (*self._registers.values(), f"Reg::MaskReg mask{mask};", *setup, *loops)
+        words = set(" ".join((*self.arguments, *lines)).translate(str.maketrans("<>*,!(", "      ")).split())
+        template = [f"typename {each.name}" for each in self._writer.model.types if each.name in words]
+        template += [f"bool {flag}" for flag in ("LINES_ARE_ROWS", "PACKED") if flag in words]
+        return VectorFunction(tuple(template), tuple(self.arguments), lines)
+
+    def _loop_over_count(self, loop: list[str]) -> list[str]:
+        self.arguments["uint32_t count"] = "count"
+        if not self._can_pack:
+            return self._vector_loop("count", loop)
+        self.arguments |= {"int32_t columns": "columns_", "float reciprocal": "reciprocal_"}
+        self._writer.helpers |= {"TO_INTEGER", "FROM_INTEGER"}
+        positions = ", ".join(_HALF_POSITIONS.values())
+        locate = f"{self._writer.helper('LocateHalves')}({positions}, offset, columns, reciprocal, mask);"
+        declarations = [f"HalfPosition<PACKED> {name};" for name in _HALF_POSITIONS.values()]
+        return [*declarations, *self._vector_loop("count", [locate, *loop])]
+
+    def _loop_over_block(self, loop: list[str]) -> list[str]:
+        self.arguments |= {
+            "uint16_t lines": "static_cast<uint16_t>(block.lines)",
+            "uint32_t width": "block.width",
+            "uint32_t pitch": "block.pitch",
+        }
+        bound, *inner = self._vector_loop("width", loop, counted="count")
+        return [bound, "for (uint16_t line = 0; line < lines; ++line) {", "uint32_t count = width;", *inner, "}"]
+
+    def _vector_loop(self, length: str, loop: list[str], counted: str = "") -> list[str]:
+        lane = self._body.lane.value
+        return [
+            f"const uint16_t vectors = static_cast<uint16_t>(({length} + LANES<{lane}> - 1) / LANES<{lane}>);",
+            "for (uint16_t i = 0; i < vectors; ++i) {",
+            f"const uint32_t offset = i * LANES<{lane}>;",
+            f"mask = Reg::UpdateMask<{lane}>({counted or length});",
+            *loop,
+            "}",
+        ]
+
+    def _lines(self, instruction: Instruction) -> list[str]:
+        op, result, operands = instruction.op, instruction.result, instruction.operands
+        if op == "load":
+            return self._load(instruction)
+        kind = operands[0].kind if op in operations.COMPARISONS else result.kind
+        sources = [self._operand(operand, kind) for operand in operands]
+        if op == "store":
+            return [self._transfer("Store", result, sources)]
+        target = self._register(result)
+        has_scalar = isinstance(operands[-1], Value)
+        if op in ("fill", "move"):
+            return [_text("Reg::Duplicate" if op == "fill" else "Reg::Move", target, *sources)]
+        if op == "pick":
+            return [_text("Reg::Select", target, *sources[1:], sources[0])]
+        if op == "shift_right":
+            return [_text("Reg::ShiftRights", target, sources[0], f"static_cast<int16_t>({sources[1]})", "mask")]
+        return [_text(self._function(instruction, kind, has_scalar), target, *sources, "mask")]
+
+    def _function(self, instruction: Instruction, kind: Kind, has_scalar: bool) -> str:
+        op = instruction.op
+        if op in operations.COMPARISONS:
+            return f"Reg::Compare{'s' * has_scalar}<{kind.value}, {COMPARE_MODES[op]}>"
+        if op in ROUND_MODES:
+            return f"Reg::Truncate<float, AscendC::RoundMode::{ROUND_MODES[op]}>"
+        if op == "round_to":
+            signature, types = self._instance.signature, self._writer.model.types
+            parameters = (each.name for each in types if each.source.dtype(signature) is instruction.detail)
+            return f"{self._writer.helper('RoundTo')}<{next(parameters, instruction.detail.device)}>"
+        if op == "convert" and kind is Kind.INT32:
+            return f"Reg::Cast<int32_t, float, {self._writer.helper('TO_INTEGER')}>"
+        if op == "convert":
+            return f"Reg::Cast<float, int32_t, {self._writer.helper('FROM_INTEGER')}>"
+        return f"Reg::{_SCALAR_CALLS[op] if has_scalar and op in _SCALAR_CALLS else _CALLS[op]}"
+
+    def _load(self, instruction: Instruction) -> list[str]:
+        stream = instruction.detail.stream
+        source = Place(stream, instruction.result.kind)
+        if stream.dtype is not DType.INT64:
+            return [self._transfer("Load", source, [self._register(instruction.result)])]
+        # One load fills both words of an int64, so each has a register of its own from then on.
+        if stream in self._loaded_words:
+            return []
+        self._loaded_words.add(stream)
+        loads = (each for each in self._body.loop if each.op == "load" and each.detail.stream == stream)
+        places = {each.detail.word: each.result for each in loads}
+        words = [self._register(places.get(word) or Place(stream, Kind.INT32, "unused")) for word in (0, 1)]
+        return [self._transfer("Load", source, words)]
+
+    def _transfer(self, direction: str, array: Place, registers: list[str]) -> str:
+        stream, helper = array.slot, self._writer.helper
+        assert isinstance(stream, Stream)
+        address = self._address(stream)
+        if stream.scope is not self._body.scope:
+            return _text(f"{helper('LoadSpread')}<{is_per_line(stream)}>", *registers, address, "line", "offset")
+        is_native = stream.role is Role.CARRIER or array.kind is Kind.HALF
+        converts = {Kind.FLOAT: "Float", Kind.INT32: "Words" if stream.dtype is DType.INT64 else "Integer"}
+        function = f"Reg::{direction}Align" if is_native else helper(direction + converts[array.kind])
+        if self._can_pack and stream.half is not None:
+            return _text(helper(f"{direction}Half"), *registers, address, _HALF_POSITIONS[stream.half], "mask")
+        address += " + line * pitch + offset" if self._writer.is_blocked(self._body) else " + offset"
+        if direction == "Store":
+            return _text(function, address, *registers, "mask")
+        return _text(function, *registers, address, *([] if is_native or stream.dtype is DType.INT64 else ["mask"]))
+
+    def _address(self, stream: Stream) -> str:
+        if stream.role is Role.CARRIER:
+            kind = Kind.FLOAT if stream.dtype is DType.FLOAT32 else Kind.INT32
+            name, element, tensor = buffer_name(stream), kind.value, self._writer.tensor(stream, kind)
+            name += KIND_SUFFIXES[kind]
+        else:
+            array = self._writer.model.array(stream)
+            name, element, tensor = stem(array.member), array.port.type, self._writer.tensor(stream, Kind.FLOAT)
+        name = self._names.name(stream, f"{name}Addr")
+        self.arguments[f"__ubuf__ {element}* {name}"] = f"Address({tensor})"
+        return name
+
+    def _operand(self, operand: Place | Value, kind: Kind) -> str:
+        if isinstance(operand, Place):
+            return self._register(operand)
+        scalars = self._writer.scalars
+        if (name := scalars.name(operand)) is None:
+            return scalars.text(operand, kind)
+        # A vector function does no scalar conversions, so its caller narrows the value.
+        element = "half" if kind is Kind.HALF else scalars.members[name]
+        self.arguments[f"{element} {name}"] = scalars.text(operand, kind, "_")
+        return name
+
+    def _register(self, place: Place) -> str:
+        is_mask = place.kind is Kind.BOOL
+        if place.name:
+            wanted = stem(place.name) + ("Mask" if is_mask else "Reg")
+        else:
+            wanted = buffer_name(place.slot).replace("temp", "reg") + "Int" * (place.kind is Kind.INT32)
+        name = self._names.name(place, wanted)
+        self._registers[name] = f"Reg::{'MaskReg' if is_mask else f'RegTensor<{place.kind.value}>'} {name};"
+        return name
+
+
+def _text(function: str, *arguments: str) -> str:
+    return f"{function}({', '.join(arguments)});"

@@ -1,0 +1,59 @@
+"""The scalar operands of a compute class: literals, fields of the tiling data, and one-element tensors."""
+
+from collections.abc import Callable, Iterable
+
+from opgen.emit import cpp
+from opgen.emit.identifiers import Identifiers, stem
+from opgen.emit.kernel.model import KernelModel, is_tiling_field
+from opgen.lower.ir import Kind, Value
+
+
+class Scalars:
+    """Names each scalar that is not a literal. The class keeps it in a member of that name and an underscore."""
+
+    def __init__(self, model: KernelModel, helper: Callable[[str], str]) -> None:
+        self._model = model
+        self._helper = helper
+        self._names = Identifiers(model.fields.values())
+        self.members: dict[str, str] = {}
+        """The C++ type of each name that was given."""
+
+    def name(self, scalar: Value) -> str | None:
+        """None for a literal."""
+        if scalar.on_host and not is_tiling_field(scalar):
+            return None
+        if scalar.on_host:
+            name = self._model.fields[scalar]
+        else:
+            stream, word = scalar.detail.stream, scalar.detail.word
+            suffix = "High" if word else "Int" if scalar.kind is Kind.INT32 else "Value"
+            name = self._names.name((stream.name, suffix), stem(stream.name) + suffix)
+        self.members[name] = "int32_t" if scalar.kind is Kind.INT32 else "float"
+        return name
+
+    def text(self, scalar: Value, kind: Kind, suffix: str = "") -> str:
+        """The scalar as an operand of an instruction that works on `kind`."""
+        name = self.name(scalar)
+        if name:
+            text = name + suffix
+        else:
+            text = cpp.integer_literal(scalar.detail) if scalar.kind is Kind.INT32 else cpp.float_literal(scalar.detail)
+        return f"static_cast<half>({text})" if kind is Kind.HALF else text
+
+    def assignments(self, scalars: Iterable[Value]) -> list[str]:
+        """The lines of `Init` that fill the members."""
+        lines = []
+        for scalar in scalars:
+            if name := self.name(scalar):
+                lines.append(f"{name}_ = {self._source(scalar, name)};")
+        return list(dict.fromkeys(lines))
+
+    def _source(self, scalar: Value, name: str) -> str:
+        if scalar.on_host:
+            return f"tiling.{name}"
+        port = self._model.input_port(scalar.detail.stream.name)
+        if scalar.kind is not Kind.INT32:
+            return f"{self._helper('ReadFloat')}<{port.type}>(addresses.{port.name})"
+        # An int64 is two int32 words, the low one first.
+        stored = "int32_t" if scalar.detail.stream.dtype.size == 8 else port.type
+        return f"{self._helper('ReadInteger')}<{stored}>(addresses.{port.name}, {scalar.detail.word})"

@@ -1,0 +1,82 @@
+"""What the writers of both chip families share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from opgen.emit import cpp
+from opgen.emit.kernel.model import Instance, KernelModel
+from opgen.emit.kernel.scalars import Scalars
+from opgen.lower.ir import Kind
+from opgen.lower.plan import buffer_name
+from opgen.lower.program import Body, Instruction
+from opgen.lower.streams import Role, Scope, Stream
+
+COMPARE_MODES = {op: f"AscendC::CMPMODE::{op.upper()}" for op in ("lt", "le", "gt", "ge", "eq", "ne")}
+ROUND_MODES = {"floor": "CAST_FLOOR", "ceil": "CAST_CEIL", "trunc": "CAST_TRUNC", "round": "CAST_RINT"}
+KIND_SUFFIXES = {Kind.FLOAT: "", Kind.BOOL: "", Kind.INT32: "Int", Kind.HALF: "Narrow", Kind.BFLOAT: "Narrow"}
+
+
+@dataclass(frozen=True)
+class VectorFunction:
+    """A `__simd_vf__` function without its name, so that equal ones compare equal."""
+
+    template_parameters: tuple[str, ...]
+    parameters: tuple[str, ...]
+    lines: tuple[str, ...]
+
+
+class Writer(ABC):
+    """Writes the bodies of one compute class. `helpers` collects the names of the helper functions that they call."""
+
+    def __init__(self, model: KernelModel) -> None:
+        self.model = model
+        self.scalars = Scalars(model, self.helper)
+        self.helpers: set[str] = set()
+        self.functions: dict[VectorFunction, str] = {}
+
+    def geometry(self) -> list[str]:
+        """The lines of `Init` that keep what the methods need to know of the tile's shape."""
+        if not self.model.has("ROWS"):
+            return []
+        self.scalars.members["rowCapacity"] = "uint32_t"
+        return ["rowCapacity_ = static_cast<uint32_t>(tiling.rowCapacity);"]
+
+    def setup(self, instance: Instance) -> list[str]:
+        """What `Init` does once the buffers and scalars are there."""
+        return []
+
+    @abstractmethod
+    def body(self, method: str, body: Body, instance: Instance) -> list[str]:
+        """The statements of a method that runs `body`."""
+
+    def helper(self, name: str) -> str:
+        self.helpers.add(name)
+        return name
+
+    def is_blocked(self, body: Body) -> bool:
+        """Whether the body's method is given a block of lines, and not a count of elements."""
+        return self.model.has("ROWS") and body.scope is Scope.TILE
+
+    def tensor(self, stream: Stream, kind: Kind) -> str:
+        if stream.role is Role.CARRIER:
+            return f"{buffer_name(stream)}_.Get<{kind.value}>()"
+        return f"tiles.{self.model.array(stream).member}"
+
+    def commented(
+        self, instructions: Iterable[Instruction], write: Callable[[Instruction], list[str]]
+    ) -> Iterator[str]:
+        """The instructions, each run of them below the line of the formula that it computes."""
+        statements = self.model.operator.graph.statements
+        current = None
+        for instruction in instructions:
+            if instruction.statement not in (current, None):
+                current = instruction.statement
+                if current is not None and current < len(statements):
+                    yield f"// {cpp.comment_text(statements[current].text)}"
+            yield from write(instruction)
+
+
+def is_per_line(stream: Stream) -> str:
+    """The C++ test for a stream with one value for each line of a block; else it has one for each lane."""
+    return "LINES_ARE_ROWS" if stream.scope is Scope.ROW else "!LINES_ARE_ROWS"
