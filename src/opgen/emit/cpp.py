@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 
 from opgen.float32 import to_float32
 from opgen.spec.model import Attr, AttrType, AttrValue
@@ -37,6 +38,10 @@ def comment_text(text: str) -> str:
     line = " ".join("".join(character if character.isprintable() else " " for character in text).split())
     line = re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?\?)(?=/)", " ", line)
     return line + " ." if line.endswith("\\") else line
+
+
+def braces(items: Iterable[object]) -> str:
+    return "{" + ", ".join(map(str, items)) + "}"
 
 
 def attr_type(attr: Attr) -> str:

@@ -111,6 +111,11 @@ def _full_inputs(operator: Operator) -> list[Port]:
     return [port for port in operator.spec.inputs if port.shape in _FULL_RULES]
 
 
+def has_full_input(operator: Operator) -> bool:
+    """Whether some input can have any shape. If none can, every call is of one element."""
+    return bool(_full_inputs(operator))
+
+
 def small_shape(operator: Operator, attrs: Attrs | None = None) -> Shape:
     """A common shape of a few elements that has every axis the operator uses, each longer than 1."""
     if not _full_inputs(operator):
@@ -138,7 +143,10 @@ def without_optional_inputs(operator: Operator, call: Call) -> Call | None:
 
 
 def sample_call(operator: Operator, common: Shape | None = None, attrs: Attrs | None = None) -> Call:
-    """The call with every input present and as large as its rule allows. In a split, `common` is one half."""
+    """The call with every input present and as large as its rule allows. In a split, `common` is one half.
+
+    A size of -1 stands for an unknown one.
+    """
     attrs = {**sample_attrs(operator), **(attrs or {})}
     common = small_shape(operator, attrs) if common is None else common
 
@@ -146,7 +154,7 @@ def sample_call(operator: Operator, common: Shape | None = None, attrs: Attrs | 
         if extent not in (Extent.ROW, Extent.DOUBLE) or operator.axis is None or not common:
             return common
         axis = axis_value(operator.axis, attrs) % len(common)
-        middle = (2 * common[axis],) if extent is Extent.DOUBLE else (1,) * keepdims
+        middle = (max(2 * common[axis], -1),) if extent is Extent.DOUBLE else (1,) * keepdims
         return common[:axis] + middle + common[axis + 1 :]
 
     def input_shape(port: Port) -> Shape:
@@ -183,6 +191,15 @@ def empty_call(operator: Operator) -> Call | None:
     attrs, shape = sample_attrs(operator), list(small_shape(operator))
     reduced = None if operator.axis is None else axis_value(operator.axis, attrs) % len(shape)
     shape[1 if reduced == 0 else 0] = 0
+    return sample_call(operator, tuple(shape))
+
+
+def empty_axis_call(operator: Operator) -> Call | None:
+    """A call that reduces or splits an axis of length 0. A reduction's own output is not empty then."""
+    if operator.axis is None or not _full_inputs(operator):
+        return None
+    shape = list(small_shape(operator))
+    shape[axis_value(operator.axis, sample_attrs(operator))] = 0
     return sample_call(operator, tuple(shape))
 
 

@@ -128,11 +128,14 @@ def accepted_cases(operator: Operator, function: Function, signature: Signature)
         yield make_case("EmptyTensors", function, signature, empty)
         if not samples.used_axes(operator):
             yield make_case("ZeroDimensionalTensors", function, signature, samples.sample_call(operator, ()))
+    if empty := samples.empty_axis_call(operator):
+        yield make_case("EmptyAxis", function, signature, empty)
     smaller = samples.broadcast_call(operator)
     updated = [(tensor.port.name, tensor.output.name) for tensor in function.inputs if tensor.output]
     if smaller and all(smaller.inputs[source] == smaller.outputs[result] for source, result in updated):
         yield make_case("SmallerInputs", function, signature, smaller)
-    if optional := frozenset(tensor.name for tensor in function.inputs if tensor.optional):
+    if samples.without_optional_inputs(operator, samples.sample_call(operator)):
+        optional = frozenset(tensor.name for tensor in function.inputs if tensor.optional)
         yield replace(plain, label="AbsentOptionalInputs", nulls=optional)
 
 

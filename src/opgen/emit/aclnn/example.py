@@ -1,11 +1,10 @@
 """What the example program passes to the API, and what it expects back."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from opgen.dtypes import DType
 from opgen.emit.aclnn.interface import AttrParameter, Interface, Passing, TensorParameter
-from opgen.emit.cpp import attr_literal, attr_type, float_literal, integer_literal
+from opgen.emit.cpp import attr_literal, attr_type, braces, float_literal, integer_literal
 from opgen.emit.evaluation import Number
 from opgen.emit.sample_values import sample_values
 from opgen.emit.samples import plain_signature, sample_call
@@ -40,10 +39,6 @@ class Example:
     tensors: tuple[ExampleTensor, ...]
     attrs: tuple[ExampleAttr, ...]
     arguments: str
-
-
-def braces(items: Iterable[object]) -> str:
-    return "{" + ", ".join(map(str, items)) + "}"
 
 
 def _literal(value: Number, dtype: DType) -> str:

@@ -4,9 +4,12 @@ from functools import partial
 
 from opgen.emit import samples
 from opgen.emit.context import Context, Files
+from opgen.emit.kernel.keys import tiling_keys
 from opgen.emit.layout import Layout
-from opgen.emit.sample_values import sample_values
-from opgen.emit.unit_tests.golden import golden_view
+from opgen.emit.sample_values import SampleValues, sample_values
+from opgen.emit.unit_tests import host, kernel
+from opgen.emit.unit_tests.data_scripts import data_view
+from opgen.emit.unit_tests.golden import Golden, golden_view
 from opgen.emit.unit_tests.python_text import assignment
 from opgen.emit.unit_tests.system import system_tests
 from opgen.spec.model import OpSpec
@@ -26,9 +29,45 @@ def files(context: Context) -> Files:
     spec, operator = context.spec, context.operator
     values = sample_values(operator, samples.plain_signature(spec), samples.sample_call(operator))
     golden = golden_view(operator)
-    render = partial(context.render, assignment=assignment)
-    result = render("tests/golden.py.j2", GOLDEN, golden=golden)
-    # ops-nn runs a table in the folder itself on every chip.
+    # ops-nn runs a table that lies in the folder itself on every chip.
     arch = f"/{spec.families[0].directory}" if len(spec.families) == 1 else ""
-    result[f"{SYSTEM_DIRECTORY}{arch}/ttk_kernel_{spec.name}.csv"] = system_tests(operator, values)
-    return result
+    return {
+        **_host_files(context),
+        **_kernel_files(context, golden, values),
+        **context.render("tests/golden.py.j2", GOLDEN, golden=golden, assignment=assignment),
+        f"{SYSTEM_DIRECTORY}{arch}/ttk_kernel_{spec.name}.csv": system_tests(operator, values),
+    }
+
+
+def _host_files(context: Context) -> Files:
+    spec, operator = context.spec, context.operator
+    render = partial(context.render, attrs=host.attr_parameters(spec))
+    stem = f"{HOST_DIRECTORY}/test_{spec.name}"
+    return {
+        **render("tests/op_host.cmake.j2", f"{HOST_DIRECTORY}/CMakeLists.txt"),
+        **render("tests/tiling.cpp.j2", f"{stem}_tiling.cpp", cases=host.tiling_cases(operator)),
+        **render("tests/infershape.cpp.j2", f"{stem}_infershape.cpp", cases=host.inference_cases(operator)),
+    }
+
+
+def _kernel_files(context: Context, golden: Golden, values: SampleValues) -> Files:
+    spec, calls = context.spec, kernel.kernel_calls(context.operator)
+    signature = calls[0].signature
+    render = partial(
+        context.render,
+        signature=signature,
+        cases=[kernel.describe_case(spec, case) for case in calls],
+        keys=tiling_keys(context.operator, context.lowered),
+        place=place_in_repository(spec, context.style.layout),
+        products=";".join(kernel.PRODUCTS[soc] for soc in spec.socs),
+        macros=kernel.dtype_macros(spec, signature),
+        data=data_view(spec, calls, golden, values),
+        assignment=assignment,
+    )
+    scripts = f"{KERNEL_DIRECTORY}/{spec.name}_data"
+    return {
+        **render("tests/op_kernel.cmake.j2", f"{KERNEL_DIRECTORY}/CMakeLists.txt"),
+        **render("tests/kernel.cpp.j2", f"{KERNEL_DIRECTORY}/test_{spec.name}.cpp"),
+        **render("tests/gen_data.py.j2", f"{scripts}/gen_data.py"),
+        **render("tests/compare_data.py.j2", f"{scripts}/compare_data.py"),
+    }

@@ -66,7 +66,7 @@ class _Writer:
         bodies = {key: formula_body(self.operator, typings[key], self.parameters) for key in sorted(typings)}
         distinct = list(dict.fromkeys(bodies.values()))
         read = set(re.findall(r"\w+", re.sub(r"""(["'])(\\.|(?!\1).)*\1""", "", "\n".join(distinct))))
-        offered = [self.name[each.name] for each in (*self.spec.inputs, *self.spec.attrs)]
+        offered = [self.name[port.name] for port in self.spec.inputs] + [self.name[a.name] for a in self.spec.attrs]
         parameters = [name for name in (*offered, *self.parameters.present.values(), "shape", "dtype") if name in read]
         names = {body: f"formula_{n}" if len(distinct) > 1 else "formula" for n, body in enumerate(distinct, 1)}
         parts = [f"{lay_out(call(f'def {names[body]}', *parameters), suffix=':')}\n{body}" for body in distinct]

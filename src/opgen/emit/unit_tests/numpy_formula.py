@@ -103,7 +103,8 @@ def _constant(value: object, kind: ValueType) -> _Term:
 def _is_exact_in(value: object, kind: ValueType) -> bool:
     """Whether NumPy takes this literal in the type `kind` when it meets an array of that type."""
     if isinstance(value, int):
-        low, high = INTEGER_RANGES.get(kind, (-(2**24), 2**24))
+        # NumPy 1 widens float32 to float64 for an integer of more than 16 bits.
+        low, high = INTEGER_RANGES.get(kind, INTEGER_RANGES[ValueType.INT16])
         return low <= value <= high
     return kind is ValueType.FLOAT
 
@@ -200,8 +201,7 @@ class _Writer:
         args = self.operands(op, kind, args)
         if op in operations.ROUNDING and kind is not ValueType.FLOAT:
             return args[0]
-        # Linters take `x != x` and `-(-x)` for slips.
-        as_call |= args[0] == args[-1] if op in _MIRRORED else op == "neg" and args[0].binding is _Binding.SIGN
+        as_call = as_call or _looks_like_a_slip(op, args)
         if op in _INFIX and not (as_call and args[0].kind is not ValueType.STRING):
             return _infix(op, args[0], args[1], kind)
         if op == "neg" and not as_call:
@@ -218,12 +218,21 @@ class _Writer:
             return args  # The golden file's functions convert their own operands.
         if op == "where":
             return [_converted(args[0], ValueType.BOOL), *_together(args[1:], result)]
+        if op == "concat":
+            return [_converted(arg, result) for arg in args]
         if op in operations.PREDICATES:
             return _together(args, ValueType.FLOAT)
         if op in operations.COMPARISONS:
             args = [_as_number(arg) for arg in args]
             return _together(args, ValueType.FLOAT) if promote(arg.kind for arg in args) is ValueType.FLOAT else args
         return _together(args, result, wraps=op in operations.WRAPPING)
+
+
+def _looks_like_a_slip(op: str, args: list[_Term]) -> bool:
+    """Linters object to `x != x`, `x == np.nan` and `-(-x)`, but not to the same as a call."""
+    if op in _MIRRORED:
+        return args[0] == args[1] or any(arg.text == "np.nan" for arg in args)
+    return op == "neg" and args[0].binding is _Binding.SIGN
 
 
 def _as_number(term: _Term) -> _Term:

@@ -1,0 +1,160 @@
+"""The GoogleTest cases of tiling and of shape inference."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from opgen.dtypes import DType
+from opgen.emit import samples
+from opgen.emit.cpp import attr_literal, attr_type, braces
+from opgen.emit.samples import Call, Refusal, Shape
+from opgen.emit.unit_tests.cases import LENGTH, ROWS, Case, dtype_cases, form_cases
+from opgen.formula.operator import Operator, Pattern
+from opgen.names import camel_case
+from opgen.spec.model import Attr, AttrType, OpSpec, ShapeRule
+
+_UNKNOWN_SIZE, _UNKNOWN_RANK = -1, (-2,)
+_LARGE = (4099, 1031)
+_PAST_32_BITS = (2**20 + 1, 2**12 + 1)
+
+
+@dataclass(frozen=True)
+class HostCase:
+    """`inputs` and `outputs` are C++ initializer lists, and `attrs` a list of arguments.
+
+    `elements` is what tiling has to share out, where that is simply the outputs' size.
+    """
+
+    name: str
+    inputs: str
+    outputs: str
+    attrs: str
+    is_accepted: bool
+    elements: int | None = None
+    fills_chip: bool = False
+
+
+@dataclass(frozen=True)
+class AttrParameter:
+    """A parameter of the tests' `Attrs` function, and the value that it passes on."""
+
+    name: str
+    declaration: str
+    stored_type: str
+    value: str
+
+
+def attr_parameters(spec: OpSpec) -> list[AttrParameter]:
+    def describe(attr: Attr) -> AttrParameter:
+        name = f"{camel_case(attr.name).rstrip('_')}Value{'_' * attr.name.endswith('_')}"
+        stored = "std::string" if attr.type is AttrType.STRING else attr_type(attr)
+        if attr.is_list:
+            return AttrParameter(attr.name, f"int64_t {name}", "std::vector<int64_t>", f"{{{name}}}")
+        return AttrParameter(attr.name, f"{attr_type(attr)} {name}", stored, name)
+
+    return [describe(attr) for attr in spec.attrs]
+
+
+def tiling_cases(operator: Operator) -> list[HostCase]:
+    spec = operator.spec
+    accepted = [_sharing_out(operator, case) for case in _accepted_by_tiling(operator)]
+    refused = [*samples.refused_shapes(operator), *samples.refused_attrs(operator), *_wrong_outputs(operator)]
+    cases = [*(_plain(operator, each.label, each.call) for each in refused), *_wrong_dtypes(operator)]
+    return [*accepted, *(_describe(spec, case, "Refuses", is_accepted=False) for case in cases)]
+
+
+def inference_cases(operator: Operator) -> list[HostCase]:
+    spec = operator.spec
+    common = samples.sized_shape(operator, ROWS, LENGTH)
+    accepted = [_plain(operator, "KnownSizes", samples.sample_call(operator, common)), *_edges(operator)]
+    accepted += [case for case in form_cases(operator) if case.label not in ("OtherAttrs", "LongRows")]
+    if samples.has_full_input(operator):
+        accepted += _unknown_shapes(operator, common)
+    refused = [_plain(operator, each.label, each.call) for each in samples.refused_shapes(operator)]
+    return [
+        *(_describe(spec, case, "Infers", is_accepted=True) for case in accepted),
+        *(_describe(spec, case, "Refuses", is_accepted=False) for case in refused),
+    ]
+
+
+def _plain(operator: Operator, label: str, call: Call) -> Case:
+    return Case(label, samples.plain_signature(operator.spec), call)
+
+
+def _edges(operator: Operator) -> Iterator[Case]:
+    if empty := samples.empty_call(operator):
+        yield _plain(operator, "EmptyTensors", empty)
+        if not samples.used_axes(operator):
+            yield _plain(operator, "ZeroDimensionalTensors", samples.sample_call(operator, ()))
+    if empty := samples.empty_axis_call(operator):
+        yield _plain(operator, "EmptyAxis", empty)
+
+
+def _unknown_shapes(operator: Operator, common: Shape) -> Iterator[Case]:
+    for label, sizes in (("OneUnknownSize", (_UNKNOWN_SIZE, *common[1:])), ("UnknownSizes", (-1,) * len(common))):
+        yield _plain(operator, label, samples.sample_call(operator, sizes))
+    call = samples.sample_call(operator, common)
+    inputs = {port.name: (1,) if port.shape is ShapeRule.SCALAR else _UNKNOWN_RANK for port in operator.spec.inputs}
+    yield _plain(operator, "UnknownRank", Call(inputs, dict.fromkeys(call.outputs, _UNKNOWN_RANK), call.attrs))
+
+
+def _accepted_by_tiling(operator: Operator) -> Iterator[Case]:
+    def call(rows: int, length: int) -> Call:
+        return samples.sample_call(operator, samples.sized_shape(operator, rows, length))
+
+    yield from dtype_cases(operator, call(*_LARGE))
+    if samples.has_full_input(operator):
+        yield _plain(operator, "FewElements", call(ROWS, LENGTH))
+        yield _plain(operator, "SizesPast32Bits", call(*_PAST_32_BITS))
+    yield from _edges(operator)
+    yield from form_cases(operator)
+
+
+def _sharing_out(operator: Operator, case: Case) -> HostCase:
+    elements = math.prod(next(iter(case.call.outputs.values())))
+    is_flat = operator.pattern in (Pattern.ELEMENTWISE, Pattern.BROADCAST)
+    is_flat = is_flat and all(math.prod(shape) in (1, elements) for shape in case.call.inputs.values())
+    largest = max(map(math.prod, case.call.inputs.values()))
+    described = _describe(operator.spec, case, "SharesOut", is_accepted=True)
+    return replace(described, elements=elements if is_flat else None, fills_chip=largest >= math.prod(_LARGE))
+
+
+def _wrong_outputs(operator: Operator) -> Iterator[Refusal]:
+    call = samples.sample_call(operator)
+    for index, (name, shape) in enumerate(call.outputs.items()):
+        yield Refusal(f"WrongShapeOfOutput{index}", replace(call, outputs={**call.outputs, name: (2, *shape)}))
+
+
+def _wrong_dtypes(operator: Operator) -> Iterator[Case]:
+    """For each port, a dtype that it cannot have beside the others: one of the operator's own if possible."""
+    spec = operator.spec
+    signature, call = samples.plain_signature(spec), samples.sample_call(operator)
+    accepted = {(each.inputs, each.outputs) for each in spec.signatures}
+
+    def changed(dtypes: tuple[DType, ...], index: int) -> Iterator[tuple[DType, ...]]:
+        return ((*dtypes[:index], dtype, *dtypes[index + 1 :]) for dtype in (*spec.dtypes, *DType))
+
+    for index in range(len(spec.inputs)):
+        others = (each for each in changed(signature.inputs, index) if each not in {pair[0] for pair in accepted})
+        if inputs := next(others, None):
+            yield Case(f"WrongDtypeOfInput{index}", replace(signature, inputs=inputs), call)
+    for index in range(len(spec.outputs)):
+        others = (each for each in changed(signature.outputs, index) if (signature.inputs, each) not in accepted)
+        if outputs := next(others, None):
+            yield Case(f"WrongDtypeOfOutput{index}", replace(signature, outputs=outputs), call)
+
+
+def _describe(spec: OpSpec, case: Case, verb: str, is_accepted: bool) -> HostCase:
+    def tensor(dtype: DType, shape: Shape | None) -> str:
+        return "Absent()" if shape is None else f"Nd(ge::{dtype.ge}, {braces(shape)})"
+
+    call, signature = case.call, case.signature
+    inputs = (call.inputs.get(port.name) for port in spec.inputs)
+    outputs = [call.outputs[port.name] for port in spec.outputs]
+    return HostCase(
+        name=verb + case.label,
+        inputs=braces(map(tensor, signature.inputs, inputs)),
+        outputs=braces(map(tensor, signature.outputs, outputs)),
+        attrs=", ".join(attr_literal(attr, call.attrs[attr.name]) for attr in spec.attrs),
+        is_accepted=is_accepted,
+    )
