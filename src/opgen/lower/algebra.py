@@ -89,9 +89,9 @@ class _Pass:
         if value.op != "add" or value in self._exact:
             return None
         for base, term in (args, args[::-1]):
-            if self._is("mul", term) and term.args[1].is_const and term.args[1].detail > 0:
-                if _cubed(term.args[0]) is base:
-                    return self._note("an odd cubic in Horner's form", base * (base * base * term.args[1] + 1))
+            factor, cube = self._coefficient(term)
+            if cube is not term and factor > 0 and _cubed(cube) is base:
+                return self._note("an odd cubic in Horner's form", base * (base * base * factor + 1))
         return None
 
     def multiply(self, value: Value, args: list[Value]) -> Value | None:

@@ -22,6 +22,6 @@ def use_leaky(stores: Sequence[Value], applied: list[str]) -> list[Value]:
         if not slope.on_host:
             return None
         applied.append("a leaky select as one instruction")
-        return select(abs(slope) < math.inf, x.apply("leaky", slope), select(*args))
+        return select(abs(slope) < math.inf, x.apply("leaky", slope), select(args[0], args[1], args[2]))
 
     return rewrite(stores, rule)

@@ -15,7 +15,7 @@ class Words(NamedTuple):
 def bits_of(word: Value, start: int, count: int) -> Value:
     """`count` bits from bit `start` up, as a number that is not negative."""
     shifted = word >> start if start else word
-    return shifted - (shifted >> count) * 2**count
+    return shifted - (shifted >> count) * (1 << count)
 
 
 def _below_unsigned(left: Value, right: Value) -> Value:

@@ -63,7 +63,7 @@ def describe_ports(spec: OpSpec) -> tuple[list[KernelPort], list[TypeParameter]]
 
 
 def _parameter_name(spec: OpSpec, port: Port, names: Identifiers) -> str:
-    """Empty for a port of one fixed dtype. The classes are always templates, so the first input stands in if need be."""
+    """Empty for a port of one fixed dtype. The classes need one parameter, so the first input may stand in."""
     if not port.dtypes:
         return names.name("main", MAIN_TYPE)
     has_main = any(not each.dtypes for each in (*spec.inputs, *spec.outputs) if not spec.is_in_place(each.name))
