@@ -112,6 +112,7 @@ def test_an_experimental_operator_has_the_checkouts_licence_and_touches_nothing_
     definition = after[home + "op_host/softsign_def.cpp"].decode()
     assert definition.startswith(NOTICE)
     assert "Not the licence" not in definition
+    assert json.loads(after[home + ".opgen.lock"])["license"] == NOTICE.splitlines()
     assert after[home + "CMakeLists.txt"].startswith(b"# Copyright (c) 2026 Example Ltd.\n# Some terms.\n")
 
 

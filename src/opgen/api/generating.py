@@ -69,7 +69,7 @@ def generate(
     placed = list(zip(specs, places, strict=True))
     texts = render_all([(spec, project.style(place.layout)) for spec, place in placed], progress)
     operators = [
-        Rendered(place.directory, files, spec.source, place.layout, spec.keep)
+        Rendered(place.directory, files, spec.source, place.layout, spec.keep, project.license_header)
         for (spec, place), files in zip(placed, texts, strict=True)
     ]
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeGuard
 
 from opgen.emit.layout import Layout
 from opgen.errors import InputError, Position
@@ -22,15 +23,20 @@ _REPAIR = "restore it from version control, or delete it and run `opgen gen`: fi
 
 @dataclass(frozen=True)
 class Lock:
-    """`spec` is the spec's whole text, so that the directory can be tested wherever it is copied to."""
+    """`spec` is the spec's whole text, so that the directory can be tested wherever it is copied to.
+
+    `licence` is the project's header: ops-nn's licence check wants it in this file too.
+    """
 
     spec: str
     layout: Layout
     files: Mapping[str, str]
+    licence: str = ""
 
     def to_text(self) -> str:
         fields = {
             "format": FORMAT,
+            **({"license": self.licence.strip().split("\n")} if self.licence.strip() else {}),
             "layout": self.layout.value,
             "spec": self.spec.replace("\r\n", "\n").rstrip("\n").split("\n"),
             "files": dict(sorted(self.files.items())),
@@ -79,7 +85,7 @@ def _checked(path: Path, fields: object) -> Lock:
         message = f"the lock has format {fields['format']}, from a newer opgen; this one reads format {FORMAT}"
         raise InputError(message, Position(str(path)), "upgrade opgen")
     spec, layout, files = fields.get("spec"), fields.get("layout"), fields.get("files")
-    if not isinstance(spec, list) or not all(isinstance(line, str) for line in spec):
+    if not _is_lines(spec):
         raise _damaged(path, "'spec' is not a list of lines")
     if not isinstance(layout, str) or layout not in tuple(Layout):
         raise _damaged(path, "'layout' is not a layout")
@@ -90,7 +96,14 @@ def _checked(path: Path, fields: object) -> Lock:
             raise _damaged(path, f"{name!r} is not a path inside the operator's directory")
         if not isinstance(value, str) or not _DIGEST.fullmatch(value):
             raise _damaged(path, f"the hash of {name!r} is not a SHA-256")
-    return Lock("\n".join(spec) + "\n", Layout(layout), files)
+    licence = fields.get("license", [])
+    if not _is_lines(licence):
+        raise _damaged(path, "'license' is not a list of lines")
+    return Lock("\n".join(spec) + "\n", Layout(layout), files, "\n".join(licence))
+
+
+def _is_lines(value: object) -> TypeGuard[list[str]]:
+    return isinstance(value, list) and all(isinstance(line, str) for line in value)
 
 
 def _damaged(path: Path, reason: str, line: int = 1, column: int = 1) -> InputError:

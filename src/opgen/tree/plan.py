@@ -47,6 +47,7 @@ class Rendered:
     spec: str
     layout: Layout
     keep: tuple[str, ...] = ()
+    licence: str = ""
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,7 @@ def make_plan(rendered: Rendered, overwrite: Overwrite = Overwrite.NOTHING) -> P
         steps.append(_overrule(replace(step, verdict=verdict), overwrite))
 
     next_hashes = {step.path: value for step in steps if (value := step.next_locked)}
-    lock_text = Lock(rendered.spec, rendered.layout, next_hashes).to_text()
+    lock_text = Lock(rendered.spec, rendered.layout, next_hashes, rendered.licence).to_text()
     return Plan(
         directory,
         tuple(steps),
