@@ -3,10 +3,19 @@
 from collections.abc import Callable
 
 from opgen.lower.ir import Value
-from opgen.lower.maths import exponential, power
+from opgen.lower.maths import exponential, gaussian, power
 
 EXPANSIONS: dict[str, Callable[..., Value]] = {
     "sigmoid": exponential.sigmoid,
+    "sigmoid_complement": exponential.sigmoid_complement,
+    "expm1": exponential.expm1,
+    "log1p": exponential.log1p,
+    "softplus": exponential.softplus,
+    "tanh": exponential.tanh,
+    "tanh_softplus": exponential.tanh_softplus,
+    "erf": gaussian.erf,
+    "erfc": gaussian.erfc,
+    "erfinv": gaussian.erfinv,
     "rsqrt": power.rsqrt,
     "pow": power.power,
 }

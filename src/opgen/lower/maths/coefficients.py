@@ -1,0 +1,33 @@
+"""Written by scripts/fit_coefficients.py. Each polynomial starts with its constant term."""
+
+# expm1(x) / x, in x from -0.41 to 0.41. Error of the fit: 4e-08.
+EXPM1 = (1.0, 0.49999994, 0.16666426, 0.04166771, 0.0083797695, 0.0013880007)
+
+# tanh(x) / x, in x^2 from 0 to 0.3025. Error of the fit: 4e-08.
+TANH = (1.0, -0.33332947, 0.13320725, -0.052671812, 0.016437579)
+
+# erf(x) / x, in x^2 from 0 to 1. Error of the fit: 1e-09.
+ERF = (1.1283791, -0.37612626, 0.112835854, -0.026853813, 0.0051883277, -0.00080101937, 7.853861e-05)
+
+# log(erfc(x + 1)), in x from 0 to 3. Error of the fit: 2e-08.
+ERF_TAIL = (-1.8496056, -2.6389585, -0.84322697, -0.04102591, 0.009026003, -0.0011504195)
+
+# erf(x) / x, in x^2 from 0 to 10.5625. Error of the fit: 2e-06.
+SHORT_ERF_NUMERATOR = (121.129005, 16.544092, 4.643206, 0.08076298)
+SHORT_ERF_DENOMINATOR = (107.347694, 50.447933, 10.181162, 1.0)
+
+# erfc(x) * exp(x^2), in x from 0 to 10.25. Error of the fit: 6e-09.
+ERFC_NUMERATOR = (17.263344, 21.366447, 12.614855, 3.9491463, 0.56419635)
+ERFC_DENOMINATOR = (17.263344, 40.846054, 41.44121, 22.85181, 7.000134, 1.0)
+
+# erfc(x) * exp(x^2), in x from 0 to 10.25. Error of the fit: 3e-05.
+SHORT_ERFC_NUMERATOR = (2.2792764, 1.7880164, 0.5648302)
+SHORT_ERFC_DENOMINATOR = (2.2792764, 4.3616424, 3.1925375, 1.0)
+
+# erfinv(x) / x, in log(1 - x^2) from -16 to 0. Error of the fit: 1e-08.
+ERFINV_NUMERATOR = (-686592.3, 237489.6, -46166.11, 6016.299, -498.84656, 18.83498)
+ERFINV_DENOMINATOR = (-774736.44, 65153.066, -24938.174, 1454.2318, -139.08723, 1.0)
+
+# erfinv(x) / x, in log(1 - x^2) from -16 to 0. Error of the fit: 1e-05.
+SHORT_ERFINV_NUMERATOR = (-2163.2407, 731.0816, -130.96024, 13.62221)
+SHORT_ERFINV_DENOMINATOR = (-2440.9326, 185.83337, -67.820625, 1.0)
