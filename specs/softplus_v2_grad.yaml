@@ -1,7 +1,9 @@
 op: SoftplusV2Grad
 summary: The gradient of SoftplusV2.
 dtypes: [float16, bfloat16, float32]
-inputs: [input_gradients, input_features]
+inputs:
+  input_gradients: {shape: broadcast}
+  input_features: {shape: broadcast}
 outputs: [output_backprops]
 attrs:
   beta: {type: float, default: 1.0}

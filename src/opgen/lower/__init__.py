@@ -54,7 +54,7 @@ def _fitting_program(
     """Gives up constant tiles until the program is within `max_temps` and the chip's count of buffers."""
     spec, limit = operator.spec, operator.spec.buffers.max_temps
     for constant_tiles in reversed(range(_CONSTANT_TILES + 1)):
-        program = _program(stores, family, _reduction_depth(operator) + 1, constant_tiles, rewrites)
+        program = _program(operator, stores, family, constant_tiles, rewrites)
         temporaries, buffers = temporary_count(program, family), len(compute_buffers(program, family))
         if (limit is None or temporaries <= limit) and buffers <= MAX_COMPUTE_BUFFERS:
             return program
@@ -74,9 +74,11 @@ def _reduction_depth(operator: Operator) -> int:
 
 
 def _program(
-    stores: list[Value], family: Family, stage_count: int, constant_tiles: int, rewrites: list[str]
+    operator: Operator, stores: list[Value], family: Family, constant_tiles: int, rewrites: list[str]
 ) -> Program:
-    narrowed = narrow_to_half(stores) if stage_count == 1 else None
+    stage_count = _reduction_depth(operator) + 1
+    # Sums, and the indices that part packed halves, need 32-bit lanes.
+    narrowed = narrow_to_half(stores) if operator.axis is None else None
     if narrowed:
         rewrites.append("float16 arithmetic, where it is exact")
     lane = Kind.HALF if narrowed else Kind.FLOAT

@@ -50,6 +50,7 @@ def _optional_headers(context: Context, model: KernelModel, helpers: set[str]) -
     needed = {
         "offsets": gathers_broadcasts or model.has("SHORT_ROWS") or "BuildWordOffsets" in helpers,
         "broadcast": bool(model.broadcast_arrays),
+        "folds": context.operator.pattern is Pattern.REDUCE,
         "block": context.operator.axis is not None,
     }
     return [header for header, is_needed in needed.items() if is_needed]
