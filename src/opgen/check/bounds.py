@@ -49,8 +49,12 @@ class _Bounds:
         # The compiler leaves these as written, since they feed a comparison or a rounding function.
         self.pinned = set(reachable(node for node in call.graph.nodes if node.op in DECISIONS - {"sign"}))
         self.per_element: set[Node] = set()
+        # A product with a sigmoid may be computed as a division, and then flushes as one.
+        self.quotients: set[Node] = set()
         self.values: dict[Node, Interval] = {}
         for node in call.graph.nodes:
+            if node.op == "sigmoid" or (node.op in ("mul", "neg", "where") and self.quotients.intersection(node.args)):
+                self.quotients.add(node)
             is_tensor = node.op == "input" and not call.is_one_value(node.value)
             if is_tensor or (node.op not in operations.REDUCTIONS and self.per_element.intersection(node.args)):
                 self.per_element.add(node)
@@ -76,6 +80,8 @@ class _Bounds:
         if node not in self.call.host_terms:
             if op in _FLUSHING or op == "sum":
                 return self._inexact(node, args)
+            if op == "mul" and node in self.quotients and node not in self.pinned:
+                return self.accuracy.flushed(intervals.FLOAT_STEPS[op](*map(self.accuracy.flushed, args)))
             if op in ("add", "sub") and kind is ValueType.FLOAT and node not in self.pinned:
                 args = [self._fused(arg) or value for arg, value in zip(node.args, args, strict=True)]
         if all(arg.is_exact for arg in args):

@@ -60,6 +60,8 @@ class Probe:
             try:
                 for layout in layouts:
                     self.tile(self.along_axis("probe", *layout, platform=platform))
+                if call := samples.broadcast_call(self.operator):
+                    self.tile(Case("probe", call.inputs, call.attrs, platform))
             except Refused:
                 continue
             return platform

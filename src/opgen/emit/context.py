@@ -11,6 +11,7 @@ from opgen.formula.operator import Operator
 from opgen.lower import Lowered, lower
 from opgen.resources import TEMPLATES
 from opgen.spec.model import OpSpec
+from opgen.template_cache import template_cache
 
 Files = dict[str, str]
 """Text by path, relative to the operator's directory."""
@@ -29,6 +30,7 @@ class Style:
 def _environment() -> jinja2.Environment:
     return jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
+        bytecode_cache=template_cache(),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
