@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -50,14 +51,17 @@ def link_tests(operator: SimulatedOperator, units: Sequence[Unit]) -> Program:
 
 
 def build_host_tests(operator: SimulatedOperator, sources: Sequence[Path]) -> Program:
-    return link_tests(
-        operator, [*(gtest_unit(operator, each, [_HOST_HELPERS]) for each in sources), _helpers(operator)]
-    )
+    """Tries one unit first, since most of a unit's time goes on GoogleTest. Hand-written files may clash in it."""
+    units = [gtest_unit(operator, source, [_HOST_HELPERS]) for source in sources]
+    with suppress(CompileError):
+        together = replace(units[0], sources=tuple(unit.sources[0] for unit in units), label="the host's unit tests")
+        return link_tests(operator, [together, _helpers(operator)])
+    return link_tests(operator, [*units, _helpers(operator)])
 
 
 def build_kernel_tests(operator: SimulatedOperator, sources: Sequence[Path], defines: Iterable[str]) -> Program:
     """Each source includes the kernel. `defines` are the DTYPE_ macros."""
-    macros = (*defines, f"__NPU_ARCH__={operator.soc.family.npu_arch}", "OPGEN_HOST_DTYPES")
+    macros = (*defines, f"__NPU_ARCH__={operator.soc.family.npu_arch}")
     folders = (_KERNEL_HELPERS, *operator.kernel_unit(sources[0]).include_dirs)
     return link_tests(
         operator, [*(gtest_unit(operator, each, folders, macros) for each in sources), _helpers(operator)]

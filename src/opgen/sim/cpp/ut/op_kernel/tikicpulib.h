@@ -1,7 +1,7 @@
 // The part of CANN's CPU debug library with which a unit test launches a kernel. The simulated device runs it.
 #pragma once
 
-#include "kernel_operator.h"
+#include "core/launch.h"
 
 enum class KernelMode { MIX_MODE = 0, AIC_MODE, AIV_MODE, MIX_AIC_1_1 };
 
