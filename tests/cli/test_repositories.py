@@ -72,6 +72,7 @@ def test_operators_join_the_standalone_build_by_themselves():
     assert files_given_to("GRAPH") >= {"plain_infershape.cpp", "relu6_infershape.cpp"}
     assert files_given_to("ACLNN") == {"aclnn_plain.cpp", "aclnn_relu6.cpp", "relu6.cpp"}
     assert "OP_TYPE;Relu6;KERNEL_DIR;relu6/op_kernel;KERNEL_FILE;relu6.cpp" in done.stderr
+    assert "JOIN_OP_DEF;True" in done.stderr
     assert "Skipping only950" in done.stdout
     installed = Path("build_out/autogen/aclnn_relu6.h").read_bytes()
     assert installed == Path("generated/relu6/op_host/op_api/aclnn_relu6.h").read_bytes()
