@@ -76,6 +76,7 @@ def test_text_stays_text_outside_cpp(language):
     [
         ({"op": "Cast"}, "an l0op function that the aclnn API itself calls"),
         ({"op": "Operator"}, "a class or a method that CANN's operator definitions use"),
+        ({"op": "String"}, "would hide <string.h>"),
         ({"name": "main"}, "the entry point of a C++ program"),
         ({"inputs": ["half"]}, "a type or a built-in of AscendC"),
         ({"outputs": ["workspace_size"]}, "becomes 'workspaceSize' in C++"),

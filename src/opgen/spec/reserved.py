@@ -55,6 +55,10 @@ _OP_TYPES = _words(
 _GLOBAL_NAMES = _words("a namespace of CANN", "ge gert op ops optiling l0op fe platform_ascendc testing") | {
     "main": "the entry point of a C++ program"
 }
+_HEADERS = frozenset(
+    """alloca ctype endian features fenv inttypes limits locale math pthread sched securec signal stdarg stdbool stddef
+    stdint stdio stdlib string strings time unistd wchar wctype""".split()  # noqa: SIM905
+)
 _BETTER = {"lambda": "lambd", "in": "input", "pi": "pi_value"}
 
 API_HELPERS = frozenset({"Cast", "Contiguous", "ViewCopy"})
@@ -79,6 +83,8 @@ def check_stem(name: str) -> Objection | None:
         return "is not in snake case", f"write '{snake_case(name)}'"
     if reason := _cpp_reason(name) or _GLOBAL_NAMES.get(name):
         return f"is {reason}, so it cannot name the kernel's function", f"set another, such as `name: {name}_custom`"
+    if name in _HEADERS:
+        return f"gives a header that would hide <{name}.h>", f"set another, such as `name: {name}_custom`"
     return None
 
 
