@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from opgen.check.far_end import check_far_end
 from opgen.check.host import check_host
 from opgen.check.kernel import check_kernel
 from opgen.check.probe import Probe
@@ -43,5 +44,5 @@ def probing(operator: Operator, directory: Path, soc: Soc, dtype: DType | None =
 
 
 def failures(probe: Probe, cases=full_cases) -> list[str]:
-    findings = [*check_host(probe), *check_kernel(probe, cases(probe))]
+    findings = [*check_host(probe), *check_kernel(probe, cases(probe)), *check_far_end(probe)]
     return [str(finding) for finding in findings if finding.failed]

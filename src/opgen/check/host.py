@@ -5,20 +5,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from opgen.check import shapes
-from opgen.check.arithmetic import Array
-from opgen.check.cases import PERIOD, input_infos, make_inputs, signature_label
-from opgen.check.compare import first_mismatch
+from opgen.check.cases import input_infos, signature_label
 from opgen.check.probe import FlatTiling, Probe
 from opgen.check.report import Finding, Status
 from opgen.check.shapes import Attrs, Shape
 from opgen.dtypes import DType
 from opgen.emit import samples
 from opgen.sim import Platform, Refused, SimulatorFault, TensorInfo, Tiling
+from opgen.spec.model import AttrValue
 
 UNKNOWN, UNKNOWN_RANK = -1, (-2,)
 HUGE_SIZES = (2**31 + 1, 2**32 + 16)
-# With this many cores, one core's share of a huge tensor is quick to run.
-MANY_CORES = 50000
 
 Trial = tuple[str, Callable[[], str | None]]
 """A case's label, and a function that returns what is wrong."""
@@ -142,7 +139,8 @@ def _tiling_trials(probe: Probe) -> Iterator[Trial]:
     yield "platform from the compile info", partial(_fallback_differs, probe)
     for size in HUGE_SIZES:
         yield f"{size} elements", partial(_does_not_cover, probe, size)
-    yield f"the last core of {HUGE_SIZES[-1]} elements", partial(_wrong_on_last_core, probe, HUGE_SIZES[-1])
+    if probe.operator.spec.attrs:
+        yield "attrs that are null", partial(_null_attrs_differ, probe)
 
 
 def _fallback_differs(probe: Probe) -> str | None:
@@ -166,22 +164,21 @@ def _does_not_cover(probe: Probe, size: int) -> str | None:
     return None
 
 
-def _wrong_on_last_core(probe: Probe, size: int) -> str | None:
-    """Runs the end of an elementwise call on sparse memory, where an offset that is kept in 32 bits shows."""
-    if probe.tile_length(None) is None:
-        return None
-    operator, signature = probe.operator, probe.signature
-    case = probe.flat("", size, platform=Platform(MANY_CORES, probe.soc.ub_bytes))
-    tiling = probe.tile(case)
-    length = size - FlatTiling.read(tiling).share * (tiling.cores - 1)
-    if not 0 < length < 16 * size // MANY_CORES:
-        return None
-    ends = make_inputs(operator, signature, probe.flat("", length))
+def _null_attrs_differ(probe: Probe) -> str | None:
+    """CANN may give a null pointer for an attr that the caller left out."""
+    required = {attr.name for attr in probe.operator.spec.attrs if attr.default is None}
+    case = probe.flat("", 1000)
+    given = {name: value for name, value in case.attrs.items() if name in required}
+    inputs = input_infos(probe.operator.spec, probe.signature, case.shapes)
 
-    def fill(name: str, tensor: Array, _: Tiling) -> None:
-        tensor[-ends[name].size :] = ends[name]
+    def outcome(attrs: Mapping[str, AttrValue | None]) -> Tiling | None:
+        try:
+            return probe.simulated.tile(inputs, attrs)
+        except Refused:
+            return None
 
-    inputs = input_infos(operator.spec, signature, case.shapes)
-    run = probe.simulated.run_core(inputs, case.attrs, -1, fill, case.platform)
-    outputs = {name: tensor[-length:] for name, tensor in run.outputs.items()}
-    return first_mismatch(operator, signature, ends, case.attrs, outputs, PERIOD)
+    if outcome(dict.fromkeys(case.attrs) | given) not in (outcome(given), None):
+        return "the tiling differs from the one made with the definition's defaults"
+    if any(outcome({**case.attrs, name: None}) for name in required):
+        return "the tiling accepts a call without a required attr"
+    return None

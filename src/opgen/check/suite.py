@@ -1,12 +1,14 @@
 """Everything that `opgen test` does to one operator directory."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from opgen.check.aclnn import check_aclnn
 from opgen.check.cases import port_dtypes, signature_label
+from opgen.check.definition import check_definition
 from opgen.check.exhaustive import check_exhaustively
+from opgen.check.far_end import check_far_end
 from opgen.check.host import check_host
 from opgen.check.kernel import check_kernel
 from opgen.check.probe import Probe
@@ -39,31 +41,19 @@ def test_directory(
     progress: Progress | None = None,
 ) -> Report:
     """Tests the files as they are on disk. Without `socs` or `dtypes`, all of the operator's are tested."""
-    defined = _defined_socs(directory)
-    if not operator and not defined:
-        raise InputError(f"{directory} is defined for none of the chips {', '.join(map(str, Soc))}")
-    socs = socs or (operator.spec.socs if operator else defined)
-    cann = cann or toolkit_from_environment()
-    toolkit = Toolkit(cann, directory, includes) if cann else None
-    suite = _Suite(directory, socs, dtypes, includes, exhaustive, progress or (lambda _: None))
-    report = Report(operator.spec.name if operator else directory.resolve().name)
-    report.findings += _from_problems("files", check_directory(directory))
-    report.findings += [Finding("speed", Status.PASSED, str(advice)) for advice in slow_loops(directory)]
-    report.findings += suite.simulate(operator, defined) if operator else suite.simulate_without_spec()
-    if toolkit:
-        problems = compile_with_toolkit(directory, toolkit, socs, dtypes, suite.progress)
-        report.findings += _from_problems("toolkit", problems)
-    else:
-        reason = "there is no CANN toolkit; name one with --cann or ASCEND_HOME_PATH"
-        report.findings.append(Finding("toolkit", Status.NOT_RUN, reason))
-    return report
+    suite = Suite(directory, operator, socs, dtypes, cann, includes, exhaustive, progress or _quiet)
+    return Report(operator.spec.name if operator else directory.resolve().name, list(suite.run()))
 
 
 # Keeps pytest from collecting the function in modules that import it.
 test_directory.__test__ = False  # type: ignore[attr-defined]
 
 
-def _defined_socs(directory: Path) -> tuple[Soc, ...]:
+def _quiet(_: str) -> None:
+    pass
+
+
+def defined_socs(directory: Path) -> tuple[Soc, ...]:
     """The chips that the definition's text names; all of them if it names none."""
     definition = read_definition(Directory(directory))
     return tuple(soc for soc in Soc if not definition or not definition.chips or soc.label in definition.chips)
@@ -78,31 +68,61 @@ def _from_problems(check: str, problems: Sequence[Problem]) -> list[Finding]:
 
 
 @dataclass(frozen=True)
-class _Suite:
-    directory: Path
-    socs: Sequence[Soc]
-    dtypes: Sequence[DType]
-    includes: Sequence[Path]
-    exhaustive: bool
-    progress: Progress
+class Suite:
+    """The checks of one directory, with the options of `test_directory`."""
 
-    def simulate(self, operator: Operator, defined: Sequence[Soc]) -> Iterator[Finding]:
-        for soc in self.socs:
+    directory: Path
+    operator: Operator | None
+    socs: Sequence[Soc] = ()
+    dtypes: Sequence[DType] = ()
+    cann: Path | None = None
+    includes: Sequence[Path] = ()
+    exhaustive: bool = False
+    progress: Progress = _quiet
+
+    def run(self) -> Generator[Finding, None, None]:
+        """Each check runs when its findings are asked for, so a caller may stop at the first failure."""
+        defined = defined_socs(self.directory)
+        if not self.operator and not defined:
+            raise InputError(f"{self.directory} is defined for none of the chips {', '.join(map(str, Soc))}")
+        socs = self.socs or (self.operator.spec.socs if self.operator else defined)
+        cann = self.cann or toolkit_from_environment()
+        toolkit = Toolkit(cann, self.directory, self.includes) if cann else None
+
+        yield from _from_problems("files", check_directory(self.directory))
+        yield from (Finding("speed", Status.PASSED, str(advice)) for advice in slow_loops(self.directory))
+        yield from self._simulate(self.operator, socs, defined) if self.operator else self._simulate_without_spec(socs)
+        if toolkit:
+            problems = compile_with_toolkit(self.directory, toolkit, socs, self.dtypes, self.progress)
+            yield from _from_problems("toolkit", problems)
+        else:
+            reason = "there is no CANN toolkit; name one with --cann or ASCEND_HOME_PATH"
+            yield Finding("toolkit", Status.NOT_RUN, reason)
+
+    def _simulate(self, operator: Operator, socs: Sequence[Soc], defined: Sequence[Soc]) -> Iterator[Finding]:
+        for soc in socs:
             if soc not in defined:
-                yield Finding("build", Status.FAILED, "the spec has this chip, and the definition does not", soc)
+                yield Finding("definition", Status.FAILED, "the spec has this chip, and the definition does not", soc)
                 continue
             # Chips of one family share a kernel, so only the first of them gets every case.
-            is_first = soc is next(other for other in self.socs if other.family is soc.family)
+            is_first = soc is next(other for other in socs if other.family is soc.family)
             try:
-                with open_operator(self.directory, soc, self.includes, self.progress) as simulated:
-                    yield from self._check_signatures(operator, simulated, soc, is_first)
-                if is_first:
-                    self.progress(f"{soc}: the aclnn API")
-                    yield from check_aclnn(operator, self.directory, soc, self.dtypes, self.includes)
-                    self.progress(f"{soc}: the generated unit tests")
-                    yield from check_unit_tests(operator, self.directory, soc)
+                yield from self._check_chip(operator, soc, is_first)
             except (CheckError, Refused) as error:
                 yield Finding("build", Status.FAILED, str(error), soc)
+
+    def _check_chip(self, operator: Operator, soc: Soc, is_first: bool) -> Iterator[Finding]:
+        with open_operator(self.directory, soc, self.includes, self.progress) as simulated:
+            declared = check_definition(operator.spec, simulated.definition, soc)
+            yield from declared
+            if declared[0].failed:
+                return  # calls made from the spec would not fit it
+            yield from self._check_signatures(operator, simulated, soc, is_first)
+        if is_first:
+            self.progress(f"{soc}: the aclnn API")
+            yield from check_aclnn(operator, self.directory, soc, self.dtypes, self.includes)
+            self.progress(f"{soc}: the generated unit tests")
+            yield from check_unit_tests(operator, self.directory, soc)
 
     def _check_signatures(
         self, operator: Operator, simulated: SimulatedOperator, soc: Soc, is_first: bool
@@ -119,13 +139,16 @@ class _Suite:
             covered |= ports
             if in_full or signature is signatures[0]:
                 yield from check_host(probe)
-            yield from check_kernel(probe, full_cases(probe) if in_full else short_cases(probe))
+            values = list(check_kernel(probe, full_cases(probe) if in_full else short_cases(probe)))
+            yield from values
+            if in_full and not any(finding.failed for finding in values):
+                yield from check_far_end(probe)
             if self.exhaustive and is_first:
                 yield from check_exhaustively(probe)
 
-    def simulate_without_spec(self) -> Iterator[Finding]:
+    def _simulate_without_spec(self, socs: Sequence[Soc]) -> Iterator[Finding]:
         yield Finding("values", Status.NOT_RUN, "the directory has no spec, so there is no formula to compare with")
-        for soc in self.socs:
+        for soc in socs:
             self.progress(str(soc))
             try:
                 with open_operator(self.directory, soc, self.includes, self.progress) as simulated:

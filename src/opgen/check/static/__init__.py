@@ -8,7 +8,10 @@ from opgen.check.static.declarations import read_definition
 from opgen.check.static.device import check_device_code
 from opgen.check.static.documents import check_documents
 from opgen.check.static.functions import Function, find_functions
-from opgen.check.static.registers import check_registers, find_slow_loops
+from opgen.check.static.linkage import check_linkage
+from opgen.check.static.omissions import check_omissions
+from opgen.check.static.registers import check_domains, check_registers, find_slow_loops
+from opgen.check.static.settings import check_settings
 from opgen.check.static.source import Directory
 from opgen.errors import InputError, Position, Problem
 
@@ -30,7 +33,8 @@ def slow_loops(directory: Path) -> list[Problem]:
 
 def _problems(directory: Directory) -> list[Problem]:
     functions = _functions(directory)
-    problems = [*check_device_code(directory, functions), *check_registers(functions)]
+    problems = [*check_device_code(directory, functions), *check_registers(functions), *check_domains(functions)]
+    problems += check_omissions(directory)
     definition = read_definition(directory)
     if definition is None:
         sources = directory.files("op_host/*_def.cpp")
@@ -39,7 +43,8 @@ def _problems(directory: Directory) -> list[Problem]:
             *problems,
             Problem("no definition is registered", position, "op_host/<name>_def.cpp needs OP_ADD(<Op>)"),
         ]
-    problems += check_build(directory, definition)
+    for check in (check_settings, check_build, check_linkage):
+        problems += check(directory, definition)
     if definition.is_spelt_out:
         problems += check_agreement(directory, definition, functions)
         problems += check_documents(directory, definition)

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from opgen.check.static.declarations import Attr, Declaration, Port, differ, read_prototypes
+from opgen.check.static.entries import check_entries
 from opgen.check.static.functions import Function, parameter_name
-from opgen.check.static.source import Argument, Call, Directory, Source
+from opgen.check.static.order import check_order
+from opgen.check.static.source import Call, Directory, Source
 from opgen.errors import Problem, suggest
 
 # REG_OP drops its dtype lists unread in most builds, so a misspelt name compiles.
@@ -27,7 +29,7 @@ _FIX = "make the two agree"
 def check_agreement(directory: Directory, definition: Declaration, functions: Sequence[Function]) -> Iterator[Problem]:
     yield from _check_prototypes(directory, definition)
     yield from _check_registrations(directory, definition)
-    yield from _check_entries(directory, definition, functions)
+    yield from check_entries(directory, definition, functions)
     for source in directory.host_files:
         yield from _check_attr_reads(source, definition)
         yield from _check_attr_defaults(source, definition)
@@ -118,57 +120,7 @@ def _check_launch(source: Source, launch: Call, definition: Declaration) -> Iter
         # Hand-written launches leave out optional arguments at the end.
         if not source.is_generated and all(item.optional for item in items[len(given) :]):
             items = items[: len(given)]
-        yield from _check_order(source, launch.start, macro, given, [item.name for item in items])
-
-
-def _check_order(
-    source: Source, offset: int, what: str, given: Sequence[Argument], expected: Sequence[str]
-) -> Iterator[Problem]:
-    """Arguments are matched by position, so their names are free; but one of the definition's names must not move."""
-    found = [_spelling(parameter_name(argument) or argument.text) for argument in given]
-    wanted = [_spelling(name) for name in expected]
-    fix = f"the definition's order is ({', '.join(expected)})"
-    if len(found) != len(wanted):
-        yield source.problem(offset, f"{what} has {len(found)} arguments instead of {len(wanted)}", fix)
-        return
-    moved = [index for index, name in enumerate(found) if name != wanted[index] and name in wanted]
-    if len(moved) > 1:
-        yield source.problem(
-            given[moved[0]].offset, f"{what} has {expected[wanted.index(found[moved[0]])]} out of place", fix
-        )
-
-
-def _spelling(name: str) -> str:
-    return name.lower().replace("_", "")
-
-
-def _check_entries(directory: Directory, definition: Declaration, functions: Sequence[Function]) -> Iterator[Problem]:
-    entries = [function for function in functions if function.is_entry]
-    if not directory.kernel_files:
-        return
-    for stem, call in definition.settings("opFile.value").items():
-        if stem.removesuffix("_apt").removesuffix("_910b") != definition.stem:
-            message = f"the build derives the kernel's directory from opFile.value, and '{stem}' is not this one"
-            yield definition.source.problem(call.start, message, f"use {definition.stem}")
-    stems = {definition.stem + suffix for suffix in ("", "_apt", "_910b")}
-    names = set(definition.settings("opInterface.value")) or {definition.stem}
-    files = [source for source in directory.kernel_files if source.path.suffix == ".cpp" and source.path.stem in stems]
-    for source in files:
-        own = [entry for entry in entries if entry.source is source]
-        own = own or [entry for entry in entries if entry.source.path.name in source.code]
-        if not any(_spelling(entry.name) in map(_spelling, names) and entry.name.islower() for entry in own):
-            message = f"the build starts the kernel at a __global__ function {min(names)}, which this file lacks"
-            where, offset = (own[0].source, own[0].offset) if own else (source, 0)
-            yield where.problem(offset, message, f"declare it __global__ and name it {min(names)}")
-    ports = [port.name for port in (*definition.inputs, *definition.outputs)]
-    for entry in (entry for entry in entries if entry.source in files and definition.outputs):
-        parameters = entry.parameters
-        if any(parameter.text.isupper() and parameter.text.isidentifier() for parameter in parameters):
-            continue  # a macro holds the parameters
-        # An operator whose shapes depend on its data also reports them, before the workspace.
-        if any(definition.source.calls("OutputShapeDependOnCompute")):
-            parameters = parameters[:-3] + parameters[-2:]
-        yield from _check_order(entry.source, entry.offset, entry.name, parameters, [*ports, "workspace", "tiling"])
+        yield from check_order(source, launch.start, macro, given, [item.name for item in items])
 
 
 def _check_attr_reads(source: Source, definition: Declaration) -> Iterator[Problem]:

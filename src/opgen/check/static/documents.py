@@ -11,7 +11,7 @@ from opgen.errors import Problem
 
 _PRODUCTS = {Soc.ASCEND950: "Ascend 950", Soc.ASCEND910_93: "Atlas A3", Soc.ASCEND910B: "Atlas A2"}
 _VERDICT = r"[^\n<]*</term>\s*[|:：]\s*(?:(?P<no>×|不支持|not supported)|√|支持|supported)\s*(?:\||$)"
-_ROW = re.compile(r"<tr>\s*<td>(\w+)</td>\s*<td>[^<]*</td>\s*<td>([^<]*)</td>")
+_ROW = re.compile(r"<tr>\s*<td>(\w+)</td>\s*<td>[^<]*</td>\s*<td>([^<]*)</td>\s*<td>([^<]*)</td>")
 _DEFAULT = re.compile(r"(?:默认值为|Defaults to )(.*)[.。]$")
 
 
@@ -43,13 +43,22 @@ def _check_products(page: Source, definition: Declaration) -> Iterator[Problem]:
 def _check_parameters(page: Source, definition: Declaration) -> Iterator[Problem]:
     names = [item.name for items in (definition.inputs, definition.outputs, definition.attrs) for item in items]
     defaults = {attr.name: attr.default for attr in definition.attrs if attr.default}
+    dtypes = {port.name: port.dtypes for port in (*definition.inputs, *definition.outputs)}
     for row in _ROW.finditer(page.text):
         name, stated = row[1], _DEFAULT.search(html.unescape(row[2]))
         if name not in names:
             yield page.problem(row.start(1), f"the definition has no {name}", f"it has: {', '.join(names)}")
+        elif dtypes.get(name) and _dtypes_in(row[3]) != set(dtypes[name]):
+            message = f"{name} is {row[3]} here but {', '.join(dict.fromkeys(dtypes[name]))} in the definition"
+            yield page.problem(row.start(3), message, "make the two agree")
         elif stated and name in defaults and differ(_collapsed(stated[1]), _collapsed(defaults[name])):
             message = f"{name} defaults to {stated[1]} here but {defaults[name]} in the definition"
             yield page.problem(row.start(2), message, "make the two agree")
+
+
+def _dtypes_in(cell: str) -> set[str]:
+    names = (name.replace("BFLOAT16", "BF16").replace("FLOAT32", "FLOAT") for name in re.findall(r"[A-Z0-9]+", cell))
+    return {f"DT_{name}" for name in names}
 
 
 def _collapsed(text: str) -> str:

@@ -67,6 +67,29 @@ def check_registers(functions: Sequence[Function]) -> Iterator[Problem]:
                 yield scope.function.source.problem(loop.start, message, f"make {counter['name']} a uint16_t")
 
 
+def check_domains(functions: Sequence[Function]) -> Iterator[Problem]:
+    """Scalar code starts a vector function with asc_vf_call, and a vector function calls only __simd_callee__ ones."""
+    # Calls are matched by name, so a name must have one meaning.
+    domains: dict[str, set[str]] = {}
+    for function in functions:
+        domains.setdefault(function.name, set()).add(_domain(function))
+    for function in (function for function in functions if function.source.is_generated):
+        for call in function.find(r"(?P<start>\basc_vf_call\s*<\s*)?(?<![.:>])\b(?P<name>\w+)(?=\s*[(<>])"):
+            wanted = "__simd_vf__" if call["start"] else "__aicore__"
+            wanted = "__simd_callee__" if _domain(function).startswith("__simd") else wanted
+            found = domains.get(call["name"], {wanted})
+            if found.isdisjoint({wanted, ""}) and not any(function.find(r"\b__VEC_SCOPE__\b")):
+                message = f"{call['name']} is {min(found)}, but this place calls only {wanted} functions"
+                fix = "start it with asc_vf_call" if wanted == "__aicore__" else f"mark it {wanted}"
+                yield function.source.problem(call.start("name"), message, fix)
+
+
+def _domain(function: Function) -> str:
+    """Empty for a function that any code may call, or whose qualifier is not plain to see."""
+    marks = [mark for mark in ("__simd_vf__", "__simd_callee__", "__aicore__") if function.has(mark)]
+    return marks[0] if marks and not function.has("constexpr") else ""
+
+
 def find_slow_loops(functions: Sequence[Function]) -> Iterator[Problem]:
     """Loops that compile, but as software loops."""
     for scope in vector_scopes(functions):

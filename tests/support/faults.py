@@ -1,0 +1,47 @@
+"""Plants a fault in a generated operator, and runs `opgen test` on it up to the first failure."""
+
+import re
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from opgen.check.report import Finding
+from opgen.check.suite import Suite
+from opgen.chips import Soc
+from opgen.dtypes import DType
+from opgen.emit import render_operator
+from opgen.emit.context import Files, Style
+from opgen.formula import analyze
+from opgen.formula.operator import Operator
+from opgen.spec import parse_spec
+from support.operators import write_files
+
+
+@cache
+def generated(spec: str) -> tuple[Operator, Files]:
+    operator = analyze(parse_spec(spec, "spec.yaml"))
+    return operator, render_operator(operator, Style())
+
+
+@dataclass(frozen=True)
+class Subject:
+    """An operator, and the chip and dtype that it is tested for."""
+
+    spec: str
+    soc: Soc = Soc.ASCEND910B
+    dtype: DType = DType.FLOAT32
+
+    def edited(self, file: str, pattern: str, replacement: str) -> Files:
+        """The operator's files, with every match replaced in the one whose path ends with `file`."""
+        files = generated(self.spec)[1]
+        (path,) = (path for path in files if re.search(rf"(?:{file})$", path))
+        text = re.sub(pattern, replacement, files[path])
+        assert text != files[path], f"{path} no longer has {pattern}"
+        return files | {path: text}
+
+    def first_failure(self, files: Files, folder: Path) -> Finding | None:
+        operator = generated(self.spec)[0]
+        directory = write_files(files, folder / operator.spec.name)
+        with closing(Suite(directory, operator, [self.soc], [self.dtype]).run()) as findings:
+            return next((finding for finding in findings if finding.failed), None)
