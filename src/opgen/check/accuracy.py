@@ -20,6 +20,8 @@ LIBRARY_ULPS = {"erfc": 16, "erfinv": 16}
 DEFAULT_ULPS = 4
 # The relative error of the shorter polynomials that 16-bit outputs may use.
 SHORT_POLYNOMIAL_ERROR = {DType.FLOAT16: 2.0**-14, DType.BFLOAT16: 2.0**-13}
+# Horner's form of k * (x + c * x^3) rounds five times, and so does the form as written.
+REGROUPED_CUBIC_ULPS = 10
 # A pairwise sum may add this many terms one after another, as it does across the lanes of a register.
 SERIAL_ADDITIONS = 8
 

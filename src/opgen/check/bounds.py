@@ -129,7 +129,24 @@ class _Bounds:
             return quotient | self.accuracy.times_reciprocal(args[0], divisor)
         if node.op == "pow":
             return self.accuracy.power(self._signed(node.args[0], args[0]), args[1])
+        if node.op == "sigmoid" and node not in self.pinned and self._is_cubic(node.args[0]):
+            args = [accuracy.widened(accuracy.in_float64(args[0]), accuracy.REGROUPED_CUBIC_ULPS)]
         return self.accuracy.function(node.op, self._signed(node.args[0], args[0]))
+
+    def _is_cubic(self, node: Node) -> bool:
+        """Whether `node` is k * (x + c * x^3) for scalars k and c, however it is bracketed."""
+        while node.op in ("mul", "div", "neg") and len(varying := set(node.args) - self.call.host_terms) == 1:
+            (node,) = varying
+        return node.op == "add" and any(self._degree(cube, x) == 3 for x, cube in (node.args, node.args[::-1]))
+
+    def _degree(self, node: Node, x: Node, depth: int = 4) -> float:
+        """The power of `x` in a short product of it and scalars. NaN for anything else."""
+        if node is x or node in self.call.host_terms:
+            return float(node is x)
+        if node.op == "pow" and node.args[0] is x and node.args[1] in self.call.host_terms:
+            return float(self.values[node.args[1]].low)
+        is_product = node.op == "mul" or (node.op == "div" and node.args[1] in self.call.host_terms)
+        return sum(self._degree(arg, x, depth - 1) for arg in node.args) if is_product and depth else np.nan
 
     def _fused(self, node: Node) -> Interval | None:
         """The value of a product inside a fused multiply-add, or None if `node` is no such product."""
