@@ -3,7 +3,9 @@
 Each takes `folder`, from which the project is looked for, in place of the working folder.
 """
 
+from opgen.api.benchmarking import Benchmark, bench
 from opgen.api.creating import Created, new
+from opgen.api.explaining import explain
 from opgen.api.generating import Generated, gen
 from opgen.api.importing import ImportedSpec, import_specs
 from opgen.api.listing import Entry, list_specs
@@ -14,6 +16,7 @@ from opgen.emit.layout import Layout
 from opgen.tree.plan import Overwrite
 
 __all__ = [
+    "Benchmark",
     "Created",
     "Entry",
     "Generated",
@@ -21,6 +24,8 @@ __all__ = [
     "Layout",
     "Overwrite",
     "Scaffolded",
+    "bench",
+    "explain",
     "gen",
     "import_specs",
     "init",

@@ -14,7 +14,8 @@ from opgen.tree.update import replace_files
 from opgen.tree.writer import LooseFile
 
 if TYPE_CHECKING:
-    from opgen.sim.types import Definition, Run
+    from opgen.check.cost.measurement import Measurement
+    from opgen.sim.types import Definition
 
 
 def run(
@@ -27,7 +28,7 @@ def run(
     includes: PathLike | Iterable[PathLike] = (),
     folder: PathLike = ".",
     progress: Progress | None = None,
-) -> "Run":
+) -> "Measurement":
     """One simulated call. With `out`, also saves `<out>/<output>.npy`.
 
     `values` holds inputs (an array, a nested list, a `.npy` file or JSON text) and attrs (a value, or its text).
@@ -35,6 +36,7 @@ def run(
     # NumPy and the simulator are imported only by the commands that need them.
     from opgen.api.attr_values import read_attrs
     from opgen.api.tensors import npy_bytes, read_inputs
+    from opgen.check.cost.measurement import measure
     from opgen.sim import open_operator
 
     project = find_project(Path(folder))
@@ -51,7 +53,8 @@ def run(
     with found.on_disk() as directory, open_operator(directory, chip, headers, progress) as operator:
         _check_names(operator.definition, values)
         attrs = read_attrs(operator.definition, values)
-        result = operator.run(read_inputs(operator.definition, spec, values, main, project.folder), attrs)
+        inputs = read_inputs(operator.definition, spec, values, main, project.folder)
+        result = measure(operator, inputs, attrs, found.operator)
     if destination:
         replace_files(
             [LooseFile(destination / f"{name}.npy", npy_bytes(data)) for name, data in result.outputs.items()]

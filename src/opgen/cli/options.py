@@ -1,8 +1,11 @@
 """Options that several commands have."""
 
+from collections.abc import Iterable, Sequence
+
 import click
 
 from opgen.chips import Soc
+from opgen.errors import InputError
 
 SOCS = ", ".join(map(str, Soc))
 
@@ -14,3 +17,31 @@ layout = click.option(
 includes = click.option(
     "--include", "includes", multiple=True, metavar="DIR", help="More headers, for a hand-written operator. Repeatable."
 )
+shapes = click.option(
+    "--shape",
+    "shapes",
+    multiple=True,
+    metavar="[NAME=]SIZES",
+    help="The shape of the largest inputs, or of input NAME. Repeatable. Default: 1024,4096.",
+)
+attrs = click.option("--attr", "attrs", multiple=True, metavar="NAME=VALUE", help="An attr's value. Repeatable.")
+
+
+def read_shapes(given: Sequence[str]) -> tuple[str | None, dict[str, str]]:
+    """The shape without a name, and those with one."""
+    unnamed = [text for text in given if "=" not in text]
+    if len(unnamed) > 1:
+        raise InputError("--shape is given twice without a name", fix="write NAME=SIZES for the inputs that differ")
+    return next(iter(unnamed), None), read_assignments(text for text in given if "=" in text)
+
+
+def read_assignments(assignments: Iterable[str]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"'{assignment}' is not NAME=VALUE", fix="put quotes around a list that has spaces")
+        if name in values:
+            raise InputError(f"'{name}' is given twice", fix="remove one")
+        values[name] = value
+    return values

@@ -7,7 +7,6 @@ import click
 
 from opgen.cli import options
 from opgen.cli.progress import Status
-from opgen.errors import InputError
 
 
 @click.command("run", short_help="Make one simulated call with your own data.")
@@ -36,7 +35,7 @@ def command(
     """
     from opgen import api
 
-    values = _values(assignments)
+    values = options.read_assignments(assignments)
     with Status() as status:
         result = api.run(target, soc, values, dtype=dtype, out=out, includes=includes, progress=status)
     if as_json:
@@ -48,15 +47,3 @@ def command(
         click.echo(f"{Path(out) / name}.npy: {array.dtype} {list(array.shape)}")
         click.echo(f"  {np.array2string(array, threshold=24, edgeitems=2, separator=', ', prefix='  ')}")
     click.echo(f"simulated on {soc}: cores {result.tiling.cores}, tiling key {result.tiling.key}")
-
-
-def _values(assignments: tuple[str, ...]) -> dict[str, str]:
-    values: dict[str, str] = {}
-    for assignment in assignments:
-        name, equals, value = assignment.partition("=")
-        if not equals:
-            raise InputError(f"'{assignment}' is not NAME=VALUE", fix="put quotes around a list that has spaces")
-        if name in values:
-            raise InputError(f"'{name}' is given twice", fix="remove one")
-        values[name] = value
-    return values

@@ -1,0 +1,180 @@
+"""The time model's error against the times that the vendor has published. docs/performance.md names the sources.
+
+python benchmarks/published.py
+
+The vendor's kernels are not run: their steps are written out here from their tiling and their counted issue cycles.
+"""
+
+import csv
+import statistics
+from collections import defaultdict
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+
+from opgen.check.cost.model import TensorBytes, estimate
+from opgen.chips import Soc, find_soc
+from opgen.dtypes import find_dtype
+from opgen.sim import Copies, CoreCounters, Step
+
+FIGURES = Path(__file__).parent / "figures"
+CHIPS = (Soc.ASCEND910B, Soc.ASCEND950)
+_NO_COPIES = Copies(0, 0, 0, 0, 0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A kernel that streams equal shares through queues of `depth` buffers. `cycles` is for 64 elements."""
+
+    soc: Soc
+    elements: int
+    element_bytes: int
+    tile: int
+    cores: int
+    inputs: int = 1
+    outputs: int = 1
+    cycles: float = 0
+    in_registers: bool = False
+    depth: int = 2
+    hinted: bool = False
+    unaligned: bool = False
+    burst_bytes: int | None = None
+
+    @property
+    def model_us(self) -> float:
+        size = self.elements * self.element_bytes
+        tensors = TensorBytes(self.inputs * size, self.outputs * size)
+        return estimate([self._core()] * self.cores, self.soc, tensors).model_us
+
+    def _core(self) -> CoreCounters:
+        share = -(-self.elements // self.cores)
+        counts = [min(self.tile, share - start) for start in range(0, share, self.tile)]
+        steps: list[Step] = []
+        for count in counts:
+            self._add_tile(steps, count)
+        reads, writes = (_total([step.copy for step in steps if step.pipe == pipe]) for pipe in ("MTE2", "MTE3"))
+        cycles = self.cycles * share / 64
+        calls = 0 if self.in_registers or not cycles else len(counts)
+        register_cycles = cycles * self.in_registers
+        return CoreCounters(
+            0, reads, writes, 0, 0, cycles, register_cycles, 0, 0, calls, 0, 0, 0, self.depth, (*steps,)
+        )
+
+    def _add_tile(self, steps: list[Step], count: int) -> None:
+        per_tile = self.inputs + 1 + self.outputs
+        compute = len(steps) + self.inputs
+        frees_input = compute - self.depth * per_tile
+
+        def add(pipe: str, after: list[int], copy: Copies = _NO_COPIES, cycles: float = 0) -> None:
+            split = (0, cycles) if self.in_registers else (cycles, 0)
+            steps.append(Step(pipe, tuple(index for index in after if index >= 0), copy, *split))
+
+        for _ in range(self.inputs):
+            add("MTE2", [frees_input], self._copy(count, self.hinted))
+        add("V", [compute - 1, compute - per_tile, frees_input + self.outputs], cycles=self.cycles * count / 64)
+        for _ in range(self.outputs):
+            add("MTE3", [compute], self._copy(count, False))
+
+    def _copy(self, count: int, hinted: bool) -> Copies:
+        size = count * self.element_bytes
+        bursts = -(-size // (self.burst_bytes or size))
+        return Copies(size, 1, bursts, size < 16384, bursts * self.unaligned, size * self.unaligned, size * hinted)
+
+
+def _total(copies: list[Copies]) -> Copies:
+    return Copies(*(sum(getattr(each, field.name) for each in copies) for field in fields(Copies)))
+
+
+@dataclass(frozen=True)
+class Effect:
+    """One change to one of the vendor's tuning samples, with the published times before and after."""
+
+    name: str
+    before: Kernel
+    after: Kernel
+    before_us: float
+    after_us: float
+
+    @property
+    def published(self) -> float:
+        return self.after_us / self.before_us
+
+    @property
+    def modelled(self) -> float:
+        return self.after.model_us / self.before.model_us
+
+
+_ADD_TIMES = {
+    Soc.ASCEND910B: {"one core": 6909.6, "small": 306.58, "single": 268.5, "double": 264.02, "hinted": 187.68},
+    Soc.ASCEND950: {"one core": 8924.0, "small": 310.49, "single": 251.68, "double": 247.67, "hinted": 182.04},
+}
+_READ_TIMES = {
+    Soc.ASCEND910B: {"aligned": 215.82, "unaligned": 275.3, "tiny": 564.84},
+    Soc.ASCEND950: {"aligned": 188.52, "unaligned": 192.07, "tiny": 884.06},
+}
+
+
+def effects(soc: Soc) -> list[Effect]:
+    """The samples add two float16 matrices of 8192 x 8192, and read one of 12288 x 12288."""
+    tile = 16384 if soc is Soc.ASCEND910B else 21760
+    # Its buffers' banks conflict, so that each repeat of 128 elements takes two cycles.
+    double = Kernel(soc, 8192**2, 2, tile, soc.cores, inputs=2, cycles=1)
+    single = replace(double, depth=1)
+    small = replace(single, tile=4096)
+    read = Kernel(soc, 12288**2, 2, 65536, soc.cores, outputs=0, burst_bytes=2048)
+    add, reads = _ADD_TIMES[soc], _READ_TIMES[soc]
+    return [
+        Effect("one buffer in place of two", double, single, add["double"], add["single"]),
+        Effect("copies of 8 KB", single, small, add["single"], add["small"]),
+        Effect("one core", small, replace(small, cores=1), add["small"], add["one core"]),
+        Effect("the L2 hint", double, replace(double, hinted=True), add["double"], add["hinted"]),
+        Effect("unaligned rows", read, replace(read, unaligned=True), reads["aligned"], reads["unaligned"]),
+        Effect("copies of 128 B", read, replace(read, tile=64), reads["aligned"], reads["tiny"]),
+    ]
+
+
+def read_figures(name: str) -> list[dict[str, str]]:
+    with (FIGURES / name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def errors() -> dict[tuple[Soc, str], list[float]]:
+    """Modelled over published time, less 1, by chip and by group of cases."""
+    counted = {(row["op"], row["soc"], row["dtype"]): row for row in read_figures("hand_written.csv")}
+    found = defaultdict(list)
+    for case in read_figures("published_times.csv"):
+        counts = counted.get((case["op"], case["soc"], case["dtype"].removeprefix("b")))
+        kernel = _vendor_kernel(case, counts)
+        group = "the floor's cases" if case["in_floor_fit"] == "yes" else case["op"]
+        found[kernel.soc, group].append(kernel.model_us / float(case["published_us"]) - 1)
+    return found
+
+
+def _vendor_kernel(case: dict[str, str], counts: dict[str, str] | None) -> Kernel:
+    """Tiled as the vendor's elementwise scheduler does it. Without `counts` it is a maximum: one instruction."""
+    soc, size = find_soc(case["soc"]), find_dtype(case["dtype"]).size
+    elements = int(case["bytes_written"]) // size
+    return Kernel(
+        soc,
+        elements,
+        size,
+        tile=int(soc.ub_bytes / (float(counts["ub_bytes_per_element"]) if counts else 6 * size)) // 256 * 256,
+        cores=min(soc.cores, -(-elements * size // 4096)),
+        inputs=int(case["bytes_read"]) // int(case["bytes_written"]),
+        cycles=float(counts["issue_cycles"]) if counts else size / 4,
+        in_registers=bool(counts) and counts["in_registers"] == "yes",
+    )
+
+
+def main() -> None:
+    print("| Chip | Change | Published time ratio | Modelled |\n|---|---|---|---|")
+    for soc in CHIPS:
+        for effect in effects(soc):
+            print(f"| {soc} | {effect.name} | {effect.published:.2f} | {effect.modelled:.2f} |")
+    print("\n| Chip | Cases | Count | Mean error | Median, signed | Worst |\n|---|---|---|---|---|---|")
+    for (soc, group), found in sorted(errors().items(), key=lambda item: item[0][0].label):
+        mean, median, worst = statistics.mean(map(abs, found)), statistics.median(found), max(found, key=abs)
+        print(f"| {soc} | {group} | {len(found)} | {mean:.0%} | {median:+.0%} | {worst:+.0%} |")
+
+
+if __name__ == "__main__":
+    main()

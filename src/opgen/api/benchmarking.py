@@ -1,0 +1,179 @@
+"""`opgen bench`"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from opgen.api.arguments import PathLike, Progress, as_dtype, as_folder, as_list, as_soc
+from opgen.api.settings import find_project
+from opgen.api.targets import Target, find_targets
+from opgen.api.workloads import ShapeLike, as_attrs, as_shapes, one_of_each_family
+from opgen.chips import Soc
+from opgen.dtypes import DType
+from opgen.errors import InputError, Problem
+from opgen.tree.update import replace_files
+from opgen.tree.writer import LooseFile
+
+if TYPE_CHECKING:
+    from opgen.check.cost.measurement import Cost
+    from opgen.check.cost.workload import Shapes, Workload
+    from opgen.sim import SimulatedOperator
+
+_PLOT_FORMATS = (".png", ".svg", ".pdf")
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """One operator on one chip with one main dtype. `rival` is the cost of the same call of `against`."""
+
+    name: str
+    soc: Soc
+    dtype: DType
+    workload: "Workload"
+    cost: "Cost"
+    rival: "Cost | None" = None
+
+
+def bench(
+    targets: PathLike | Iterable[PathLike] = (),
+    *,
+    socs: Soc | str | Iterable[Soc | str] = (),
+    dtypes: DType | str | Iterable[DType | str] = (),
+    shape: ShapeLike | None = None,
+    input_shapes: Mapping[str, ShapeLike] | None = None,
+    attrs: Mapping[str, object] | None = None,
+    against: PathLike | None = None,
+    includes: PathLike | Iterable[PathLike] = (),
+    plot: PathLike | None = None,
+    folder: PathLike = ".",
+    progress: Progress | None = None,
+    on_result: Callable[[Benchmark], None] | None = None,
+) -> list[Benchmark]:
+    """Counts each target's work and models its time; by default on one chip of each family, with every main dtype.
+
+    What a target or `against` does not support is left out. `plot` is a file for the roofline plot.
+    """
+    project = find_project(Path(folder))
+    found = find_targets(as_list(targets), project)
+    if not found:
+        raise InputError(f"there are no specs in {project.specs}/", fix="start one with `opgen new NAME`")
+    if against is not None and len(found) > 1:
+        raise InputError(f"--against compares one operator, not {len(found)}", fix="name one TARGET")
+    plot_file = None if plot is None else _plot_file(project.folder / plot)
+    session = _Session(
+        socs=[*dict.fromkeys(map(as_soc, as_list(socs)))],
+        dtypes=[*map(as_dtype, as_list(dtypes))],
+        shapes=as_shapes(shape, input_shapes),
+        attrs=attrs,
+        rival=None if against is None else find_targets([against], project)[0],
+        headers=[as_folder(project.folder / include, "--include") for include in as_list(includes)],
+        progress=progress,
+        left_out=[],
+    )
+    results = []
+    for target in found:
+        for result in session.run(target):
+            results.append(result)
+            if on_result:
+                on_result(result)
+    if not results:
+        raise InputError(dict.fromkeys(session.left_out))
+    if plot_file:
+        replace_files([LooseFile(plot_file, _roofline(results, plot_file))])
+    return results
+
+
+def is_roofline(file: Path) -> bool:
+    """Whether `file` is a plot that `bench` drew."""
+    from opgen.check.cost.roofline import SIGNATURE
+
+    return file.is_file() and SIGNATURE.encode() in file.read_bytes()
+
+
+@dataclass(frozen=True)
+class _Session:
+    socs: Sequence[Soc]
+    dtypes: Sequence[DType]
+    shapes: "Shapes"
+    attrs: Mapping[str, object] | None
+    rival: Target | None
+    headers: Sequence[Path]
+    progress: Progress | None
+    left_out: list[Problem]
+
+    def run(self, target: Target) -> Iterator[Benchmark]:
+        covered: list[Soc] = []
+        for soc in self.socs or Soc:
+            if not self.socs and soc not in one_of_each_family([*covered, soc]):
+                continue
+            with ExitStack() as stack:
+                own = stack.enter_context(self._opened(target, soc))
+                other = stack.enter_context(self._opened(self.rival, soc)) if own and self.rival else None
+                if own and (other or not self.rival):
+                    covered.append(soc)
+                    yield from self._on_chip(target, own, other)
+
+    def _on_chip(
+        self, target: Target, own: "SimulatedOperator", other: "SimulatedOperator | None"
+    ) -> Iterator[Benchmark]:
+        from opgen.check.cost.workload import definition_dtypes, make_workload, spec_dtypes
+
+        name = target.operator.spec.name if target.operator else target.directory.name
+        offered = spec_dtypes(target.operator) if target.operator else definition_dtypes(own.definition)
+        chosen = [main for main in offered if main in self.dtypes or not self.dtypes]
+        if not chosen:
+            self._leave_out(name, self.dtypes, offered)
+        attrs = as_attrs(own.definition, self.attrs)
+        for main in chosen:
+            if other and main not in (its_dtypes := definition_dtypes(other.definition)):
+                self._leave_out(other.directory.name, [main], its_dtypes)
+                continue
+            workload = make_workload(target.operator, offered[main], self.shapes, attrs)
+            its_workload = workload.renamed(own.definition, other.definition) if other else workload
+            result = Benchmark(name, own.soc, main, workload, self._cost(own, workload, target))
+            yield replace(result, rival=self._cost(other, its_workload, self.rival)) if other and self.rival else result
+
+    def _cost(self, simulated: "SimulatedOperator", workload: "Workload", target: Target) -> "Cost":
+        from opgen.check.cost.measurement import measure
+
+        if self.progress:
+            self.progress(f"simulating {simulated.directory.name} on {simulated.soc}")
+        return measure(simulated, workload.arrays(), workload.attrs, target.operator).cost
+
+    @contextmanager
+    def _opened(self, target: Target, soc: Soc) -> Iterator["SimulatedOperator | None"]:
+        """None if the operator is not for this chip."""
+        from opgen.check.suite import defined_socs
+        from opgen.sim import open_operator
+
+        offered = target.operator.spec.socs if target.operator else defined_socs(target.directory)
+        if soc not in offered:
+            self._leave_out(target.directory.name, [soc], offered)
+            yield None
+            return
+        with target.on_disk() as directory, open_operator(directory, soc, self.headers, self.progress) as simulated:
+            yield simulated
+
+    def _leave_out(self, name: str, wanted: Iterable[Soc | DType], offered: Iterable[Soc | DType]) -> None:
+        message = f"{name} does not support {' or '.join(map(str, wanted))}"
+        self.left_out.append(Problem(message, fix=f"it has {', '.join(map(str, offered)) or 'none that opgen knows'}"))
+
+
+def _plot_file(file: Path) -> Path:
+    if file.suffix.lower() not in _PLOT_FORMATS or file.is_dir():
+        raise InputError(f"cannot draw a plot into {file}", fix=f"name a file that ends in {', '.join(_PLOT_FORMATS)}")
+    return file
+
+
+def _roofline(results: Sequence[Benchmark], file: Path) -> bytes:
+    from opgen.check.cost.roofline import Point, draw_roofline
+
+    points = [
+        Point(each.name, each.soc, each.dtype, cost, is_rival=cost is each.rival)
+        for each in results
+        for cost in (each.cost, each.rival)
+        if cost
+    ]
+    return draw_roofline(points, file.suffix.lower().removeprefix("."))

@@ -1,0 +1,59 @@
+"""The arguments that `explain` and `bench` share: which chips, dtypes, shapes and attrs."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from opgen.chips import Soc
+from opgen.dtypes import DType
+from opgen.errors import InputError, suggest
+from opgen.spec.model import MAX_RANK
+
+if TYPE_CHECKING:
+    from opgen.check.cost.workload import Shapes
+    from opgen.sim.types import AttrValue, Definition
+
+ShapeLike = str | int | Sequence[int]
+"""Sizes, or their text: `1024,4096`, `1024x4096` or `[1024, 4096]`."""
+
+_Choice = TypeVar("_Choice", Soc, DType)
+
+
+def as_shapes(shape: ShapeLike | None, input_shapes: Mapping[str, ShapeLike] | None) -> "Shapes":
+    from opgen.check.cost.workload import Shapes
+
+    named = {name: _as_shape(value) for name, value in (input_shapes or {}).items()}
+    return Shapes(None if shape is None else _as_shape(shape), named)
+
+
+def _as_shape(value: ShapeLike) -> tuple[int, ...]:
+    text = ",".join(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else str(value)
+    sizes = re.split(r"\s*[,xX*×]\s*|\s+", bare) if (bare := text.strip("[]() ").removesuffix(",")) else []
+    if not all(re.fullmatch(r"[0-9]{1,18}", size) for size in sizes):
+        raise InputError(f"'{text}' is not a shape", fix="give whole numbers with commas between, such as 1024,4096")
+    if len(sizes) > MAX_RANK:
+        raise InputError(f"the shape '{text}' has {len(sizes)} axes", fix=f"give at most {MAX_RANK}")
+    return tuple(map(int, sizes))
+
+
+def as_attrs(definition: "Definition", values: Mapping[str, object] | None) -> "dict[str, AttrValue]":
+    from opgen.api.attr_values import read_attrs
+
+    names = [attr.name for attr in definition.attrs]
+    for name in values or {}:
+        if name not in names:
+            fix = suggest(name, names) if names else "leave --attr out"
+            raise InputError(f"{definition.op_type} has no attr '{name}'", fix=fix)
+    return read_attrs(definition, values or {})
+
+
+def one_of_each_family(socs: Iterable[Soc]) -> list[Soc]:
+    """Chips of one family have the same kernel and the same model."""
+    first = {soc.family: soc for soc in reversed(list(socs))}
+    return [soc for soc in Soc if soc in first.values()]
+
+
+def require_among(wanted: Sequence[_Choice], offered: Sequence[_Choice], name: str) -> None:
+    if missing := [choice for choice in wanted if choice not in offered]:
+        message = f"{name} does not support {' or '.join(map(str, missing))}"
+        raise InputError(message, fix=f"it has {', '.join(map(str, offered))}")

@@ -1,0 +1,61 @@
+"""One simulated call with its counts and its modelled time."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from opgen.check.cost.model import Estimate, TensorBytes, estimate
+from opgen.formula.operator import Operator
+from opgen.sim import Attrs, Run, SimulatedOperator
+from opgen.sim.types import Array
+
+_MOST_TRACED_COPIES = 200_000
+"""A longer trace would take gigabytes."""
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What is kept of a run once its tensors and its trace are gone. `total_cycles` is for all cores together."""
+
+    cores: int
+    counters: Mapping[str, float]
+    total_cycles: float
+    tensors: TensorBytes
+    estimate: Estimate
+
+    @property
+    def model_us(self) -> float:
+        return self.estimate.model_us
+
+
+@dataclass(frozen=True)
+class Measurement(Run):
+    """A run whose `counters` also hold `model_us`."""
+
+    tensors: TensorBytes
+    estimate: Estimate
+
+    @property
+    def counters(self) -> dict[str, float]:
+        return super().counters | {"model_us": round(self.estimate.model_us, 3)}
+
+    @property
+    def cost(self) -> Cost:
+        total_cycles = sum(core.issue_cycles for core in self.core_counters)
+        return Cost(self.tiling.cores, self.counters, total_cycles, self.tensors, self.estimate)
+
+
+def measure(
+    simulated: SimulatedOperator, inputs: Mapping[str, Array], attrs: Attrs, operator: Operator | None
+) -> Measurement:
+    """`operator` is None for a hand-written directory, which may copy so often that it is first run untraced."""
+    run = simulated.run(inputs, attrs, trace=operator is not None)
+    if operator is None and run.counters["copies"] <= _MOST_TRACED_COPIES:
+        del run  # Its outputs may be large.
+        run = simulated.run(inputs, attrs, trace=True)
+    read = {node.value for node in operator.graph.nodes if node.op == "input"} if operator else set(inputs)
+    tensors = TensorBytes(
+        inputs=sum(array.nbytes for name, array in inputs.items() if name in read),
+        outputs=sum(array.nbytes for array in run.outputs.values()),
+    )
+    modelled = estimate(run.core_counters, simulated.soc, tensors)
+    return Measurement(run.outputs, run.tiling, run.core_counters, tensors, modelled)

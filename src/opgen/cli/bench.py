@@ -1,0 +1,136 @@
+"""`opgen bench`"""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from opgen.cli import options
+from opgen.cli.progress import Status
+from opgen.cli.tables import MODEL_NOTICE, aligned
+from opgen.errors import InputError
+
+if TYPE_CHECKING:
+    from opgen.api import Benchmark
+    from opgen.check.cost.measurement import Cost
+
+DEFAULT_PLOT = "roofline.png"
+_COUNTS = ("issue_cycles", "ub_loads", "ub_stores")
+_HEADINGS = ("cycles", "loads", "stores", "GM bytes", "model us", "floor us", "x floor")
+
+
+@click.command("bench", short_help="Compare operators' cost with the memory floor or a hand-written one.")
+@click.argument("targets", nargs=-1, metavar="[TARGET]...")
+@click.option("--soc", "socs", multiple=True, metavar="SOC", help=f"{options.SOCS}. Default: one of each family.")
+@click.option("--dtype", "dtypes", multiple=True, metavar="D", help="Only this main dtype. Repeatable.")
+@options.shapes
+@options.attrs
+@click.option("--against", metavar="DIR", help="Also make each call of this operator, and compare.")
+@options.includes
+@click.option("--plot", metavar="FILE", help=f"The roofline plot: .png, .svg or .pdf. Default: {DEFAULT_PLOT}.")
+@click.option("--no-plot", is_flag=True, help="Draw no plot.")
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON list in place of the table.")
+def command(
+    targets: tuple[str, ...],
+    socs: tuple[str, ...],
+    dtypes: tuple[str, ...],
+    shapes: tuple[str, ...],
+    attrs: tuple[str, ...],
+    against: str | None,
+    includes: tuple[str, ...],
+    plot: str | None,
+    no_plot: bool,
+    as_json: bool,
+) -> None:
+    """Counts what each TARGET does on the simulator, and models its time. Nothing is timed.
+
+    TARGET is a spec or an operator's directory. Without one, the specs that `opgen gen` covers are compared.
+
+    \b
+    opgen bench softsign --against ops-nn/experimental/activation/softsign --shape 4096,4096
+    """
+    from opgen import api
+
+    shape, input_shapes = options.read_shapes(shapes)
+    plot_file = _plot_file(plot, no_plot)
+    with Status() as status:
+        results = api.bench(
+            targets,
+            socs=socs,
+            dtypes=dtypes,
+            shape=shape,
+            input_shapes=input_shapes,
+            attrs=options.read_assignments(attrs),
+            against=against,
+            includes=includes,
+            plot=plot_file,
+            progress=status,
+        )
+    click.echo(json.dumps([*map(_record, results)]) if as_json else "\n".join(_report(results)))
+    if plot_file:
+        click.echo(f"wrote {plot_file}", err=as_json)
+
+
+def _plot_file(plot: str | None, no_plot: bool) -> str | None:
+    from opgen.api.benchmarking import is_roofline
+
+    if no_plot and plot is not None:
+        raise InputError("--plot and --no-plot contradict each other", fix="give one of them")
+    if no_plot or plot is not None:
+        return plot
+    if os.path.lexists(DEFAULT_PLOT) and not is_roofline(Path(DEFAULT_PLOT)):
+        raise InputError(f"{DEFAULT_PLOT} is not a plot of opgen's, so it is kept", fix="give --plot FILE or --no-plot")
+    return DEFAULT_PLOT
+
+
+def _report(results: Sequence["Benchmark"]) -> Iterator[str]:
+    rows = [["operator", "chip", "dtype", *_HEADINGS, "bottleneck"]]
+    for result in results:
+        rows.append([result.name, str(result.soc), str(result.dtype), *_cells(result.cost)])
+        if result.rival:
+            rows.append(["  against", "", "", *_cells(result.rival)])
+            ratios = (_ratio(*pair) for pair in zip(_figures(result.cost), _figures(result.rival), strict=True))
+            rows.append(["  ratio", "", "", *ratios, "", "", ""])
+    yield from aligned(rows, right=range(3, 3 + len(_HEADINGS)))
+    yield ""
+    yield from dict.fromkeys(f"{result.name}: {result.workload}" for result in results)
+    yield "Issue cycles and UB loads and stores are per 64 output elements."
+    if any(result.cost.estimate.floor_ratio < 1 for result in results):
+        yield "The floor is for kernels without the L2 hint, which takes large tensors below it."
+    yield MODEL_NOTICE
+
+
+def _figures(cost: "Cost") -> list[float]:
+    return [cost.counters[name] for name in (*_COUNTS, "gm_bytes", "model_us")]
+
+
+def _cells(cost: "Cost") -> list[str]:
+    estimate = cost.estimate
+    return [
+        *(f"{cost.counters[name]:.2f}" for name in _COUNTS),
+        f"{cost.counters['gm_bytes']:,}",
+        *(f"{value:.2f}" for value in (estimate.model_us, estimate.floor_us, estimate.floor_ratio)),
+        str(estimate.bottleneck),
+    ]
+
+
+def _ratio(own: float, other: float) -> str:
+    return f"{own / other:.2f}" if other else "-"
+
+
+def _record(result: "Benchmark") -> dict[str, Any]:
+    def figures(cost: "Cost") -> dict[str, Any]:
+        modelled = {"floor_us": round(cost.estimate.floor_us, 3), "bottleneck": cost.estimate.bottleneck}
+        return {"cores": cost.cores, **cost.counters, **modelled}
+
+    return {
+        "operator": result.name,
+        "soc": str(result.soc),
+        "dtype": str(result.dtype),
+        "shapes": {name: info.shape for name, info in result.workload.inputs.items()},
+        **figures(result.cost),
+        **({"against": figures(result.rival)} if result.rival else {}),
+    }

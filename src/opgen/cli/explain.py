@@ -1,0 +1,153 @@
+"""`opgen explain`"""
+
+from collections.abc import Iterable, Iterator
+from math import ceil
+from typing import TYPE_CHECKING
+
+import click
+
+from opgen.cli import options
+from opgen.cli.progress import Status
+from opgen.cli.tables import MODEL_NOTICE, aligned
+
+if TYPE_CHECKING:
+    from opgen.check.cost.explanation import Explanation
+    from opgen.check.cost.measurement import Cost
+
+_BAR_WIDTH = 48
+_ADVICE = {
+    "launch": "the tensors are too small for the kernel to matter; fuse this operator with a neighbour",
+    "memory": "fewer instructions would not help; only fewer bytes would",
+    "HBM reads": "the inputs cannot come from HBM any faster",
+    "extra traffic": "the inputs are read more than once",
+    "small copies": "copies are below 16 KB, or made of very short rows",
+    "misalignment": "copies do not start on a multiple of 512 bytes",
+    "idle cores": "too few cores have work to fill the bandwidth",
+    "compute": "the vector unit takes longer than the copies; fewer instructions would help",
+    "missing overlap": "copies and compute wait for each other",
+    "scalar accesses": "single elements are read or written by the scalar unit",
+}
+
+
+@click.command("explain", short_help="Show a kernel's instructions, buffers, tiling and bottleneck.")
+@click.argument("spec")
+@click.option("--soc", "socs", multiple=True, metavar="SOC", help=f"{options.SOCS}. Default: one of each family.")
+@click.option("--dtype", "dtypes", multiple=True, metavar="D", help="The main dtype. Default: the spec's first.")
+@options.shapes
+@options.attrs
+def command(
+    spec: str, socs: tuple[str, ...], dtypes: tuple[str, ...], shapes: tuple[str, ...], attrs: tuple[str, ...]
+) -> None:
+    """Shows what SPEC's formula becomes, and what limits it for one shape. Times are modelled, not measured.
+
+    \b
+    opgen explain softplus_v2_grad --soc ascend950 --shape 1024,4096 --shape input_features=4096
+    """
+    from opgen import api
+
+    shape, input_shapes = options.read_shapes(shapes)
+    values = options.read_assignments(attrs)
+    with Status() as status:
+        explanations = api.explain(
+            spec, socs=socs, dtypes=dtypes, shape=shape, input_shapes=input_shapes, attrs=values, progress=status
+        )
+    first = explanations[0]
+    operator = first.operator
+    click.secho(f"{operator.spec.op} ({operator.pattern})", bold=True)
+    _show("Formula", operator.spec.formula.text.strip().splitlines())
+    _show("Rewrites, on any chip or dtype", first.rewrites or ["none"])
+    for explanation in explanations:
+        _show_kernel(explanation)
+    if any(explanation.cost for explanation in explanations):
+        click.echo(f"\n{MODEL_NOTICE}")
+
+
+def _show(title: str, lines: Iterable[str]) -> None:
+    click.secho(f"\n{title}", bold=True)
+    for line in lines:
+        click.echo(f"  {line}")
+
+
+def _show_kernel(explanation: "Explanation") -> None:
+    call = f": {explanation.workload}" if explanation.workload else ""
+    click.secho(f"\n== {explanation.soc}, {explanation.dtype}{call} ==", bold=True)
+    _show("Instructions", _instructions(explanation))
+    _show("UB of one core" if explanation.tiling else "UB for one element of a tile", _buffers(explanation))
+    _show("Tiling", _tiling(explanation))
+    if cost := explanation.cost:
+        _show("Counted on the simulator", _counts(cost))
+        _show("Modelled time", _time(cost))
+        _show(f"Bottleneck: {cost.estimate.bottleneck}", [_ADVICE[cost.estimate.bottleneck]])
+    else:
+        _show("Bottleneck: not known", [explanation.not_run])
+
+
+def _instructions(explanation: "Explanation") -> Iterator[str]:
+    if explanation.variant_count > 1:
+        variant = explanation.tiling.variant if explanation.tiling else 0
+        yield f"variant {variant}; attrs and inputs pick one of {explanation.variant_count}"
+    for section in explanation.instructions:
+        yield f"{section.title}:"
+        yield from (f"  {line}" for line in section.lines)
+
+
+def _buffers(explanation: "Explanation") -> list[str]:
+    """Each array is a stretch of one bar that is as long as UB."""
+    used = sum(region.count * region.bytes for region in explanation.buffers)
+    whole = explanation.usable_ub_bytes if explanation.tiling else used
+    rows, start = [], 0.0
+    for region in explanation.buffers:
+        size = region.count * region.bytes
+        count = f"{region.count} x " if region.count > 1 else ""
+        rows.append([region.name, _bar(start, size, whole, "#"), f"{count}{region.bytes:,.10g} B", region.purpose])
+        start += size
+    if explanation.tiling:
+        rows.append(["free", _bar(used, whole - used, whole, "."), f"{whole - used:,.0f} B", f"of {whole:,} B"])
+    return aligned(rows, right={2})
+
+
+def _bar(start: float, size: float, whole: float, mark: str) -> str:
+    first = min(round(start / whole * _BAR_WIDTH), _BAR_WIDTH - 1)
+    end = max(round((start + size) / whole * _BAR_WIDTH), first + (size > 0))
+    return f"|{' ' * first + mark * (end - first):{_BAR_WIDTH}}|"
+
+
+def _tiling(explanation: "Explanation") -> Iterator[str]:
+    tiling = explanation.tiling
+    if tiling is None:
+        yield "not run"
+        return
+    yield f"{tiling.schedule.name} (key {tiling.key}): {tiling.schedule.purpose}"
+    yield f"{tiling.cores} of {explanation.soc.cores} cores"
+    lists = {name: field for name, field in tiling.fields.items() if isinstance(field.value, list)}
+    rows = [[name, field.text, field.meaning] for name, field in tiling.fields.items() if name not in lists]
+    yield from aligned(rows, right={1})
+    yield from aligned([[name, f"{field.text}  {field.meaning}"] for name, field in lists.items()])
+
+
+def _counts(cost: "Cost") -> Iterator[str]:
+    counters = cost.counters
+    yield (
+        f"per 64 output elements: {counters['compute_instr']:.4g} instructions, "
+        f"{counters['issue_cycles']:.4g} issue cycles, "
+        f"{counters['ub_loads']:.4g} UB loads, {counters['ub_stores']:.4g} UB stores"
+    )
+    yield f"global memory: {counters['gm_bytes']:,} B moved, for tensors of {cost.tensors.total:,} B"
+    yield (
+        f"{counters['copies']:,} copies of {ceil(counters['mean_copy_bytes']):,} B on average; "
+        f"{counters['small_copies']:,} below 16 KB; {counters['unaligned_bytes']:,} B unaligned"
+    )
+
+
+def _time(cost: "Cost") -> Iterator[str]:
+    estimate = cost.estimate
+    rows, start = [], 0.0
+    for part, time in estimate.parts.items():
+        if round(time, 2):
+            rows.append([str(part), _bar(start, time, estimate.model_us, "#"), f"{time:.2f} us"])
+        start += time
+    yield from aligned(rows, right={2})
+    yield f"{estimate.model_us:.2f} us, or {estimate.floor_ratio:.2f} x the memory floor of {estimate.floor_us:.2f} us"
+    yield f"the vector unit works for {estimate.vector_us:.2f} us; what the copies hide of that is not in the bars"
+    if estimate.hint_saves_us:
+        yield f"the L2 hint saves {estimate.hint_saves_us:.2f} us; the floor is for kernels without it"
