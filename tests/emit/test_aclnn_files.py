@@ -51,8 +51,41 @@ def test_parameters_follow_canns_order_and_types():
     )["op_api/aclnn_advance.h"]
     assert first_phase(header, "aclnnAdvance") == (
         "aclTensor* varRef, const aclTensor* self, const aclTensor* biasOptional, double scale, "
-        "const aclScalar* count, const aclIntArray* axes, bool keepDims, const char* mode, aclTensor* total"
+        "const aclScalar* count, int64_t axes, bool keepDims, const char* mode, aclTensor* total"
     )
+
+
+def test_parameters_can_have_another_order_and_leave_things_out():
+    files = emit(
+        "z = dy * y * gain + (bias if present(bias) else 0)",
+        inputs={"y": {}, "dy": {}, "unread": {}, "bias": {"optional": True}},
+        outputs=["z"],
+        attrs={"gain": {"type": "float", "default": 2}},
+        aclnn={"parameters": ["dy", "y", "z"], "inplace": True},
+        style=Style(language="en"),
+    )
+    header, source = files["op_api/aclnn_sample.h"], files["op_api/aclnn_sample.cpp"]
+    assert first_phase(header, "aclnnSample") == "const aclTensor* dy, const aclTensor* y, aclTensor* z"
+    assert first_phase(header, "aclnnInplaceSample") == "aclTensor* dyRef, const aclTensor* y"
+    assert "BuildExecutor(y, dy, dy, nullptr, 2.0f, z, " in source
+    assert "Fixed in this API: gain = 2.0, bias is absent." in files["docs/aclnnSample.md"]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "words"),
+    [
+        ("x s n y z", "'z' in 'parameters' is not a port or an attr"),
+        ("x s x n y", "'x' is in 'parameters' twice"),
+        ("x s n", "leaves out 'y'"),
+        ("x s y", "leaves out 'n'"),
+        ("s n y", "leaves out 'x', which the formula reads"),
+        ("x n y", "leaves out 's', and no other input has its shape"),
+    ],
+)
+def test_parameters_that_cannot_make_a_call_are_refused(parameters, words):
+    keys = {"inputs": {"x": {}, "s": {"shape": "scalar"}}, "attrs": {"n": {"type": "int"}}}
+    with pytest.raises(InputError, match=rf"spec\.yaml:\d+:\d+: .*{words}"):
+        emit("y = x * n", aclnn={"parameters": parameters.split()}, **keys)
 
 
 def test_the_inplace_api_overwrites_the_first_input_that_can_hold_the_result():

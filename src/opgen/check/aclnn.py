@@ -43,7 +43,7 @@ def check_aclnn(
                     "aclnn", Status.NOT_RUN, "the CANN build makes this API; the example gets a stand-in", soc
                 )
             else:
-                yield from _check_calls(operator, simulated, runtime, plan_trials(operator, api, dtypes), soc)
+                yield from _check_calls(operator, api, simulated, runtime, plan_trials(api, dtypes))
         except CheckError as error:
             yield Finding("aclnn", Status.FAILED, str(error), soc)
             return
@@ -68,8 +68,9 @@ def _stand_in(operator: Operator, api: Interface, directory: Path) -> Path | Non
 
 
 def _check_calls(
-    operator: Operator, simulated: SimulatedOperator, runtime: SimulatedApi, trials: list[Trial], soc: Soc
+    operator: Operator, api: Interface, simulated: SimulatedOperator, runtime: SimulatedApi, trials: list[Trial]
 ) -> Iterator[Finding]:
+    soc = simulated.soc
     try:
         outcomes = runtime.run([trial.call for trial in trials])
     except SimulatorFault as fault:
@@ -78,7 +79,7 @@ def _check_calls(
     failures = [
         Finding("aclnn", Status.FAILED, problem, soc, case=trial.label)
         for trial, outcome in zip(trials, outcomes, strict=True)
-        if (problem := first_problem(operator, simulated, trial, outcome))
+        if (problem := first_problem(operator, api, simulated, trial, outcome))
     ]
     yield from failures[:_MOST_FAILURES] or [Finding("aclnn", Status.PASSED, f"{len(trials)} calls", soc)]
 

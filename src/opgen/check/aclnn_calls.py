@@ -12,7 +12,7 @@ from opgen.dtypes import DType
 from opgen.emit import samples
 from opgen.emit.aclnn import cases
 from opgen.emit.aclnn.cases import Case, Status
-from opgen.emit.aclnn.interface import AttrParameter, Function, Interface, Passing
+from opgen.emit.aclnn.interface import AttrParameter, Function, Interface, Passing, complete_signature
 from opgen.formula.operator import Operator
 from opgen.sim import SimulatedOperator, aclnn
 from opgen.sim.types import Array, Attrs
@@ -36,9 +36,9 @@ class Trial:
         return f"{self.case.function.name} {self.case.label}"
 
 
-def plan_trials(operator: Operator, api: Interface, dtypes: Collection[DType]) -> list[Trial]:
+def plan_trials(api: Interface, dtypes: Collection[DType]) -> list[Trial]:
     """Values for each dtype combination, and everything else for the plainest one. No `dtypes` means all."""
-    rng = np.random.default_rng(0)
+    operator, rng = api.exposed, np.random.default_rng(0)
     trials = []
     for function in api.functions:
         signatures = [each for each in cases.signatures_of(operator, api, function) if each.main in (dtypes or DType)]
@@ -112,15 +112,15 @@ def _trial(rng: Random, case: Case, alias: tuple[str, str] | None = None) -> Tri
 def _attr(case: Case, parameter: AttrParameter) -> aclnn.Argument:
     attr = parameter.attr
     value, is_malformed = case.attrs[attr.name], case.malformed == attr.name
-    if parameter.passing is Passing.ARRAY:
-        return [int(value)] * (2 if is_malformed else 1)
     if parameter.passing is Passing.SCALAR:
         scalar: np.generic = np.float32(0.5) if is_malformed else _SCALAR_TYPES.get(attr.type, np.int64)(value)
         return scalar
     return value
 
 
-def first_problem(operator: Operator, simulated: SimulatedOperator, trial: Trial, outcome: aclnn.Outcome) -> str | None:
+def first_problem(
+    operator: Operator, api: Interface, simulated: SimulatedOperator, trial: Trial, outcome: aclnn.Outcome
+) -> str | None:
     """What the API did wrong in this trial, if anything."""
     case = trial.case
     if outcome.status == aclnn.WRONG_SIGNATURE:
@@ -130,7 +130,7 @@ def first_problem(operator: Operator, simulated: SimulatedOperator, trial: Trial
         return f"phase {outcome.phase} returned {outcome.status}{logged}, expected {case.status.value} from the first"
     if case.status is not Status.ACLNN_SUCCESS:
         return None if outcome.message else "it was refused without a logged reason"
-    return _stray_write(trial, outcome) or _wrong_values(operator, simulated, trial, outcome)
+    return _stray_write(trial, outcome) or _wrong_values(operator, api, simulated, trial, outcome)
 
 
 def _stray_write(trial: Trial, outcome: aclnn.Outcome) -> str | None:
@@ -145,13 +145,15 @@ def _stray_write(trial: Trial, outcome: aclnn.Outcome) -> str | None:
     return None
 
 
-def _wrong_values(operator: Operator, simulated: SimulatedOperator, trial: Trial, outcome: aclnn.Outcome) -> str | None:
+def _wrong_values(
+    operator: Operator, api: Interface, simulated: SimulatedOperator, trial: Trial, outcome: aclnn.Outcome
+) -> str | None:
     case, spec = trial.case, operator.spec
-    signature: Signature = case.signature
+    signature = complete_signature(operator, api, case.signature)
     inputs = {
-        port.name: trial.tensors[each.name].view().astype(dtype.numpy, order="C")
-        for port, each, dtype in zip(spec.inputs, case.function.inputs, signature.inputs, strict=True)
-        if each.name in trial.tensors
+        port.name: trial.tensors[name].view().astype(dtype.numpy, order="C")
+        for port, dtype, name in zip(spec.inputs, signature.inputs, case.function.forwarded, strict=False)
+        if name in trial.tensors
     }
     outputs: dict[str, Array] = {}
     for port, each, dtype in zip(spec.outputs, case.function.outputs, signature.outputs, strict=True):

@@ -144,7 +144,11 @@ class _Evaluation:
         return (1,) * (self.rank - len(shape)) + shape
 
     def constant(self, node: Node) -> _Tensor:
-        value = self.call.attrs[node.value] if node.op == "attr" else True if node.op == "present" else node.value
+        """Also an absent input, which reads as 0."""
+        if node.op in ("present", "input"):
+            value = node.value in self.call.inputs
+        else:
+            value = self.call.attrs[node.value] if node.op == "attr" else node.value
         return _Tensor((1,) * self.rank, [_convert(value, self.types[node])])
 
     def apply(self, node: Node, values: list[Any]) -> Any:
@@ -195,14 +199,14 @@ class _Evaluation:
 def evaluate(
     operator: Operator, signature: Signature, call: Call, inputs: Mapping[str, list[Number]], skew: float = 0.0
 ) -> dict[str, list[Number]]:
-    """The row-major outputs, rounded to float32 at each step. Every input is present, and none is empty or 0-d.
+    """The row-major outputs, rounded to float32 at each step. No input is empty or 0-d.
 
     `skew` is a relative error given to each inexact function, to see how much the results depend on it.
     """
     evaluation = _Evaluation(operator, signature, call, skew)
     tensors: dict[Node, _Tensor] = {}
     for node in operator.graph.nodes:
-        if node.op == "input":
+        if node.op == "input" and node.value in call.inputs:
             tensors[node] = _Tensor(evaluation.input_shape(node.value), inputs[node.value])
         elif node.op in operations.LEAVES:
             tensors[node] = evaluation.constant(node)

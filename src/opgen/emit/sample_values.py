@@ -67,6 +67,7 @@ def _measure(
     inputs = {
         port.name: _fill(row, dtype, math.prod(call.inputs[port.name]), index)
         for index, (port, dtype) in enumerate(zip(operator.spec.inputs, signature.inputs, strict=True))
+        if port.name in call.inputs
     }
     outputs, *skewed = (
         evaluate(operator, signature, call, inputs, skew) for skew in (0.0, _FUNCTION_ERROR, -_FUNCTION_ERROR)

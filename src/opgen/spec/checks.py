@@ -138,6 +138,24 @@ def _check_api(spec: OpSpec, root: Node) -> Iterator[Problem]:
             yield Problem(f"'{attr.name}' is {kind}, which an aclScalar cannot hold", entry.position, "remove it here")
     if rename := options.get("rename"):
         yield from _check_rename(rename, [operand.name for _, operand in _operands(spec)] + list(declared))
+    if parameters := options.get("parameters"):
+        yield from _check_parameters(spec, parameters, [port.name for port in spec.inputs + spec.outputs] + [*declared])
+
+
+def _check_parameters(spec: OpSpec, parameters: Node, names: list[str]) -> Iterator[Problem]:
+    """Whether an input may be left out depends on the formula, so the API's emitter decides that."""
+    listed: set[str] = set()
+    for entry in (entry for entry in parameters.items if entry.valid):
+        if entry.text not in names:
+            message = f"'{entry.text}' in 'parameters' is not a port or an attr"
+            yield Problem(message, entry.position, suggest(entry.text[:80], names))
+        elif entry.text in listed:
+            yield Problem(f"'{entry.text}' is in 'parameters' twice", entry.position, "remove one")
+        listed.add(entry.text)
+    for name in [port.name for port in spec.outputs] + [attr.name for attr in spec.attrs if attr.default is None]:
+        if listed and name not in listed:
+            message = f"'parameters' leaves out '{name}', which is an output or an attr without a default"
+            yield Problem(message, parameters.position, "add it")
 
 
 def _check_rename(rename: Node, names: list[str]) -> Iterator[Problem]:

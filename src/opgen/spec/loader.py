@@ -164,4 +164,5 @@ def _aclnn(node: Node | None, op: str) -> Aclnn:
         scalars=_values(node, "scalars"),
         inplace=node.get_data("inplace", False),
         promote=node.get_data("promote", False),
+        parameters=_values(node, "parameters"),
     )

@@ -84,6 +84,7 @@ class Aclnn:
     scalars: tuple[str, ...] = ()
     inplace: bool = False
     promote: bool = False
+    parameters: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def files(context: Context) -> Files:
     result |= render(f"docs/aclnn.{language}.md.j2", f"docs/{api.main.name}.md", page=page)
     if spec.aclnn.mode is AclnnMode.FULL:
         result |= api_files(context, api)
-        result |= render("tests/op_api.cpp.j2", unit_test_path(spec.name), cases=unit_test_cases(operator, api))
+        result |= render("tests/op_api.cpp.j2", unit_test_path(spec.name), cases=unit_test_cases(api.exposed, api))
         result |= render("tests/op_api.cmake.j2", f"{UNIT_TEST_DIRECTORY}/CMakeLists.txt")
     return result
 
@@ -44,7 +44,7 @@ def api_files(context: Context, api: Interface) -> Files:
     render = partial(
         context.render,
         api=api,
-        main=api.main,
+        main=api.complete,
         arguments=arguments,
         declarations=declarations,
         attr_type=attr_type,

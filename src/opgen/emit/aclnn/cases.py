@@ -1,4 +1,7 @@
-"""Calls of the API with the status that each must return, for its unit test and for `opgen test`."""
+"""Calls of the API with the status that each must return, for its unit test and for `opgen test`.
+
+The operator is the interface's `exposed` one throughout.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -66,7 +69,7 @@ def _dense_strides(shape: Shape) -> Shape:
 class Case:
     """`tensors` and `nulls` go by parameter name, `attrs` and `malformed` by the spec's.
 
-    A malformed attr is an array of two axes, or a float scalar where an integer or a bool belongs.
+    A malformed attr is a float scalar where an integer or a bool belongs.
     `signature` is what the kernel gets, after any promotion.
     """
 
@@ -155,9 +158,11 @@ def refused_cases(operator: Operator, api: Interface, function: Function, signat
             yield plain.changing(name, replace(tensor, shape=(*tensor.shape, 1))).refused(f"WrongRankOf{title}")
             yield plain.changing(name, replace(tensor, shape=(0, *tensor.shape[1:]))).refused(f"WrongShapeOf{title}")
     for refusal in samples.refused_shapes(operator) + samples.refused_attrs(operator):
-        yield make_case(refusal.label, function, signature, refusal.call).refused(refusal.label)
+        changed = {name for name, value in refusal.call.attrs.items() if repr(value) != repr(plain.attrs[name])}
+        if changed <= {each.attr.name for each in function.attrs}:
+            yield make_case(refusal.label, function, signature, refusal.call).refused(refusal.label)
     for attr in function.attrs:
-        if attr.passing is Passing.ARRAY or (attr.passing is Passing.SCALAR and attr.attr.type is not AttrType.FLOAT):
+        if attr.passing is Passing.SCALAR and attr.attr.type is not AttrType.FLOAT:
             yield replace(plain, malformed=attr.attr.name).refused(f"Malformed{pascal_case(attr.name)}")
 
 
@@ -188,8 +193,9 @@ def promotion_cases(operator: Operator, api: Interface, signature: Signature) ->
             other = DType.FLOAT16 if result is DType.FLOAT32 else DType.FLOAT32
             cast = plain.changing(parameter.name, replace(plain.tensors[parameter.name], dtype=other, view=View.SLICED))
             yield replace(cast, label=f"Cast{pascal_case(parameter.name)}")
-    operands = [tensor for tensor in api.promoted if tensor.output is None]
-    if len(api.promoted) < 2 or not operands:
+    promoted = [tensor for tensor in api.promoted if tensor in api.main.inputs]
+    operands = [tensor for tensor in promoted if tensor.output is None]
+    if len(promoted) < 2 or not operands:
         return
     name, tensor = operands[-1].name, plain.tensors[operands[-1].name]
     narrower = DType.FLOAT16 if main is DType.FLOAT32 else DType.INT32 if main.is_float else DType.BOOL

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from opgen.dtypes import DType
-from opgen.emit.aclnn.interface import AttrParameter, Interface, Passing, TensorParameter
+from opgen.emit.aclnn.interface import AttrParameter, Interface, Passing, TensorParameter, complete_signature
 from opgen.emit.cpp import attr_literal, attr_type, braces, float_literal, integer_literal
 from opgen.emit.evaluation import Number
 from opgen.emit.sample_values import sample_values
@@ -46,9 +46,9 @@ def _literal(value: Number, dtype: DType) -> str:
 
 
 def example_view(operator: Operator, api: Interface) -> Example:
-    spec, main = operator.spec, api.main
-    signature, call = plain_signature(spec), sample_call(operator)
-    values = sample_values(operator, signature, call)
+    main = api.main
+    signature, call = plain_signature(api.exposed.spec), sample_call(api.exposed)
+    values = sample_values(operator, complete_signature(operator, api, signature), call)
     dtypes = dict(zip(main.inputs + main.outputs, signature.inputs + signature.outputs, strict=True))
 
     def describe(tensor: TensorParameter) -> ExampleTensor:

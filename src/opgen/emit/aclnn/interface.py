@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from opgen.dtypes import DType
-from opgen.emit.cpp import attr_field
+from opgen.emit.cpp import attr_field, attr_literal
 from opgen.errors import InputError
 from opgen.formula.operator import Operator
 from opgen.names import camel_case, snake_case
 from opgen.spec.limits import MAX_NAME_LENGTH
-from opgen.spec.model import AclnnMode, Attr, AttrType, OpSpec, Port, ShapeRule
+from opgen.spec.model import AclnnMode, Attr, AttrType, OpSpec, Port, ShapeRule, Signature
 from opgen.spec.reserved import check_parameter
 
 # The templates' own variables, those that CANN's macros declare, and lower-case macros of the C library.
@@ -95,12 +95,17 @@ Parameter = TensorParameter | AttrParameter
 
 @dataclass(frozen=True)
 class Function:
-    """A two-phase API. `inputs` and `outputs` follow the spec's ports, so an updated tensor is in both."""
+    """A two-phase API. `inputs` and `outputs` follow the spec's ports, so an updated tensor is in both.
+
+    `parameters` has the order of C. `forwarded` is what it passes for each parameter of the interface's `complete`.
+    """
 
     name: str
     inputs: tuple[TensorParameter, ...]
     attrs: tuple[AttrParameter, ...]
     outputs: tuple[TensorParameter, ...]
+    parameters: tuple[Parameter, ...]
+    forwarded: tuple[str, ...] = ()
 
     @property
     def plain_outputs(self) -> tuple[TensorParameter, ...]:
@@ -109,10 +114,6 @@ class Function:
     @property
     def tensors(self) -> tuple[TensorParameter, ...]:
         return self.inputs + self.plain_outputs
-
-    @property
-    def parameters(self) -> tuple[Parameter, ...]:
-        return self.inputs + self.attrs + self.plain_outputs
 
     @property
     def required_pointers(self) -> tuple[Parameter, ...]:
@@ -130,9 +131,15 @@ class Function:
 
 @dataclass(frozen=True)
 class Interface:
-    """`promoted` holds the inputs that are cast to one dtype. `stem` names the API's header and source."""
+    """`promoted` holds the inputs that are cast to one dtype. `stem` names the API's header and source.
+
+    `complete` has a parameter for every port and attr, also those that `aclnn.parameters` leaves out.
+    `exposed` is the operator as callers see it: without the inputs left out, and with such attrs held at their default.
+    """
 
     stem: str
+    complete: Function
+    exposed: Operator
     main: Function
     inplace: Function | None
     promotes: bool
@@ -177,14 +184,80 @@ def describe_interface(operator: Operator) -> Interface:
         c_type = "aclTensor*" if is_written else "const aclTensor*"
         tensors[port] = TensorParameter(name, c_type, local, inputs.get(port), outputs.get(port))
     api = f"aclnn{spec.op}" if is_auto else spec.aclnn.name
-    main = Function(api, tuple(map(tensors.__getitem__, inputs)), attrs, tuple(map(tensors.__getitem__, outputs)))
+    ins, outs = tuple(tensors[name] for name in inputs), tuple(tensors[name] for name in outputs)
+    complete = Function(api, ins, attrs, outs, (*ins, *attrs, *(each for each in outs if each.input is None)))
+    main = _public_function(operator, complete)
     return Interface(
         stem="aclnn_" + snake_case(api.removeprefix("aclnn")),
+        complete=complete,
+        exposed=_exposed(operator, main),
         main=main,
         inplace=_inplace_function(operator, main, names) if spec.aclnn.inplace else None,
         promotes=spec.aclnn.promote,
-        promoted=tuple(tensor for tensor in main.inputs if spec.aclnn.promote and not tensor.port.dtypes),
+        promoted=tuple(tensor for tensor in ins if spec.aclnn.promote and not tensor.port.dtypes),
     )
+
+
+def _public_function(operator: Operator, complete: Function) -> Function:
+    by_name = {_spec_name(each): each for each in complete.parameters}
+    listed = tuple(by_name[name] for name in operator.spec.aclnn.parameters or by_name)
+
+    def forwarded(parameter: Parameter) -> str:
+        if parameter in listed:
+            return parameter.name
+        if isinstance(parameter, AttrParameter):
+            assert parameter.attr.default is not None
+            return attr_literal(parameter.attr, parameter.attr.default)
+        return "nullptr" if parameter.optional else _substitute(operator, parameter.port, listed).name
+
+    return replace(
+        complete,
+        inputs=tuple(each for each in complete.inputs if each in listed),
+        attrs=tuple(each for each in complete.attrs if each in listed),
+        parameters=listed,
+        forwarded=tuple(map(forwarded, complete.parameters)),
+    )
+
+
+def _spec_name(parameter: Parameter) -> str:
+    return parameter.attr.name if isinstance(parameter, AttrParameter) else parameter.port.name
+
+
+def _substitute(operator: Operator, port: Port, listed: Iterable[Parameter]) -> TensorParameter:
+    """The tensor that the kernel gets for a required input that the API does not have."""
+    fix = f"add '{port.name}' to `parameters`"
+    if any(node.op == "input" and node.value == port.name for node in operator.graph.nodes):
+        raise InputError(f"`aclnn.parameters` leaves out '{port.name}', which the formula reads", port.position, fix)
+    for each in listed:
+        if isinstance(each, TensorParameter) and each.input and _is_alike(operator, each.input, port):
+            return each
+    message = f"`aclnn.parameters` leaves out '{port.name}', and no other input has its shape and dtype"
+    raise InputError(message, port.position, fix)
+
+
+def _is_alike(operator: Operator, given: Port, wanted: Port) -> bool:
+    same_extent = operator.input_extents[given.name] is operator.input_extents[wanted.name]
+    return same_extent and replace(given, name=wanted.name, position=wanted.position) == wanted
+
+
+def _exposed(operator: Operator, main: Function) -> Operator:
+    def held(attr: Attr) -> Attr:
+        is_listed = any(each.attr is attr for each in main.attrs)
+        return attr if is_listed or attr.default is None else replace(attr, choices=(attr.default,))
+
+    inputs = tuple(tensor.port for tensor in main.inputs)
+    return replace(
+        operator,
+        spec=replace(operator.spec, inputs=inputs, attrs=tuple(map(held, operator.spec.attrs))),
+        input_extents={port.name: operator.input_extents[port.name] for port in inputs},
+    )
+
+
+def complete_signature(operator: Operator, api: Interface, exposed: Signature) -> Signature:
+    """The operator's combination of dtypes for one of the API's. A substitute has the dtype of its source."""
+    given = {tensor.name: dtype for tensor, dtype in zip(api.main.inputs, exposed.inputs, strict=True)}
+    passed = zip(operator.spec.inputs, api.main.forwarded, strict=False)
+    return replace(exposed, inputs=tuple(given.get(name, (port.dtypes or (exposed.main,))[0]) for port, name in passed))
 
 
 def _bare(name: str) -> str:
@@ -205,11 +278,12 @@ def _tensor_name(spec: OpSpec, port: Port) -> str:
 
 
 def _attr_parameter(spec: OpSpec, attr: Attr, names: _Names) -> AttrParameter:
+    is_listed = attr.name in (spec.aclnn.parameters or (attr.name,))
     if attr.type is AttrType.STRING:
         passing, c_type = Passing.STRING, "char*" if spec.aclnn.mode is AclnnMode.AUTO else "const char*"
-    elif attr.is_list:
+    elif attr.is_list and spec.aclnn.mode is AclnnMode.AUTO:
         passing, c_type = Passing.ARRAY, "const aclIntArray*"
-    elif attr.name in spec.aclnn.scalars:
+    elif attr.name in spec.aclnn.scalars and is_listed:
         passing, c_type = Passing.SCALAR, "const aclScalar*"
     else:
         passing, c_type = Passing.VALUE, _VALUE_TYPES[attr.type]
@@ -222,7 +296,8 @@ def _attr_parameter(spec: OpSpec, attr: Attr, names: _Names) -> AttrParameter:
 def _inplace_function(operator: Operator, main: Function, names: _Names) -> Function:
     """The first plain output overwrites the first input that can have its shape and dtype."""
     result = next(iter(main.plain_outputs), None)
-    target = next((tensor for tensor in main.inputs if result and _can_hold(operator, tensor, result.port)), None)
+    inputs = sorted(main.inputs, key=main.parameters.index)
+    target = next((tensor for tensor in inputs if result and _can_hold(operator, tensor, result.port)), None)
     if result is None or target is None:
         raise InputError(
             "`aclnn.inplace` needs an output that has the shape and dtype of a required input",
@@ -234,8 +309,14 @@ def _inplace_function(operator: Operator, main: Function, names: _Names) -> Func
     def substitute(tensors: Iterable[TensorParameter]) -> tuple[TensorParameter, ...]:
         return tuple(updated if tensor in (target, result) else tensor for tensor in tensors)
 
-    name = "aclnnInplace" + main.name.removeprefix("aclnn")
-    return Function(name, substitute(main.inputs), main.attrs, substitute(main.outputs))
+    return Function(
+        name="aclnnInplace" + main.name.removeprefix("aclnn"),
+        inputs=substitute(main.inputs),
+        attrs=main.attrs,
+        outputs=substitute(main.outputs),
+        parameters=tuple(updated if each is target else each for each in main.parameters if each is not result),
+        forwarded=tuple(updated.name if name in (target.name, result.name) else name for name in main.forwarded),
+    )
 
 
 def _can_hold(operator: Operator, tensor: TensorParameter, output: Port) -> bool:

@@ -19,6 +19,7 @@ _PHRASES = {
     "term": ("公式中的{}。", "{} in the formula."),
     "updated": ("公式中的{}，计算结果{}写回该张量。", "{} in the formula; overwritten with the result {}."),
     "optional": ("可选，不使用时传入nullptr。", "Optional: pass nullptr to leave it out."),
+    "absent": ("不传入{}", "{} is absent"),
     "same": ("shape为公共shape。", "Has the common shape."),
     "broadcast": ("shape按broadcast规则扩展到公共shape。", "Broadcasts to the common shape."),
     "scalar": ("只含一个元素。", "Has one element."),
@@ -77,6 +78,7 @@ class Page:
     products: tuple[Product, ...]
     sections: tuple[Section, ...]
     kernel_dtypes: str
+    fixed: str
 
 
 def page_view(operator: Operator, api: Interface, language: str) -> Page:
@@ -87,6 +89,7 @@ def page_view(operator: Operator, api: Interface, language: str) -> Page:
         products=tuple(Product(tag, names[writer.column], soc in spec.socs) for tag, soc, *names in _PRODUCTS),
         sections=tuple(map(writer.section, api.functions)),
         kernel_dtypes=writer.dtypes(spec.dtypes),
+        fixed=markdown.text(writer.fixed()),
     )
 
 
@@ -104,6 +107,14 @@ class _Writer:
 
     def axis(self, axis: Axis | None) -> str:
         return next((each.name for each in self.api.main.attrs if each.attr.name == axis), str(axis))
+
+    def fixed(self) -> str:
+        """The attrs and optional inputs that the API does not have."""
+        complete, main = self.api.complete, self.api.main
+        attrs = [each.attr for each in complete.attrs if each not in main.attrs]
+        notes = [f"{attr.name} = {_show(attr.default)}" for attr in attrs if attr.default is not None]
+        notes += [self.say("absent", t.port.name) for t in complete.inputs if t.optional and t not in main.inputs]
+        return self.say("list").join(notes)
 
     def section(self, function: Function) -> Section:
         typed = [(each.c_type, each.name) for each in function.parameters]

@@ -37,6 +37,8 @@ class UnitTestCase:
 def unit_test_cases(operator: Operator, api: Interface) -> list[UnitTestCase]:
     found: dict[str, UnitTestCase] = {}
     for function in api.functions:
+        # The helper passes the two lists one after the other.
+        split = 1 + max(n for n, each in enumerate(function.parameters) if each not in function.plain_outputs)
         for case in _cases(operator, api, function):
             is_accepted = case.status is Status.ACLNN_SUCCESS
             name = ("" if function is api.main else "Inplace") + ("Accepts" if is_accepted else "Refuses") + case.label
@@ -44,8 +46,8 @@ def unit_test_cases(operator: Operator, api: Interface) -> list[UnitTestCase]:
             found[name] = UnitTestCase(
                 name=name,
                 function=function.name,
-                inputs=", ".join(_argument(case, each) for each in function.inputs + function.attrs),
-                outputs=", ".join(_argument(case, each) for each in function.plain_outputs),
+                inputs=", ".join(_argument(case, each) for each in function.parameters[:split]),
+                outputs=", ".join(_argument(case, each) for each in function.parameters[split:]),
                 status=case.status.name,
                 is_empty=is_accepted and not any(math.prod(case.tensors[t.name].shape) for t in function.outputs),
             )
@@ -81,8 +83,6 @@ def _argument(case: Case, parameter: Parameter) -> str:
 def _attr_argument(case: Case, parameter: AttrParameter) -> str:
     attr = parameter.attr
     literal, is_malformed = attr_literal(attr, case.attrs[attr.name]), case.malformed == attr.name
-    if parameter.passing is Passing.ARRAY:
-        return f"IntArrayDesc(std::vector<int64_t>{braces([literal] * (2 if is_malformed else 1))})"
     literal = f"int64_t{{{literal}}}" if attr.type in (AttrType.INT, AttrType.AXIS) else literal
     if parameter.passing is Passing.SCALAR:
         return f"ScalarDesc({'0.5f' if is_malformed else literal})"
