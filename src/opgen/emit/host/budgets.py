@@ -46,9 +46,7 @@ def _budget(model: KernelModel, family: Family, instance: Instance) -> Budget:
         numbers["pitchAlignment"] = _REGISTER_WORDS if whole_registers else _BLOCK_BYTES // min(*sizes, _WORD_BYTES)
     if model.has("ROWS"):
         numbers |= _reduction(model, plan)
-    dtypes = dict.fromkeys(each.source.dtype(instance.signature).label for each in model.types)
-    label = " and ".join(dtypes) + f", variant {instance.variant}" * (model.variant_count > 1)
-    return Budget(label, numbers)
+    return Budget(instance.label, numbers)
 
 
 def _expansion(model: KernelModel, family: Family, instance: Instance) -> dict[str, int]:

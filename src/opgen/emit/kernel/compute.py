@@ -9,7 +9,7 @@ from opgen.emit.kernel.dispatch import chain
 from opgen.emit.kernel.memory import MemoryWriter
 from opgen.emit.kernel.model import Instance, KernelModel
 from opgen.emit.kernel.register import RegisterWriter
-from opgen.emit.kernel.writer import VectorFunction, Writer
+from opgen.emit.kernel.writer import FunctionUse, VectorFunction, Writer
 from opgen.formula.operator import Pattern
 from opgen.lower.ir import Kind
 from opgen.lower.plan import SCRATCH, Buffer, buffer_name
@@ -38,7 +38,7 @@ class ComputeClass:
     """`values` has the C++ type of each member that is no buffer."""
 
     methods: tuple[Method, ...]
-    functions: dict[VectorFunction, str]
+    functions: dict[VectorFunction, FunctionUse]
     buffers: tuple[str, ...]
     values: dict[str, str]
     helpers: set[str]

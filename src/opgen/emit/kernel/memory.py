@@ -130,7 +130,7 @@ class _Calls:
             base, source = buffer_name(slot), f"{buffer_name(slot)}_.Get<{element}>()"
         else:
             source = self._writer.tensor(slot, place.kind)
-            is_native = NATIVE_KINDS.get(slot.dtype) is place.kind
+            is_native = NATIVE_KINDS.get(slot.dtype) is place.kind or _NARROW_DTYPES.get(place.kind) is slot.dtype
             if is_native and (slot.role is Role.INPUT or not place.name):
                 return source
             base = f"{stem(source.removeprefix('tiles.'))}Spare"

@@ -43,12 +43,13 @@ class Array:
 
 @dataclass(frozen=True)
 class Instance:
-    """One instantiation of the compute class."""
+    """One instantiation of the compute class. `label` describes it for a comment."""
 
     signature: Signature
     variant: int
     program: Program
     case: dispatch.Case
+    label: str
 
 
 class KernelModel:
@@ -65,10 +66,12 @@ class KernelModel:
 
     def instances(self, family: Family) -> Iterator[Instance]:
         for signature in self.operator.spec.signatures:
-            tests = [f"std::is_same_v<{each.name}, {each.source.dtype(signature).device}>" for each in self.types]
+            dtypes = {each.name: each.source.dtype(signature) for each in self.types}
+            tests = [f"std::is_same_v<{name}, {dtype.device}>" for name, dtype in dtypes.items()]
             for variant in range(self.variant_count):
                 program = self.lowered.programs[family, signature, variant]
-                yield Instance(signature, variant, program, (*tests, f"VARIANT == {variant}"))
+                label = " with ".join(map(str, dtypes.values())) + f" in variant {variant}" * (self.variant_count > 1)
+                yield Instance(signature, variant, program, (*tests, f"VARIANT == {variant}"), label)
 
     @cached_property
     def arrays(self) -> list[Array]:

@@ -3,7 +3,15 @@
 from opgen.dtypes import DType
 from opgen.emit.identifiers import Identifiers, stem
 from opgen.emit.kernel.model import Instance
-from opgen.emit.kernel.writer import COMPARE_MODES, KIND_SUFFIXES, ROUND_MODES, VectorFunction, Writer, is_per_line
+from opgen.emit.kernel.writer import (
+    COMPARE_MODES,
+    KIND_SUFFIXES,
+    ROUND_MODES,
+    FunctionUse,
+    VectorFunction,
+    Writer,
+    is_per_line,
+)
 from opgen.formula import operations
 from opgen.lower.ir import Kind, Value
 from opgen.lower.plan import buffer_name
@@ -38,12 +46,12 @@ class RegisterWriter(Writer):
             return []
         builder = _FunctionBuilder(self, body, instance)
         function = builder.build()
-        earlier = sum(name.startswith(f"{method}Vf") for name in self.functions.values())
-        name = self.functions.setdefault(function, f"{method}Vf{earlier + 1 if earlier else ''}")
+        earlier = sum(use.name.startswith(f"{method}Vf") for use in self.functions.values())
+        use = self.functions.setdefault(function, FunctionUse(f"{method}Vf{earlier + 1 if earlier else ''}", []))
+        use.labels.append(instance.label)
         parameters = ", ".join(parameter.split()[-1] for parameter in function.template_parameters)
-        return [
-            f"asc_vf_call<{name}{f'<{parameters}>' if parameters else ''}>({', '.join(builder.arguments.values())});"
-        ]
+        callee = f"{use.name}<{parameters}>" if parameters else use.name
+        return [_text(f"asc_vf_call<{callee}>", *builder.arguments.values())]
 
 
 class _FunctionBuilder:
@@ -67,7 +75,8 @@ class _FunctionBuilder:
         needs_mask = any(instruction.op != "fill" for instruction in body.setup)
         mask = f" = Reg::CreateMask<{body.lane.value}, Reg::MaskPattern::ALL>()" if needs_mask else ""
         loops = self._loop_over_block(loop) if self._writer.is_blocked(body) else self._loop_over_count(loop)
-        lines = (*self._registers.values(), f"Reg::MaskReg mask{mask};", *setup, *loops)
+        declarations = sorted(self._registers.values(), key=lambda line: (line.startswith("Reg::MaskReg"), line))
+        lines = (*declarations, f"Reg::MaskReg mask{mask};", *setup, *loops)
         words = set(" ".join((*self.arguments, *lines)).translate(str.maketrans("<>*,!(", "      ")).split())
         template = [f"typename {each.name}" for each in self._writer.model.types if each.name in words]
         template += [f"bool {flag}" for flag in ("LINES_ARE_ROWS", "PACKED") if flag in words]

@@ -26,6 +26,14 @@ class VectorFunction:
     lines: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class FunctionUse:
+    """A vector function's name, and the labels of the instances that call it."""
+
+    name: str
+    labels: list[str]
+
+
 class Writer(ABC):
     """Writes the bodies of one compute class. `helpers` collects the names of the helper functions that they call."""
 
@@ -33,7 +41,7 @@ class Writer(ABC):
         self.model = model
         self.scalars = Scalars(model, self.helper)
         self.helpers: set[str] = set()
-        self.functions: dict[VectorFunction, str] = {}
+        self.functions: dict[VectorFunction, FunctionUse] = {}
 
     def geometry(self) -> list[str]:
         """The lines of `Init` that keep what the methods need to know of the tile's shape."""

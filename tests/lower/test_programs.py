@@ -1,0 +1,117 @@
+"""The instructions and buffers that a formula gets. tests/kernels checks the values that they compute."""
+
+import pytest
+from support.formulas import operator_for
+
+from opgen.chips import Family
+from opgen.errors import InputError
+from opgen.lower import lower
+from opgen.lower.ir import Kind
+from opgen.lower.plan import MAX_COMPUTE_BUFFERS, temporary_count
+from opgen.lower.variants import MAX_VARIANTS
+
+ALPHA = {"alpha": {"type": "float", "default": 0.3}}
+
+
+def program_for(formula, family=Family.MEMORY, variant=0, **spec):
+    operator = operator_for(formula, **spec)
+    return lower(operator).programs[family, operator.spec.signatures[0], variant]
+
+
+def loop_of(formula, family=Family.MEMORY, **spec):
+    return program_for(formula, family, **spec).stages[0].tile.loop
+
+
+def ops_of(formula, family=Family.MEMORY, **spec):
+    return [instruction.op for instruction in loop_of(formula, family, **spec)]
+
+
+def test_equal_terms_are_computed_once():
+    assert ops_of("y = exp(x) / (exp(x) + 2)") == ["exp", "add", "div"]
+
+
+def test_terms_without_a_tensor_leave_the_loop():
+    (product,) = loop_of("y = x * sqrt(alpha * 2 + 1)", attrs=ALPHA)
+    assert product.op == "mul"
+    assert product.operands[1].on_host
+
+
+def test_registers_load_each_input_and_store_each_output_once():
+    ops = ops_of("y = a * b + a; z = b / a", Family.REGISTER, dtype="bfloat16", inputs="ab", outputs="yz")
+    assert (ops.count("load"), ops.count("store")) == (2, 2)
+
+
+def test_a_float32_output_serves_as_the_temporary():
+    assert temporary_count(program_for("y = x / (abs(x) + 1)"), Family.MEMORY) == 0
+
+
+def test_a_long_chain_reuses_its_temporaries():
+    steps = "; ".join(f"t{n + 1} = exp(t{n}) - x" for n in range(50))
+    assert temporary_count(program_for(f"t0 = x; {steps}; y = t50", dtype="float16"), Family.MEMORY) == 2
+
+
+def test_max_temps_gives_up_constant_tiles_before_it_refuses():
+    formula = "y = 1 / (x + 2)"
+    assert temporary_count(program_for(formula, dtype="bfloat16"), Family.MEMORY) == 2
+    with pytest.raises(InputError, match="bfloat16 on ascend910b needs 2 temporaries, and max_temps is 1"):
+        program_for(formula, dtype="bfloat16", buffers={"max_temps": 1})
+    tight = program_for("y = 3 / (1 / x + 2)", buffers={"max_temps": 1})
+    assert (temporary_count(tight, Family.MEMORY), tight.stages[0].tile.setup) == (1, ())
+
+
+def test_more_live_values_than_buffers_are_refused():
+    names = [f"t{n}" for n in range(MAX_COMPUTE_BUFFERS + 5)]
+    formula = "; ".join(f"{name} = exp(x + {n})" for n, name in enumerate(names)) + f"; y = max({', '.join(names)})"
+    with pytest.raises(InputError, match=f"a kernel has buffers for {MAX_COMPUTE_BUFFERS}"):
+        program_for(formula)
+
+
+def test_only_dependent_instructions_get_a_barrier():
+    loop = loop_of("y = exp(x); z = abs(x) + 1", outputs="yz")
+    assert [(each.op, each.barrier) for each in loop] == [("exp", False), ("abs", False), ("add", True)]
+
+
+def test_a_temporary_is_guarded_from_the_tile_before():
+    assert loop_of("y = exp(x)", dtype="bfloat16")[0].barrier
+
+
+@pytest.mark.parametrize(
+    ("formula", "lane"),
+    [
+        ("y = min(max(x, 0), 6)", Kind.HALF),
+        ("y = where(abs(x) <= alpha, 0, x)", Kind.HALF),
+        ("y = x * x", Kind.HALF),
+        ("y = x * x + x", Kind.FLOAT),
+        ("y = x * alpha", Kind.FLOAT),
+        ("y = x + 0.1", Kind.FLOAT),
+        ("y = where(x == alpha, 0, x)", Kind.FLOAT),
+        ("y = where(x + x > 1, 0, x)", Kind.FLOAT),
+        ("y = 1 / x", Kind.FLOAT),
+    ],
+)
+def test_float16_arithmetic_is_used_only_where_it_is_exact(formula, lane):
+    assert program_for(formula, dtype="float16", attrs=ALPHA).stages[0].tile.lane is lane
+
+
+def test_a_branch_on_attrs_becomes_variants_without_a_select():
+    attrs = {"mode": {"type": "string", "default": "a"}}
+    formula = "y = exp(x) if mode == 'a' else log(x) if mode == 'b' else abs(x)"
+    assert [ops_of(formula, variant=number, attrs=attrs) for number in range(3)] == [["exp"], ["log"], ["abs"]]
+
+
+def test_branches_past_the_limit_become_selects():
+    attrs = {f"f{n}": {"type": "bool", "default": True} for n in range(8)}
+    formula = "t = x; " + "; ".join(f"t = exp(t) if {name} else t" for name in attrs) + "; y = t"
+    lowered = lower(operator_for(formula, attrs=attrs))
+    assert len(lowered.variants) == MAX_VARIANTS
+    assert all("pick" in [each.op for each in program.stages[0].tile.loop] for program in lowered.programs.values())
+
+
+def test_an_optional_input_needs_its_guard():
+    with pytest.raises(InputError, match="'b' is read even when it is absent"):
+        program_for("y = x + b", inputs={"x": {}, "b": {"optional": True}})
+
+
+def test_a_chunk_replays_only_the_stages_that_it_needs():
+    program = program_for("e = exp(x - amax(x, -1)); y = e / sum(e, -1)")
+    assert [program.replayed(stage) for stage in range(3)] == [[0], [1], [1, 2]]
