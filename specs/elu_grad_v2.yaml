@@ -14,5 +14,6 @@ formula: |
   y = grads * where(activations <= 0, input_scale * curve, scale)
 aclnn:
   name: aclnnEluBackward
+  parameters: [grads, alpha, scale, input_scale, is_result, activations, y]
   rename: {grads: gradOutput, activations: selfOrResult, y: gradInput}
   scalars: [alpha, scale, input_scale]

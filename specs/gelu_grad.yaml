@@ -10,4 +10,8 @@ formula: |
   cdf = 0.5 * (1 + tanh(sqrt(2 / pi) * (x + 0.044715 * x ** 3)))
   bump = 2 * sqrt(2 / pi) * cdf * (1 - cdf) * x
   z = dy * (cdf + bump + 3 * 0.044715 * bump * x * x)   # bump is 0 long before x * x would overflow
-aclnn: {name: aclnnGeluBackward, rename: {dy: gradOutput, x: self, z: gradInput}, promote: true}
+aclnn:
+  name: aclnnGeluBackward
+  parameters: [dy, x, z]
+  rename: {dy: gradOutput, x: self, z: gradInput}
+  promote: true

@@ -7,4 +7,8 @@ attrs:
   alpha: {type: float, default: 0.16666667}
   beta: {type: float, default: 0.5}
 formula: output_y = clip(alpha * input_x + beta, 0, 1)
-aclnn: {name: aclnnHardsigmoid, rename: {input_x: self, output_y: out}, inplace: true}
+aclnn:
+  name: aclnnHardsigmoid
+  parameters: [input_x, output_y]
+  rename: {input_x: self, output_y: out}
+  inplace: true

@@ -7,4 +7,8 @@ attrs:
   alpha: {type: float, default: 0.16666667}
   beta: {type: float, default: 0.5}
 formula: y = where(-beta < alpha * input_x < 1 - beta, alpha * grads, 0)   # adding beta first would round at the ends
-aclnn: {name: aclnnHardsigmoidBackward, rename: {grads: gradOutput, input_x: self, y: out}, promote: true}
+aclnn:
+  name: aclnnHardsigmoidBackward
+  parameters: [grads, input_x, y]
+  rename: {grads: gradOutput, input_x: self, y: out}
+  promote: true

@@ -11,5 +11,6 @@ formula: |
   y = where(result <= min_val or result >= max_val, 0, grad)
 aclnn:
   name: aclnnHardtanhBackward
+  parameters: [grad, result, min_val, max_val, y]
   rename: {grad: gradOutput, result: self, min_val: min, max_val: max, y: out}
   scalars: [min_val, max_val]

@@ -9,4 +9,8 @@ outputs: [x_grad]
 formula: |
   t = tanhx if present(tanhx) else tanh(log(1 + exp(x)))
   x_grad = grad * (t + x * sigmoid(x) * (1 - t * t))
-aclnn: {name: aclnnMishBackward, rename: {grad: gradOutput, x: self, x_grad: gradInput}, promote: true}
+aclnn:
+  name: aclnnMishBackward
+  parameters: [grad, x, x_grad]
+  rename: {grad: gradOutput, x: self, x_grad: gradInput}
+  promote: true

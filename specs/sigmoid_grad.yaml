@@ -4,4 +4,8 @@ dtypes: [float16, bfloat16, float32]
 inputs: [y, dy]
 outputs: [z]
 formula: z = dy * (1 - y) * y
-aclnn: {name: aclnnSigmoidBackward, rename: {dy: gradOutput, y: output, z: gradInput}, promote: true}
+aclnn:
+  name: aclnnSigmoidBackward
+  parameters: [dy, y, z]
+  rename: {dy: gradOutput, y: output, z: gradInput}
+  promote: true

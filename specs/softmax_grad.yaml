@@ -6,4 +6,7 @@ outputs: [grad_x]
 attrs:
   axes: {type: axis, default: -1, list: true}
 formula: grad_x = softmax * (grad_softmax - sum(grad_softmax * softmax, axes))
-aclnn: {name: aclnnSoftmaxBackward, rename: {grad_softmax: gradOutput, softmax: output, axes: dim, grad_x: out}}
+aclnn:
+  name: aclnnSoftmaxBackward
+  parameters: [grad_softmax, softmax, axes, grad_x]
+  rename: {grad_softmax: gradOutput, softmax: output, axes: dim, grad_x: out}

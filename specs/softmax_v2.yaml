@@ -9,4 +9,7 @@ attrs:
 formula: |
   e = exp(x - amax(x, axes))
   y = e / sum(e, axes)
-aclnn: {name: aclnnSoftmax, rename: {x: self, axes: dim, y: out}}
+aclnn:
+  name: aclnnSoftmax
+  parameters: [x, axes, y]
+  rename: {x: self, axes: dim, y: out}

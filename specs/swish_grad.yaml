@@ -10,5 +10,6 @@ formula: |
   grad_x = grad * (s + scale * s * (1 - s) * x)
 aclnn:
   name: aclnnSwishBackward
+  parameters: [grad, x, scale, grad_x]
   rename: {grad: gradOutput, x: self, scale: betaOptional, grad_x: gradInput}
   scalars: [scale]
