@@ -64,6 +64,16 @@ def unrounded_product(a: Interval, b: Interval) -> Interval:
     return Interval(low, np.where(high < exact.high, np.nextafter(high, np.inf), high), exact.nan)
 
 
+def unrounded_if_subnormal(value: Interval) -> Interval:
+    """With the neighbours of a subnormal or zero end."""
+    step = np.finfo(np.float32).smallest_subnormal
+    low, high = (
+        np.where(np.abs(end) < SMALLEST_NORMAL, end + direction * step, end)
+        for end, direction in ((value.low, -1), (value.high, 1))
+    )
+    return Interval(low, high, value.nan)
+
+
 def with_either_zero(value: Interval) -> Interval:
     return Interval(np.where(value.low == 0, -0.0, value.low), np.where(value.high == 0, 0.0, value.high), value.nan)
 

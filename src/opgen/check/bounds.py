@@ -81,7 +81,7 @@ class _Bounds:
             if op in _FLUSHING or op == "sum":
                 return self._inexact(node, args)
             if op == "mul" and node in self.quotients and node not in self.pinned:
-                return self.accuracy.flushed(intervals.FLOAT_STEPS[op](*map(self.accuracy.flushed, args)))
+                return self._gated(node, args)
             if op in ("add", "sub") and kind is ValueType.FLOAT and node not in self.pinned:
                 args = [self._fused(arg) or value for arg, value in zip(node.args, args, strict=True)]
         if all(arg.is_exact for arg in args):
@@ -132,6 +132,14 @@ class _Bounds:
         if node.op == "sigmoid" and node not in self.pinned and self._is_cubic(node.args[0]):
             args = [accuracy.widened(accuracy.in_float64(args[0]), accuracy.REGROUPED_CUBIC_ULPS)]
         return self.accuracy.function(node.op, self._signed(node.args[0], args[0]))
+
+    def _gated(self, node: Node, args: list[Interval]) -> Interval:
+        """A product with a sigmoid. In 0.5 * a * (2 * sigmoid(t)) the factors cancel, so 0.5 * a is not rounded."""
+        operands = (
+            accuracy.unrounded_if_subnormal(value) if arg.op in ("mul", "div") else value
+            for arg, value in zip(node.args, args, strict=True)
+        )
+        return self.accuracy.flushed(intervals.multiply(*map(self.accuracy.flushed, operands)))
 
     def _is_cubic(self, node: Node) -> bool:
         """Whether `node` is k * (x + c * x^3) for scalars k and c, however it is bracketed."""

@@ -1,4 +1,4 @@
-"""Sweeps every 16-bit input, and measures the error against the formula in float64."""
+"""Sweeps every 16-bit input, and measures the error against the formula's true value."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -12,8 +12,9 @@ from opgen.check.attrs import variant_attrs
 from opgen.check.bounds import allowed_outputs
 from opgen.check.cases import Case, input_dtypes, make_inputs, signature_label
 from opgen.check.compare import describe_place, first_mismatch
+from opgen.check.precise import evaluate_precisely
 from opgen.check.probe import Probe
-from opgen.check.reference import Call, Tensors, evaluate, evaluate_precisely
+from opgen.check.reference import Call, Tensors, evaluate
 from opgen.check.report import Finding, Status
 from opgen.check.shapes import Attrs
 from opgen.dtypes import DType
@@ -26,7 +27,7 @@ SWEEP_SIZE = 65536
 
 @dataclass(frozen=True)
 class Precision:
-    """How close one float output is to the formula in float64.
+    """How close one float output is to the formula's true value.
 
     `ulps` is the worst error over finite inputs and results, at `place` in the flattened output. `flushed` elements
     are left out of it because they follow from the flush rule. The standards' verdicts leave out nothing.

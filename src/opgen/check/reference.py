@@ -31,17 +31,6 @@ def evaluate(operator: Operator, signature: Signature, inputs: Tensors, attrs: A
         }
 
 
-def evaluate_precisely(operator: Operator, signature: Signature, inputs: Tensors, attrs: Attrs) -> dict[str, Array]:
-    """The outputs in float64, not rounded to their dtypes.
-
-    Host terms, branches and rounding functions keep their float32 values, because those define the formula.
-    """
-    call = Call(operator, signature, inputs, attrs)
-    fixed = {node: value for node, value in call.evaluate().items() if node.op in DECISIONS or node in call.host_terms}
-    values = call.evaluate(np.float64, fixed)
-    return {name: call.shaped(name, values[node].astype(np.float64)) for name, node in call.graph.outputs.items()}
-
-
 class Call:
     """An operator's graph, bound to the tensors and attrs of one valid call."""
 

@@ -80,7 +80,7 @@ def _into_numerator(context: Pass, other: Value, gate: Value) -> Value | None:
     factor, function = context.coefficient(gate)
     if not context.is_private("sigmoid", function):
         return None
-    other_factor, numerator = context.coefficient(other) if factor != 1 else (1.0, other)
+    other_factor, numerator = context.coefficient(other) if abs(factor) > 1 else (1.0, other)
     if factor * other_factor != 1:
         return None
     quotient = numerator / sigmoid_denominator(function.args[0])
