@@ -5,12 +5,13 @@ python benchmarks/commands.py [new] [test] [run] [check] [formula]
 
 import os
 import platform
+import shutil
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,9 +24,10 @@ ELEMENTS = 16 * 2**20
 
 @dataclass(frozen=True)
 class Cost:
-    """`megabytes` is the peak of the largest process."""
+    """`cpu_seconds` covers all of the command's processes, and `megabytes` is the peak of the largest."""
 
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
 
@@ -35,6 +37,7 @@ class Line:
     value: float
     unit: str
     budget: float | None = None
+    cpu_seconds: float | None = None
 
     @property
     def missed(self) -> bool:
@@ -42,12 +45,19 @@ class Line:
 
     def __str__(self) -> str:
         budget = "" if self.budget is None else f"{self.budget:.4g} {self.unit}" + (", MISSED" if self.missed else "")
-        return f"| {self.what} | {self.value:.3g} {self.unit} | {budget} |"
+        cpu = "" if self.cpu_seconds is None else f"{self.cpu_seconds:.3g} s"
+        return f"| {self.what} | {self.value:.3g} {self.unit} | {cpu} | {budget} |"
+
+
+def timing(what: str, cost: Cost, budget: float | None = None) -> Line:
+    return Line(what, cost.seconds, "s", budget, cost.cpu_seconds)
 
 
 def opgen(folder: Path, *arguments: str) -> Cost:
-    """Each benchmark has a folder of its own, and in it a simulator cache that starts empty."""
-    environment = os.environ | {"OPGEN_CACHE": str(folder / "cache")}
+    """Each benchmark has a folder of its own. In it are the caches of builds and of templates, which start empty."""
+    environment = os.environ | {"OPGEN_CACHE": str(folder / "cache"), "TMPDIR": str(folder)}
+    # An installed opgen has its bytecode; so that a checkout does too, it is written outside the sources.
+    environment |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder.parent / "bytecode")}
     with (folder / "log").open("w") as log:
         start = time.perf_counter()
         command = [sys.executable, "-m", "opgen", *arguments]
@@ -56,24 +66,31 @@ def opgen(folder: Path, *arguments: str) -> Cost:
         seconds = time.perf_counter() - start
     if status:
         sys.exit(f"opgen {' '.join(arguments)} failed:\n{(folder / 'log').read_text()}")
-    return Cost(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, megabytes)
 
 
-def median_seconds(folder: Path, *arguments: str) -> float:
-    return statistics.median(opgen(folder, *arguments).seconds for _ in range(REPEATS))
+def median(costs: Iterable[Cost]) -> Cost:
+    return Cost(*map(statistics.median, zip(*map(astuple, costs), strict=True)))
+
+
+def repeated(folder: Path, *arguments: str) -> Cost:
+    return median(opgen(folder, *arguments) for _ in range(REPEATS))
 
 
 def new(folder: Path) -> Iterator[Line]:
-    times = []
-    for repeat in range(REPEATS):
-        (folder / str(repeat)).mkdir()
-        times.append(opgen(folder / str(repeat), "new", "relu6").seconds)
-    yield Line("`new relu6`", statistics.median(times), "s", 1)
+    costs = []
+    for _ in range(1 + REPEATS):
+        costs.append(opgen(folder, "new", "relu6"))
+        shutil.rmtree(folder / "specs")
+        shutil.rmtree(folder / "generated")
+    yield timing("`new relu6`, the first command on a machine", costs[0])
+    yield timing("`new relu6`", median(costs[1:]), 1)
 
 
 def test(folder: Path) -> Iterator[Line]:
-    yield Line("`test relu6`, empty cache", opgen(folder, "test", "relu6").seconds, "s", 60)
-    yield Line("`test relu6`, cached", median_seconds(folder, "test", "relu6"), "s", 10)
+    yield timing("`test relu6`, empty cache", opgen(folder, "test", "relu6"), 60)
+    yield timing("`test relu6`, cached", repeated(folder, "test", "relu6"), 10)
 
 
 def run(folder: Path) -> Iterator[Line]:
@@ -85,7 +102,7 @@ def run(folder: Path) -> Iterator[Line]:
         call = ("run", "relu6", "--soc", soc, "--out", "out")
         opgen(folder, *call, "x=[1.0]")
         cost = opgen(folder, *call, "x=x.npy")
-        yield Line(f"`run relu6` on 16 M float32, {soc}, cached build", cost.seconds, "s", 10)
+        yield timing(f"`run relu6` on 16 M float32, {soc}, cached build", cost, 10)
         yield Line("its peak memory", cost.megabytes, "MB", 3 * tensor_megabytes + 200)
 
 
@@ -98,8 +115,8 @@ def check(folder: Path) -> Iterator[Line]:
         lines = [line for line in spec.source.splitlines() if not line.startswith(("op:", "name:"))]
         text = "\n".join([f"op: {spec.op}Copy{number}", *lines, ""])
         (folder / "specs" / f"copy{number}.yaml").write_text(text, encoding="utf-8")
-    yield Line("`gen` on 100 specs", opgen(folder, "gen").seconds, "s")
-    yield Line("`gen --check` on 100 specs", opgen(folder, "gen", "--check").seconds, "s", 20)
+    yield timing("`gen` on 100 specs", opgen(folder, "gen"))
+    yield timing("`gen --check` on 100 specs", opgen(folder, "gen", "--check"), 20)
 
 
 def formula(folder: Path) -> Iterator[Line]:
@@ -115,10 +132,11 @@ def formula(folder: Path) -> Iterator[Line]:
         body = "".join(f"  {line}\n" for line in [*lines, f"y = t{len(lines) - 1}"])
         header = "op: Chain\ndtypes: [float16, bfloat16, float32]\ninputs: [x]\noutputs: [y]\nformula: |\n"
         (folder / "chain.yaml").write_text(header + body)
-        seconds[factor] = median_seconds(folder, "gen", "chain.yaml")
-        yield Line(f"`gen` on a formula of {len(lines) + 1} lines, {len(body)} characters", seconds[factor], "s")
+        cost = repeated(folder, "gen", "chain.yaml")
+        seconds[factor] = cost.cpu_seconds
+        yield timing(f"`gen` on a formula of {len(lines) + 1} lines, {len(body)} characters", cost)
     halves = (seconds[10] - seconds[5]) / max(seconds[5] - seconds[0], 0.01)
-    yield Line("time of its second half over its first (1 is linear, 3 quadratic)", halves, "x", 1.5)
+    yield Line("CPU time of its second half over its first (1 is linear, 3 quadratic)", halves, "x", 1.5)
 
 
 BENCHMARKS: dict[str, Callable[[Path], Iterator[Line]]] = {
@@ -130,11 +148,15 @@ def main(names: list[str]) -> int:
     if not set(names) <= BENCHMARKS.keys():
         sys.exit(__doc__)
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    print("| Command | Measured | Budget |\n|---|---|---|")
+    print("| Command | Measured | CPU time | Budget |\n|---|---|---|---|")
     missed = False
-    for name in names or BENCHMARKS:
-        with TemporaryDirectory(prefix="opgen-benchmark-") as folder:
-            for line in BENCHMARKS[name](Path(folder)):
+    with TemporaryDirectory(prefix="opgen-benchmark-") as scratch:
+        folders = {name: Path(scratch, name) for name in ("warm-up", *(names or BENCHMARKS))}
+        for folder in folders.values():
+            folder.mkdir()
+        opgen(folders.pop("warm-up"), "new", "relu6")
+        for name, folder in folders.items():
+            for line in BENCHMARKS[name](folder):
                 print(line, flush=True)
                 missed |= line.missed
     return int(missed)
