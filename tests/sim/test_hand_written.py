@@ -53,6 +53,22 @@ def test_inference_that_does_nothing_and_an_undefined_name_among_the_keys(tmp_pa
     np.testing.assert_array_equal(run(directory), 2 * X, strict=True)
 
 
+def test_an_empty_buffer_a_late_registration_and_the_chips_name_in_inference(tmp_path):
+    chip_test = """
+        fe::PlatformInfo chip;
+        fe::OptionalInfo optional;
+        fe::PlatformInfoManager::Instance().GetPlatformInfoWithOutSocVersion(chip, optional);
+        if (chip.str_info.short_soc_version == "Ascend910B") *context->GetOutputShape(0) ="""
+    directory = edited_scale(
+        tmp_path,
+        (INFERENCE, "namespace ops {", '#include "platform/platform_info.h"\nnamespace ops {'),
+        (INFERENCE, "*context->GetOutputShape(0) =", chip_test),
+        (KERNEL, "_WITH_STRUCT(ScaleData, data, tiling);", "(data, tiling); REGISTER_TILING_DEFAULT(ScaleData);"),
+        (KERNEL, "TPipe pipe;", "TPipe pipe; TBuf<> unused; pipe.InitBuffer(unused, 0);"),
+    )
+    np.testing.assert_array_equal(run(directory), 2 * X, strict=True)
+
+
 def selecting_with_all_of_ub(folder, used_offset: int):
     """The queues take 64 KB, so the byte at 184 KB is 120 KB into `rest`."""
     code = f"""

@@ -57,9 +57,18 @@ def test_counters_are_per_64_output_elements(scale):
     x = np.ones(2 * 8192, np.float16)
     run = scale.run({"x": x, "bias": x}, platform=Platform(2, 196352), trace=True)
     assert run.counters == {
-        **{"ub_bytes": 4 * 8192, "gm_bytes": 3 * x.nbytes, "balance": 1},
-        **{"compute_instr": 1, "issue_cycles": 1, "ub_loads": 1.5, "ub_stores": 1},
-        **{"copies": 12, "small_copies": 12, "mean_copy_bytes": 8192, "unaligned_bytes": 0, "l2_bypass_bytes": 0},
+        "ub_bytes": 4 * 8192,
+        "gm_bytes": 3 * x.nbytes,
+        "balance": 1,
+        "compute_instr": 1,
+        "issue_cycles": 1,
+        "ub_loads": 1.5,
+        "ub_stores": 1,
+        "copies": 12,
+        "small_copies": 12,
+        "mean_copy_bytes": 8192,
+        "unaligned_bytes": 0,
+        "l2_bypass_bytes": 0,
     }
     for core in run.core_counters:
         assert sum(step.copy.bytes for step in core.steps) == core.gm_bytes

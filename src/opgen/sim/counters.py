@@ -104,7 +104,7 @@ def _ratio(total: float, divisor: float) -> float:
 
 
 def _core(fields: dict[str, Any]) -> CoreCounters:
-    nested = {
+    nested: dict[str, Any] = {
         "reads": Copies(**fields["reads"]),
         "writes": Copies(**fields["writes"]),
         "steps": tuple(map(_step, fields["steps"])),
@@ -113,4 +113,5 @@ def _core(fields: dict[str, Any]) -> CoreCounters:
 
 
 def _step(fields: dict[str, Any]) -> Step:
-    return Step(**fields | {"after": tuple(fields["after"]), "copy": Copies(**fields["copy"])})
+    nested: dict[str, Any] = {"after": tuple(fields["after"]), "copy": Copies(**fields["copy"])}
+    return Step(**fields | nested)

@@ -47,7 +47,9 @@ def _explain(message: str, position: Position) -> Problem:
     if header := _MISSING_HEADER.search(message):
         missing = header[1] or header[2]
         fix = "if it is a helper header, name its folder with --include"
-        if "atvoss/" in missing:
+        if missing.startswith("simt_api/"):
+            fix = "the simulator lacks the SIMT API"
+        elif "atvoss/" in missing:
             fix = "the ATVOSS templates are part of CANN's opbase; name a checkout of it with --include"
         return Problem(
             f"the header '{missing}' is neither the operator's nor one that the simulator has", position, fix

@@ -119,6 +119,9 @@ class Kernels:
             default = self._tiling_classes.get(f"{op_type}_{chosen[0]}") or self._tiling_classes.get(op_type)
             structs = self._builder.cache.text_file(_tiling_structs(self._tiling_classes, default), ".h")
             unit = replace(unit, sources=(structs, *unit.sources))
+        if struct := self.source.late_tiling_struct:
+            text = f"#undef OPGEN_DEFAULT_TILING\n#define OPGEN_DEFAULT_TILING {struct}\n"
+            unit = replace(unit, sources=(self._builder.cache.text_file(text, ".h"), *unit.sources))
         return self._builder.link(str(unit), self._compile(unit), LIBRARY_FLAGS)
 
     def _compile(self, unit: Unit) -> list[Path]:

@@ -23,7 +23,8 @@ OPERATOR_FLAGS = (
 # An operator's libraries name no others: the worker has loaded all that they need.
 LIBRARY_FLAGS = ("-shared", "-nodefaultlibs", "-lgcc", "-Wl,-Bsymbolic-functions")
 
-_DEVICE_FLAGS = ("-std=c++17", *_COMMON_FLAGS, "-O2", "-fno-math-errno", "-fno-semantic-interposition")
+_SPEED_FLAGS = ("-O2", "-ftree-vectorize", "-fno-math-errno", "-fno-trapping-math", "-fno-semantic-interposition")
+_DEVICE_FLAGS = ("-std=c++17", *_COMMON_FLAGS, *_SPEED_FLAGS)
 _WORKER_MAIN = """\
 namespace opgen::host { void Serve(const char* hostLibrary); }
 int main(int, char** arguments) { opgen::host::Serve(arguments[1]); }

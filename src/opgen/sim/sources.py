@@ -18,6 +18,7 @@ _CMAKE_KEYWORDS = {
     *("HOSTNAME", "MODE", "DIR", "OPTYPE", "ACLNNTYPE", "COMPUTE_UNIT", "TILING_DIR", "DEPENDENCIES", "DISABLE_IN_OPP"),
     *("KERNEL_SRC", "COMPUTE_UNITS", "AUTO_SYNC", "SIMPLIFIED_KEY", "IMPL_MODE", "OPTIONS"),
 }
+_LATE_REGISTRATION = re.compile(r"\bGET_TILING_DATA\s*\(.*\bREGISTER_TILING_DEFAULT\s*\(\s*([\w:]+)", re.DOTALL)
 _Arguments = dict[str, list[str]]
 
 
@@ -35,6 +36,8 @@ class KernelSource:
     function: str
     auto_sync: bool
     generated: bool
+    late_tiling_struct: str
+    """The struct of a REGISTER_TILING_DEFAULT that comes after GET_TILING_DATA; CANN's build finds it anywhere."""
 
 
 def find_host_sources(directory: Path, soc: Soc, helpers: Sequence[Path] = ()) -> HostSources:
@@ -108,7 +111,8 @@ def find_kernel_source(directory: Path, soc: Soc, definition: Definition) -> Ker
     else:
         # Generated kernels promise to work under either setting, so they get the stricter one.
         auto_sync = not generated and _listed_auto_sync(directory, soc, definition.op_type)
-    return KernelSource(entry, function, auto_sync, generated)
+    late = _LATE_REGISTRATION.search(text) if text.count("REGISTER_TILING_DEFAULT") == 1 else None
+    return KernelSource(entry, function, auto_sync, generated, late[1] if late else "")
 
 
 def enclosing_repository(directory: Path) -> Path | None:

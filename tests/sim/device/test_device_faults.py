@@ -44,6 +44,13 @@ BAD_CALLS = {
         "ub-bounds",
         "Gather",
     ),
+    "a gather in place": (
+        f"auto at = s.ReinterpretCast<uint32_t>(); Duplicate(at, 0U, 8); {V} Gather(a, a, at, 0, 8);",
+        "overlap",
+        "is the source",
+    ),
+    "a Copy with too long a stride": ("Copy(s, a, 64, 1, {1, 1, 8, 4096});", "field-width", "srcRepeatSize"),
+    "Brcb onto one block": ("Brcb(s, a, 1, {0, 8});", "field-width", "dstBlkStride"),
     "a read past the input": ("DataCopy(s, x[8], N);", "gm-bounds", "bytes 32 to 1056 of a tensor of 1024"),
     "a read before the input": ("DataCopy(s, x[-8], 8);", "gm-bounds", "bytes -32"),
     "a read that lands in another tensor": ("DataCopy(s, x[4 * N], 8);", "gm-bounds", "bytes 4096"),
@@ -133,12 +140,17 @@ BAD_ON_910B = {
     "Select above 184 KB": (f"TBuf<> big; t.pipe.InitBuffer(big, 185376); {SELECT}", "ub-overflow", "184 KB"),
 }
 BAD_ON_950 = {
+    "no repeats": ("Abs(s, a, 64, 0, {});", "field-width", "repeatTime is 0"),
     "a count of 0": ("Abs(s, a, 0);", "field-width", "count is 0"),
     "int32 to float without rounding": (f"{INTS} Cast(s, i, RoundMode::CAST_NONE, N);", "unsupported", "CAST_NONE"),
 }
 
 CORRECT_CALLS = {
     "nothing": "",
+    "a Copy in counter mode moves its count in each repeat": f"Copy(s, b, 64, 4, {{1, 1, 8, 8}}); {V} "
+    f"Duplicate(b, 0.0f, N); {V} SetMaskCount(); SetVectorMask<float, MaskMode::COUNTER>(128); "
+    "Copy<float, false>(b, s, MASK_PLACEHOLDER, 2, {1, 1, 16, 16}); SetMaskNorm(); ResetMask();",
+    "a half element read as a float": f"{ALL} {HALVES}(0) = 1; Muls(b, b, float({HALVES}(0)), N);",
     "an event": f"DataCopy(s, x, N); {event('MTE2_V')} Add(b, s, s, N);",
     "a chain of events": f"DataCopy(s, x, N); {event('MTE2_MTE3')} {event('MTE3_V')} Add(b, s, s, N);",
     "a scalar wait orders every pipe": f"{event('V_S')} DataCopy(a, x, N); {ALL}",
@@ -202,7 +214,8 @@ CORRECT_KERNELS = {
         4,
     ),
     "atomic sums": (
-        "Tile t; if (GetBlockIdx() == 0) Fill(y, N, 0.0f); SyncAll(); SetAtomicAdd<float>(); t.Double(y, x); SetAtomicNone();",
+        "Tile t; if (GetBlockIdx() == 0) Fill(y, N, 0.0f); SyncAll(); "
+        "SetAtomicAdd<float>(); t.Double(y, x); SetAtomicNone();",
         3,
         6,
     ),

@@ -29,7 +29,8 @@ def on_both(code: str) -> str:
 def viewed(dtype: str, code: str, source: str = "") -> str:
     """Gives `code` the tensors as `p`, `q` (of dtype `source`, if given) and `r`."""
     view = source or dtype
-    return f"auto p = a.ReinterpretCast<{view}>(), q = b.ReinterpretCast<{view}>(); auto r = y.ReinterpretCast<{dtype}>(); {code}"
+    sources = f"auto p = a.ReinterpretCast<{view}>(), q = b.ReinterpretCast<{view}>();"
+    return f"{sources} auto r = y.ReinterpretCast<{dtype}>(); {code}"
 
 
 def assert_same(got: np.ndarray, expected) -> None:

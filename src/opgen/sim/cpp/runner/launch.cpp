@@ -155,7 +155,7 @@ std::string Launch(const Call& call, const Tiling& tiling, const LaunchOptions& 
     launch.onlyCore = options.onlyCore;
     launch.trace = options.trace;
     launch.autoSync = kernel.autoSync;
-    launch.reserveScratch = kernel.generated;
+    launch.lenient = !kernel.generated;
     launch.ranges = arguments.ranges.data();
     launch.rangeCount = arguments.ranges.size();
     launch.kernel = kernel.entry;

@@ -5,7 +5,7 @@
 #include "op_common/op_host/tiling_base_util.h"
 #include "op_common/op_host/util/platform_util.h"
 #include "opgen_sim/call.h"
-#include "platform/platform_infos_def.h"
+#include "platform/platform_info.h"
 
 namespace opgen::host {
 namespace {
@@ -27,6 +27,21 @@ Platform DefaultPlatform()
 } // namespace opgen::host
 
 namespace fe {
+PlatformInfoManager& PlatformInfoManager::Instance()
+{
+    static PlatformInfoManager manager;
+    return manager;
+}
+
+uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo&)
+{
+    const opgen::host::Platform platform = opgen::host::DefaultPlatform();
+    const PlatFormInfos chip(platform);
+    chip.GetPlatformRes("version", "Short_SoC_version", info.str_info.short_soc_version);
+    info.soc_info = {chip.GetCoreNumByType("AiCore"), chip.GetCoreNumByType("VectorCore")};
+    return 0;
+}
+
 uint32_t PlatFormInfos::GetCoreNum() const { return platform.cores; }
 
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& coreType) const

@@ -49,8 +49,7 @@
 #define KERNEL_LOG(...)
 #define ENABLE_PRINTF()
 
-// A translation unit that also has the host's graph/types.h keeps that header's enumerators instead.
-#ifndef OPGEN_HOST_DTYPES
+// As in CANN, these hide the host's enumerators of the same names from here on.
 #define DT_FLOAT 0
 #define DT_FLOAT16 1
 #define DT_INT8 2
@@ -76,7 +75,6 @@
 #define FORMAT_ND 2
 #define FORMAT_NC1HWC0 3
 #define FORMAT_FRACTAL_NZ 29
-#endif
 
 using float16_t = half;
 using float32_t = float;
@@ -116,12 +114,13 @@ enum KernelMetaType : uint8_t {
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 
 #define REGISTER_TILING_DEFAULT(Struct) using OpgenDefaultTiling [[maybe_unused]] = Struct
+#define OPGEN_DEFAULT_TILING OpgenDefaultTiling
 #define REGISTER_TILING_FOR_TILINGKEY(condition, Struct) static_assert(sizeof(Struct) > 0)
 #define REGISTER_NONE_TILING static_assert(true)
 #define GET_TILING_DATA_WITH_STRUCT(Struct, name, tiling) \
     Struct name;                                          \
     ::opgen_sim::LoadTiling((tiling), &name, sizeof(name))
-#define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(OpgenDefaultTiling, name, tiling)
+#define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(OPGEN_DEFAULT_TILING, name, tiling)
 #define GET_TILING_DATA_MEMBER(Struct, member, name, tiling) \
     decltype(Struct::member) name;                           \
     ::opgen_sim::LoadTiling((tiling) + offsetof(Struct, member), &name, sizeof(name))

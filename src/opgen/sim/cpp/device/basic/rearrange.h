@@ -53,7 +53,7 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, opgen_sim::MaskA
           const CopyRepeatParams& params, OPGEN_SITE)
 {
     using namespace opgen_sim;
-    Elementwise({"Copy", dtypes::MOVE, site}, Op::COPY, mask.Repeat(repeats, isSetMask),
+    CopyRepeats({"Copy", dtypes::MOVE, site}, mask.Repeat(repeats, isSetMask),
                 Of(dst, params.dstStride, params.dstRepeatSize), Of(src, params.srcStride, params.srcRepeatSize));
 }
 

@@ -17,7 +17,7 @@ template <typename T, typename Pointer> struct ElementReference {
     template <typename U, typename = std::enable_if_t<std::is_class_v<T> && std::is_arithmetic_v<U>>>
     explicit operator U() const
     {
-        return static_cast<U>(static_cast<T>(*this));
+        return static_cast<U>(this->operator T());
     }
     void operator=(T value) const { StoreScalar(at, &value, sizeof(T), Site("", 0)); }
     void operator=(const ElementReference& other) const { *this = static_cast<T>(other); }

@@ -33,7 +33,7 @@ struct Extent {
 Extent BufferAt(const void* ub);
 // The part of UB that InitBuffer has not handed out, which library calls without a `tmp` argument borrow.
 Extent UnallocatedUb();
-// On 2201, the running call overwrites `bytes` of the 8 KB above 184 KB. See Launch::reserveScratch.
+// On 2201, the running call overwrites `bytes` of the 8 KB above 184 KB. See Launch::lenient.
 void RequireLibraryScratch(uint32_t bytes);
 
 // Checks and records an access by the current instruction: it stays inside the buffer that holds `owner` (by default

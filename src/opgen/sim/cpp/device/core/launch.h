@@ -29,9 +29,8 @@ struct Launch {
     uint32_t cores = 0;    // the block count that tiling asked for
     int64_t onlyCore = -1; // run just this core, and do not require that the outputs are complete
     bool autoSync = false; // as --cce-auto-sync: vector barriers and scalar events need not be written out
-    // Whether library calls on 2201 forbid any buffer above 184 KB, as the manual does, or only the use of the bytes
-    // that they overwrite.
-    bool reserveScratch = true;
+    // Allows a few things that the manual rules out and hand-written operators rely on; docs/simulator.md lists them.
+    bool lenient = false;
     const GlobalRange* ranges = nullptr;
     size_t rangeCount = 0;
     void (*kernel)(void* argument) = nullptr; // called once per core, on a stack of its own

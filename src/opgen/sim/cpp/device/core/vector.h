@@ -34,6 +34,8 @@ struct Call {
 
 void Elementwise(const Call& call, Op op, const Sweep& sweep, const Operand& dst, const Operand& a,
                  const Operand& b = {}, bool keepSubnormals = false);
+// Unlike any other call, in counter mode it moves the mask's count of elements in each of its repeats.
+void CopyRepeats(const Call& call, const Sweep& sweep, const Operand& dst, const Operand& src);
 // dst += a * b, or with `scaleDst`, dst = dst * a + b.
 void Accumulate(const Call& call, bool scaleDst, const Sweep& sweep, const Operand& dst, const Operand& a,
                 const Operand& b);

@@ -153,7 +153,9 @@ void StoreUnaligned(const Call& call, void* ub, uint64_t bytes, const Vector& sr
     NoteUse(src, uint32_t(bytes));
     RecordStore(call, src);
     WriteUnaligned(call, static_cast<uint8_t*>(ub), uint32_t(bytes), SourceOf(src), carry, origin);
-    Count(ONE_STORE);
+    if (bytes > sizeof(float)) { // one value is not counted as a store
+        Count(ONE_STORE);
+    }
 }
 
 void FinishUnalignedStore(const Call& call, const void* ub, Carry& carry)

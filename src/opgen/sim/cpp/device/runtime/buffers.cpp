@@ -23,8 +23,8 @@ static void CheckLibraryScratch()
 {
     Core& core = ThisCore();
     const uint32_t used = core.pools[0].next;
-    const bool collides = machine.launch.reserveScratch ? used > LIBRARY_SCRATCH_OFFSET :
-                                                          core.scratch.firstAccessed < core.scratch.end;
+    const bool collides = machine.launch.lenient ? core.scratch.firstAccessed < core.scratch.end :
+                                                   used > LIBRARY_SCRATCH_OFFSET;
     if (core.scratch.user != nullptr && collides) {
         Fail("ub-overflow", core.ub + LIBRARY_SCRATCH_OFFSET,
              "buffers take %u bytes of UB, but on %s %s overwrites what lies above %u bytes (184 KB)", used, ChipName(),
@@ -181,6 +181,9 @@ void ResetPool(Handle pool, Site site)
 Extent NewBuffer(Handle pool, int64_t bytes, Site site)
 {
     At("InitBuffer", site);
+    if (bytes == 0 && rt::machine.launch.lenient) {
+        return {};
+    }
     const uint32_t index = rt::AddBuffer(pool, bytes, rt::Buffer::PLAIN, "TBuf of " + rt::Place(site));
     return rt::ExtentOf(rt::ThisCore().buffers[index]);
 }

@@ -6,6 +6,8 @@
 namespace opgen_sim::rt {
 namespace {
 
+constexpr int64_t MAX_COPY_REPEAT_STRIDE = 4095;
+
 void IssueMove(const Call& call, UbPointer dst, UbPointer src)
 {
     Issue(Pipe::V, call.api, call.site);
@@ -28,7 +30,11 @@ uint8_t* IndexedElement(Access access, UbPointer tensor, UbPointer offsets, uint
     if (!AllDefined(ShadowOf(entry), sizeof(uint32_t))) {
         Fail("uninitialised", offsets.owner, "offset %lu is undefined", lane);
     }
-    uint8_t* element = tensor.address + base + *reinterpret_cast<const uint32_t*>(entry);
+    const uint32_t offset = *reinterpret_cast<const uint32_t*>(entry);
+    if (Arch() == 3510 && SizeOf(tensor.type) <= 2) {
+        RequireRange("an offset", offset, 0, (SizeOf(tensor.type) << 16) - 1);
+    }
+    uint8_t* element = tensor.address + base + offset;
     Touch(access, element, SizeOf(tensor.type), tensor.owner);
     RequireAligned(element, SizeOf(tensor.type));
     return element;
@@ -80,6 +86,7 @@ void SpreadToBlocks(const Call& call, int64_t repeats, const Operand& dst, UbPoi
     constexpr int64_t blocksPerRepeat = REPEAT_BYTES / BLOCK_BYTES;
     rt::IssueMove(call, dst.at, src);
     rt::RequireRange("repeatTime", repeats, 0, UINT8_MAX);
+    rt::RequireRange("dstBlkStride", dst.blockStride, 1, UINT16_MAX);
     const uint32_t size = SizeOf(src.type);
     const int64_t count = repeats * blocksPerRepeat;
     Touch(Access::READ, src.address, count * size, src.owner);
@@ -96,11 +103,33 @@ void SpreadToBlocks(const Call& call, int64_t repeats, const Operand& dst, UbPoi
     Count({double(repeats), double(repeats), double(count * size) / REPEAT_BYTES, double(repeats)});
 }
 
+void CopyRepeats(const Call& call, const Sweep& sweep, const Operand& dst, const Operand& src)
+{
+    At(call.api, call.site);
+    rt::RequireRange("dstRepeatSize", dst.repeatStride, 0, rt::MAX_COPY_REPEAT_STRIDE);
+    rt::RequireRange("srcRepeatSize", src.repeatStride, 0, rt::MAX_COPY_REPEAT_STRIDE);
+    if (!CoreRegisters().counterMode) {
+        return Elementwise(call, Op::COPY, sweep, dst, src);
+    }
+    rt::RequireRange("repeatTime", sweep.repeats, 0, UINT8_MAX);
+    const auto row = [](Operand operand, int64_t repeat) {
+        operand.at.address += repeat * operand.repeatStride * BLOCK_BYTES;
+        operand.repeatStride = operand.blockStride * (REPEAT_BYTES / BLOCK_BYTES);
+        return operand;
+    };
+    for (int64_t repeat = 0; repeat < sweep.repeats; ++repeat) {
+        Elementwise(call, Op::COPY, sweep, row(dst, repeat), row(src, repeat));
+    }
+}
+
 void GatherElements(const Call& call, const Sweep& sweep, const Operand& dst, UbPointer src, UbPointer offsets, uint32_t base)
 {
     const rt::Walk walk(call, sweep, {&dst});
     const uint32_t size = SizeOf(src.type);
     RequireAligned(src.address, BLOCK_BYTES);
+    if (dst.at.address == src.address && !rt::machine.launch.lenient) {
+        Fail("overlap", src.owner, "the destination is the source");
+    }
     // A repeat reads all its lanes before it writes any.
     walk.ForEach(walk.LanesPerRepeat(), [&](rt::Stretch stretch) {
         uint8_t data[REPEAT_BYTES];

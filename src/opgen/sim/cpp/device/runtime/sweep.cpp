@@ -54,7 +54,8 @@ void Walk::ReadMask(const Sweep& sweep)
         RequireRange("the count in the mask register", total_, 0, UINT32_MAX);
         repeats_ = (total_ + lanesPerRepeat_ - 1) / lanesPerRepeat_;
     } else {
-        RequireRange("repeatTime", sweep.repeats, 0, UINT8_MAX);
+        // Like a count of 0, no repeats is not promised to be no work on 3510.
+        RequireRange("repeatTime", sweep.repeats, Arch() == 3510 && !machine.launch.lenient ? 1 : 0, UINT8_MAX);
         repeats_ = sweep.repeats;
         std::copy_n(registers.mask, 2, mask_);
     }
