@@ -1,0 +1,130 @@
+"""Derives gradients, evaluates them, and gets the same from torch.autograd."""
+
+import numpy as np
+import pytest
+
+from opgen.check import precise, reference, shapes
+from opgen.formula import operations
+from opgen.formula.derive import derive
+from opgen.formula.derive.ports import plan_ports
+from opgen.formula.operator import Extent
+from opgen.formula.types import ValueType
+from opgen.spec.model import ShapeRule
+
+torch = pytest.importorskip("torch")
+
+SHAPE = (3, 4, 5)
+
+
+def backward_of(forward):
+    return derive(forward, "Derived", "derived").operator
+
+
+def widest_signature(operator):
+    return max(operator.spec.signatures, key=lambda each: [(dtype.is_float, dtype.size) for dtype in each.inputs])
+
+
+def random_call(forward, attrs=None, seed=0, scale=2.0):
+    """The forward inputs, and a gradient for each output."""
+    rng, signature, attrs = np.random.default_rng(seed), widest_signature(forward), attrs or {}
+
+    def tensors(sizes, dtypes):
+        pairs = zip(sizes.items(), dtypes, strict=True)
+        return {name: random_tensor(rng, shape, dtype, scale) for (name, shape), dtype in pairs}
+
+    inputs = tensors(shapes.input_shapes(forward, SHAPE, attrs), signature.inputs)
+    return inputs, tensors(shapes.output_shapes(forward, SHAPE, attrs), signature.outputs)
+
+
+def random_tensor(rng, shape, dtype, scale):
+    values = rng.uniform(-scale, scale, shape)
+    return values.astype(dtype.numpy) if dtype.is_float else np.rint(values).astype(np.int64).astype(dtype.numpy)
+
+
+def backward_inputs(forward, backward, inputs, seeds, attrs):
+    """Expands a row's gradient where the backward operator asks for that."""
+    ports = {port.name: port for port in backward.spec.inputs}
+    values = dict(inputs)
+    for name, port in plan_ports(forward).seeds.items():
+        seed = seeds[name]
+        if forward.output_extents[name] is Extent.ROW and ports[port.name].shape is ShapeRule.SAME:
+            seed = np.broadcast_to(seed.reshape(shapes.extent_shape(forward, Extent.ROW, SHAPE, attrs)), SHAPE)
+        values[port.name] = np.ascontiguousarray(seed)
+    return values
+
+
+def derived_gradients(forward, inputs, seeds, attrs=None):
+    """In float64, by the forward input's name."""
+    backward, attrs = backward_of(forward), attrs or {}
+    values = backward_inputs(forward, backward, inputs, seeds, attrs)
+    outputs = precise.evaluate_precisely(backward, widest_signature(backward), values, attrs)
+    return {name: outputs[port.name] for name, port in plan_ports(forward).gradients.items()}
+
+
+def to_torch(array):
+    return torch.tensor(np.asarray(array, np.float64))
+
+
+def autograd(function, inputs, seeds):
+    """`function` maps tensors by name to the outputs by name."""
+    leaves = {name: to_torch(value).requires_grad_() for name, value in inputs.items()}
+    loss = sum((output * to_torch(seeds[name])).sum() for name, output in function(leaves).items())
+    if loss.requires_grad:
+        loss.backward()
+    return {name: np.zeros(leaf.shape) if leaf.grad is None else leaf.grad.numpy() for name, leaf in leaves.items()}
+
+
+def autograd_of_formula(forward, inputs, seeds, attrs=None):
+    """Runs the forward graph in PyTorch. Branches and roundings take the values that define the formula."""
+    call = reference.Call(forward, widest_signature(forward), inputs, attrs or {})
+    known = call.evaluate()
+    ports = {port.name: port for port in forward.spec.inputs}
+
+    def step(node, args, leaves):
+        if call.types[node] is ValueType.STRING:
+            return None
+        if node.op == "input" and node.value in leaves:
+            return leaves[node.value].reshape(call.aligned(ports[node.value]).shape)
+        if node.op == "round_io" and call.types[node] is ValueType.FLOAT:
+            return args[0] - args[0].detach() + to_torch(known[node])
+        is_fixed = node.op in reference.DECISIONS or node in call.host_terms or not args
+        if is_fixed or call.types[node] is not ValueType.FLOAT:
+            return to_torch(known[node])
+        return torch_step(call, node, args)
+
+    def function(leaves):
+        values = {}
+        for node in call.graph.nodes:
+            values[node] = step(node, [values[arg] for arg in node.args], leaves)
+        outputs = {}
+        for name, node in call.graph.outputs.items():
+            if call.output_dtypes[name].is_float:
+                shape = shapes.extent_shape(forward, forward.output_extents[name], call.shape, call.attrs)
+                outputs[name] = values[node].broadcast_to(shape).reshape(call.output_shapes[name])
+        return outputs
+
+    return autograd(function, inputs, seeds)
+
+
+def torch_step(call, node, args):
+    if node.op in operations.REDUCTIONS:
+        return getattr(torch, node.op)(args[0].broadcast_to(call.shape), call.axis, keepdim=True)
+    if node.op in operations.HALVES:
+        doubled = shapes.resized(call.shape, call.axis, 2 * call.shape[call.axis])
+        return args[0].broadcast_to(doubled).chunk(2, call.axis)[operations.HALVES.index(node.op)]
+    if node.op == "concat":
+        return torch.cat([arg.broadcast_to(call.shape) for arg in args], call.axis)
+    if node.op == "where":
+        return torch.where(args[0] != 0, *args[1:])
+    if node.op == "softplus":
+        return torch.nn.functional.softplus(args[0], threshold=700)
+    if node.op in ("min", "max"):
+        return undecided_at_ties(getattr(torch, f"{node.op}imum")(*args), *args)
+    return getattr(torch, node.op)(*args)
+
+
+def undecided_at_ties(result, first, second):
+    """At a tie or a NaN, PyTorch's gradient depends on a spelling that the graph lacks: make it NaN."""
+    if result.requires_grad:
+        result.register_hook(lambda gradient: gradient.where((first < second) | (first > second), torch.nan))
+    return result
