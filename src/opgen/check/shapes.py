@@ -66,6 +66,7 @@ def extent_shape(operator: Operator, extent: Extent, common: Shape, attrs: Attrs
 def common_shape(operator: Operator, shapes: Mapping[str, Shape], attrs: Attrs) -> Shape:
     """The common shape of a valid call. `shapes` leaves out absent inputs."""
     full, single = [], []
+    scalars = [shapes[p.name] for p in operator.spec.inputs if p.shape is ShapeRule.SCALAR and p.name in shapes]
     for port in operator.spec.inputs:
         shape = shapes.get(port.name)
         if shape is None or port.shape in (ShapeRule.SCALAR, *VECTOR_RULES):
@@ -77,4 +78,4 @@ def common_shape(operator: Operator, shapes: Mapping[str, Shape], attrs: Attrs) 
             single.append(shape)
         else:
             full.append(shape)
-    return np.broadcast_shapes(*(full or single))
+    return np.broadcast_shapes(*(full or single or scalars))

@@ -1,0 +1,63 @@
+"""Specs that reach the parts of the kernel templates which the catalogue and a few random seeds may miss."""
+
+import pytest
+from support.formulas import operator_for
+from support.kernels import BACKENDS, failures, probing, write_operator
+
+BROADCAST = {"shape": "broadcast"}
+DIM = {"dim": {"type": "axis", "default": -1}}
+
+SPECS = {
+    "int64 and bytes broadcast": {
+        "formula": "y = max(a * b, a - 5); first = a > b",
+        "dtype": "int64",
+        "inputs": {"a": BROADCAST, "b": {**BROADCAST, "dtypes": ["int8"]}},
+        "outputs": {"y": {}, "first": {"dtypes": ["bool"]}},
+    },
+    "in place with scalars": {
+        "formula": "var = var - lr * (grad if present(grad) else 1) + count",
+        "dtype": "bfloat16",
+        "inputs": {
+            "var": {},
+            "grad": {"optional": True, "dtypes": ["uint8"]},
+            "lr": {"shape": "scalar"},
+            "count": {"shape": "scalar", "dtypes": ["int64"]},
+        },
+        "outputs": ["var"],
+    },
+    "only scalars": {"formula": "y = a + b", "inputs": {"a": {"shape": "scalar"}, "b": {"shape": "scalar"}}},
+    "no tensor term": {"formula": "y = 2.5", "dtype": "float16"},
+    "host functions": {
+        "formula": "y = x * (erfinv(a) + softplus(a) * sigmoid(a) + round_io(rsqrt(a)) + min(n * n - 1, abs(-n)))",
+        "dtype": "bfloat16",
+        "attrs": {"a": {"type": "float", "default": 0.3}, "n": {"type": "int", "default": 3}},
+    },
+    "split and concat": {
+        "formula": "a, b = split(x, dim); y = concat(g * b, g - a, dim)",
+        "dtype": "float16",
+        "inputs": ["g", "x"],
+        "attrs": DIM,
+    },
+    "one half of bytes": {"formula": "a, b = split(x, 0); y = -b", "dtype": "int8"},
+    "only row outputs": {
+        "formula": "top = amax(x, dim); y = top + log(sum(exp(x - top), dim)); low = amin(where(m, x, inf), dim)",
+        "inputs": {"x": {}, "m": {"dtypes": ["bool"]}},
+        "outputs": {"y": {}, "low": {"keepdims": False, "dtypes": ["int64"]}},
+        "attrs": DIM,
+    },
+    "vectors in a reduction": {
+        "formula": "rstd = rsqrt(mean(x * x, dim) + 1e-6); y = x * rstd * gamma + (beta if present(beta) else 0)",
+        "dtype": "float16",
+        "inputs": {"x": {}, "gamma": {"shape": "vector"}, "beta": {"shape": "vector", "optional": True}},
+        "outputs": {"y": {}, "rstd": {"dtypes": ["float32"]}},
+        "attrs": DIM,
+    },
+}
+
+
+@pytest.mark.parametrize("soc", BACKENDS, ids=str)
+@pytest.mark.parametrize("name", SPECS)
+def test_every_case_passes(name, soc, tmp_path):
+    operator = operator_for(**SPECS[name])
+    with probing(operator, write_operator(operator, tmp_path), soc) as probe:
+        assert failures(probe) == []
