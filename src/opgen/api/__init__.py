@@ -5,6 +5,7 @@ Each takes `folder`, from which the project is looked for, in place of the worki
 
 from opgen.api.benchmarking import Benchmark, bench
 from opgen.api.creating import Created, new
+from opgen.api.deriving import Derived, derive
 from opgen.api.explaining import explain
 from opgen.api.generating import Generated, gen
 from opgen.api.importing import ImportedSpec, import_specs
@@ -18,6 +19,7 @@ from opgen.tree.plan import Overwrite
 __all__ = [
     "Benchmark",
     "Created",
+    "Derived",
     "Entry",
     "Generated",
     "ImportedSpec",
@@ -25,6 +27,7 @@ __all__ = [
     "Overwrite",
     "Scaffolded",
     "bench",
+    "derive",
     "explain",
     "gen",
     "import_specs",

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from opgen import __version__
-from opgen.cli import bench, explain, gen, importing, init, listing, new, run, test
+from opgen.cli import bench, derive, explain, gen, importing, init, listing, new, run, test
 from opgen.errors import OpgenError
 
 INTERNAL_ERROR = 70
@@ -45,7 +45,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[module.command for module in (new, gen, test, run, explain, bench, listing, init, importing)],
+    commands=[module.command for module in (new, gen, test, run, explain, bench, listing, init, importing, derive)],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 success, 1 a check failed, 2 the input is wrong.",
 )
