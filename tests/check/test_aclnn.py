@@ -1,16 +1,12 @@
 """The emitted aclnn API, its example and its unit test, on the simulated runtime."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
-from support.formulas import operator_from
+from support.generated import PATTERNS, edit, generate
 
 from opgen.check.aclnn import check_aclnn
 from opgen.check.report import Status
 from opgen.chips import Soc
-from opgen.emit import render_operator
-from opgen.emit.context import Style
 from opgen.emit.layout import Layout
 from opgen.sim import aclnn, open_operator
 
@@ -46,24 +42,12 @@ formula: y = x * low - z * high
 buffers: 2
 aclnn: {scalars: [low]}
 """
-SPECS = {
-    "awkward names and promotion": (AWKWARD, Layout.MAINLINE),
-    "bfloat16 only, experimental": (SHIFT.replace("float32", "bfloat16"), Layout.EXPERIMENTAL),
-}
+SPECS = {"awkward names and promotion": (AWKWARD, Layout.MAINLINE, SOC), **PATTERNS}
 
 
-def generate(folder: Path, text: str, layout: Layout = Layout.MAINLINE):
-    operator = operator_from(text)
-    directory = folder / operator.spec.name
-    for path, content in render_operator(operator, Style(layout)).items():
-        (directory / path).parent.mkdir(parents=True, exist_ok=True)
-        (directory / path).write_text(content, encoding="utf-8")
-    return operator, directory
-
-
-@pytest.mark.parametrize(("text", "layout"), SPECS.values(), ids=SPECS)
-def test_the_api_its_example_and_its_unit_test_pass(tmp_path, text, layout):
-    findings = list(check_aclnn(*generate(tmp_path, text, layout), SOC))
+@pytest.mark.parametrize(("text", "layout", "soc"), SPECS.values(), ids=SPECS)
+def test_the_api_its_example_and_its_unit_test_pass(tmp_path, text, layout, soc):
+    findings = list(check_aclnn(*generate(tmp_path, text, layout), soc))
     assert [str(finding) for finding in findings if finding.status is not Status.PASSED] == []
     assert [finding.check for finding in findings] == ["aclnn", "example", "aclnn unit test"]
 
@@ -103,9 +87,7 @@ FAULTS = {
 @pytest.mark.parametrize(("path", "old", "new", "checks", "words"), FAULTS.values(), ids=FAULTS)
 def test_a_planted_fault_is_reported(tmp_path, path, old, new, checks, words):
     operator, directory = generate(tmp_path, SHIFT)
-    text = (directory / path).read_text(encoding="utf-8")
-    assert text.count(old) == 1
-    (directory / path).write_text(text.replace(old, new), encoding="utf-8")
+    edit(directory / path, old, new)
     failures = [finding for finding in check_aclnn(operator, directory, SOC) if finding.failed]
     assert {finding.check for finding in failures} == checks
     assert words in "\n".join(map(str, failures))

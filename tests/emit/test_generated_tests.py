@@ -142,6 +142,11 @@ def test_golden_keeps_the_shape_of_small_tensors(tmp_path, shape):
     assert np.array_equal(result, np.full(shape, 3))
 
 
+def test_golden_of_scalars_alone_has_their_shape(tmp_path):
+    golden = golden_for(tmp_path, "y = a + b", inputs={"a": {"shape": "scalar"}, "b": {"shape": "scalar"}})
+    assert golden(np.ones((), np.float32), np.ones((1, 1), np.float32)).tolist() == [[2]]
+
+
 def test_golden_takes_attrs_under_the_definitions_names(emitted):
     golden = load_golden(emitted[0][1] / unit_tests.GOLDEN, "awkward_names")
     one = np.ones(1, ml_dtypes.bfloat16)

@@ -13,6 +13,7 @@ from opgen.formula.types import value_type
 from opgen.spec.model import Attr, Port, ShapeRule, Signature
 
 INEXACT_FUNCTIONS = operations.FLOAT_FUNCTIONS | {"power", "row_sum", "row_mean"}
+_NEVER_FULL = (ShapeRule.SCALAR, *VECTOR_RULES)
 # What the template defines or imports, and the names of the functions below.
 _TAKEN = (
     INEXACT_FUNCTIONS
@@ -157,6 +158,8 @@ class _Writer:
                 if port.shape is ShapeRule.SAME and not (port.optional or self.is_double(port)):
                     return f"{self.name[port.name]}.shape"
         others = whole((ShapeRule.SCALAR_OR_SAME,))
+        if not others.items and all(port.optional or port.shape in _NEVER_FULL for port in self.spec.inputs):
+            others = whole((ShapeRule.SCALAR,))
         return call("common_shape", whole((ShapeRule.SAME, ShapeRule.BROADCAST)), *[others] * bool(others.items))
 
     def is_double(self, port: Port) -> bool:
