@@ -9,7 +9,7 @@ from opgen.sim import CPP
 from opgen.sim.build import in_parallel
 from opgen.sim.compiler import find_compiler
 
-FLAGS = ["-std=c++17", "-g1", "-fPIC", "-c", f"-I{CPP / 'host'}"]
+FLAGS = ["-std=c++17", "-g1", "-fPIC", "-c", f"-I{CPP / 'host'}", f"-I{CPP / 'host/op_common'}"]
 KERNEL_FLAGS = [
     f"-I{CPP / 'device'}",
     "-D__NPU_ARCH__=3510",

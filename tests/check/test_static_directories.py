@@ -14,6 +14,8 @@ from opgen.resources import BUNDLED_SPECS
 
 DEFINITION = "op_host/blend_def.cpp"
 PROTO = "op_graph/blend_proto.h"
+API_HEADER = "op_api/aclnn_blend.h"
+KERNEL_TEST = "tests/ut/op_kernel/CMakeLists.txt"
 SPECS = {
     "every declaration": EVERY_DECLARATION,
     "one chip, no api": TWO_OF_EACH + "socs: [ascend950]\naclnn: false\n",
@@ -68,6 +70,36 @@ def test_generated_operators_are_clean(tmp_path, name, layout, language):
         ("op_kernel/arch35/blend.h", r"for \(uint16_t", "for (int64_t", "64-bit"),
         ("op_kernel/arch22/blend.h", r"__aicore__ (?=[^(]*\([^;{]*\{)", "", "not marked __aicore__"),
         ("op_kernel/blend_kernel.h", r"__gm__ ", "", "address space"),
+        ("op_kernel/blend_tiles.h", "GM_ADDR left", "uint8_t* left", "this field has no address space"),
+        ("op_kernel/arch35/blend.h", r"__ubuf__ (U\* Address)", r"\1", "returns a pointer without its address space"),
+        ("op_kernel/arch35/blend.h", "__simd_callee__", "__aicore__", "calls only __simd_callee__ functions"),
+        ("op_kernel/arch35/blend.h", r"asc_vf_call<(.*?)>\(", r"\1(", "is __simd_vf__, but this place"),
+        ("op_kernel/blend_tiles.h", "constexpr uint32_t", "constexpr half", "cannot be constexpr"),
+        ("op_kernel/blend_tiles.h", '#include "kernel_operator.h"', "", "nothing includes the kernel API"),
+        ("op_kernel/blend.cpp", "AIV_ONLY", "AIC_ONLY", "the tiling counts vector cores"),
+        ("op_kernel/blend_tiling_key.h", r"DECL\(Blend", "DECL(Mix", "this names Mix"),
+        ("op_host/blend_tiling.h", r"workspaces\[0\] = 0;", "", "never sets the size of its workspace"),
+        ("op_host/blend_tiling.h", r"OP_CHECK_NULL\w+\(context, data\);", "", "data is used unchecked"),
+        (DEFINITION, "FORMAT_ND", "FORMAT_NCHW", "declared in FORMAT_NCHW"),
+        (DEFINITION, r"ShapeSupportFlag\(true", "ShapeSupportFlag(false", "not built for every shape"),
+        (DEFINITION, ", config", "", "gets none of the kernel's settings"),
+        (DEFINITION, r"\.AutoContiguous\(\)", "", "a strided left"),
+        (API_HEADER, "ACLNN_API ", "", "hidden from callers"),
+        (API_HEADER, 'extern "C" ', "", "gets a C++ name"),
+        (API_HEADER, r"(\* )left(,\s+const aclTensor\* )right", r"\1right\2left", "in another order"),
+        (API_HEADER, r"aclnnBlend\(void", "aclnnMix(void", "no aclnn_*.h declares aclnnBlend"),
+        ("op_api/aclnn_blend.cpp", r"PHASE_2\(aclnnBlend", "PHASE_2(aclnnMix", "does not report itself"),
+        ("tests/ut/CMakeLists.txt", "add_subdirectory", "message", "its tests never run"),
+        ("tests/ut/op_api/CMakeLists.txt", r"endif\(\)", "", "this if is never ended"),
+        (KERNEL_TEST, r"\(blend", "(mix", "registered for mix"),
+        (KERNEL_TEST, "ascend910B1", "ascend910B9", "no build is for a chip called ascend910B9"),
+        (KERNEL_TEST, r"-DDTYPE_LEFT=\w+", "", "built without DTYPE_LEFT"),
+        ("op_kernel/CMakeLists.txt", "add_kernel_sources", "add_kernel_source", "no command add_kernel_source"),
+        ("op_kernel/CMakeLists.txt", r"\n\)", "", "are not closed"),
+        ("CMakeLists.txt", r"SOURCE_DIR\}", "SOURCE_DIR}/src", "looks for the sources in src"),
+        ("CMakeLists.txt", "OPTYPE blend", "", "OPTYPE is missing"),
+        ("CMakeLists.txt", "aclnn_exclude", "no_need_aclnn", "skip the definition"),
+        ("README.md", "FLOAT16、", "", "left is FLOAT here"),
         ("CMakeLists.txt", "arch35", "arch53", "the build for ascend950 gets no tiling"),
         ("CMakeLists.txt", "arch22 arch22", "arch22", "differ in length"),
         ("CMakeLists.txt", "OPTYPE blend", "OPTYPE Blend", "does not select blend_def.cpp"),
@@ -103,6 +135,12 @@ def test_a_planted_fault_is_named(tmp_path, path, pattern, replacement, message)
 def test_a_file_that_no_glob_matches_is_named(tmp_path, old, new, message):
     files = {new if path == old else path: text for path, text in rendered(TWO_OF_EACH).items()}
     assert any(message in problem.message for problem in check_directory(write_files(files, tmp_path)))
+
+
+def test_a_missing_build_file_is_named(tmp_path):
+    files = {path: text for path, text in rendered(TWO_OF_EACH).items() if path != "CMakeLists.txt"}
+    (problem,) = check_directory(write_files(files, tmp_path))
+    assert problem.position.file.endswith("CMakeLists.txt") and "leaves the operator out" in problem.message
 
 
 def test_a_readme_that_the_user_rewrote_is_no_fault(tmp_path):

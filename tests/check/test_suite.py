@@ -1,13 +1,14 @@
 """`opgen test` on a generated directory: as it is, with a fault edited in, and without its spec."""
 
 import shutil
+from contextlib import closing
 
 import pytest
 from support.formulas import operator_for
 from support.kernels import write_operator
 
 from opgen.check.report import Status
-from opgen.check.suite import test_directory
+from opgen.check.suite import Suite, test_directory
 from opgen.chips import Soc
 
 SOC = Soc.ASCEND950
@@ -28,7 +29,17 @@ def test_a_right_operator_passes_and_the_report_says_what_was_not_run(directory)
     report = test_directory(directory, shrink(), exhaustive=True)
     assert report.passed, report
     findings = {finding.check: finding for finding in report.findings}
-    assert findings.keys() >= {"files", "inference", "refusals", "tiling", "kernel", "exhaustive", "toolkit"}
+    assert findings.keys() >= {
+        "files",
+        "definition",
+        "offsets",
+        "inference",
+        "refusals",
+        "tiling",
+        "kernel",
+        "exhaustive",
+        "toolkit",
+    }
     assert findings["toolkit"].status is Status.NOT_RUN
     assert "2 of 2 tiling keys" in findings["kernel"].detail
     assert "y is within 0.5 ulp" in findings["exhaustive"].detail
@@ -46,9 +57,10 @@ def test_a_right_operator_passes_and_the_report_says_what_was_not_run(directory)
     ids=["rounding", "boundary", "narrowed attr", "lost NaN", "no range check"],
 )
 def test_files_that_differ_slightly_from_the_spec_fail(directory, expected, check):
-    failures = test_directory(directory, expected).failures
-    assert {(failure.check, failure.soc, failure.dtype) for failure in failures} == {(check, SOC, "float16")}
-    assert all(failure.case for failure in failures)
+    with closing(Suite(directory, expected).run()) as findings:
+        failure = next(finding for finding in findings if finding.failed)
+    assert (failure.check, failure.soc, failure.dtype) == (check, SOC, "float16")
+    assert failure.case
 
 
 def test_a_file_that_does_not_compile_is_a_failure_with_its_line(directory, tmp_path):

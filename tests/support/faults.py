@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import pytest
+from support.operators import write_files
+
 from opgen.check.report import Finding
 from opgen.check.suite import Suite
 from opgen.chips import Soc
@@ -15,7 +18,6 @@ from opgen.emit.context import Files, Style
 from opgen.formula import analyze
 from opgen.formula.operator import Operator
 from opgen.spec import parse_spec
-from support.operators import write_files
 
 
 @cache
@@ -45,3 +47,26 @@ class Subject:
         directory = write_files(files, folder / operator.spec.name)
         with closing(Suite(directory, operator, [self.soc], [self.dtype]).run()) as findings:
             return next((finding for finding in findings if finding.failed), None)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """An edit, and the first failure that it must cause: its check, and a pattern for its place and message."""
+
+    name: str
+    subject: Subject
+    file: str
+    pattern: str
+    replacement: str
+    check: str
+    report: str
+
+    def assert_caught(self, folder: Path) -> None:
+        failure = self.subject.first_failure(self.subject.edited(self.file, self.pattern, self.replacement), folder)
+        assert failure is not None, "opgen test passes"
+        assert failure.check == self.check, str(failure)
+        assert re.search(self.report, f"{failure.case}: {failure.detail}"), str(failure)
+
+
+def each_fault(*faults: Fault) -> pytest.MarkDecorator:
+    return pytest.mark.parametrize("fault", faults, ids=[fault.name for fault in faults])

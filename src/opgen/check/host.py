@@ -11,8 +11,9 @@ from opgen.check.report import Finding, Status
 from opgen.check.shapes import Attrs, Shape
 from opgen.dtypes import DType
 from opgen.emit import samples
+from opgen.formula.operator import Pattern
 from opgen.sim import Platform, Refused, SimulatorFault, TensorInfo, Tiling
-from opgen.spec.model import AttrValue
+from opgen.spec.model import AttrValue, ShapeRule
 
 UNKNOWN, UNKNOWN_RANK = -1, (-2,)
 HUGE_SIZES = (2**31 + 1, 2**32 + 16)
@@ -63,6 +64,12 @@ def _inference_trials(probe: Probe) -> Iterator[Trial]:
     for name, shape in known.items():
         yield trial(known | {name: UNKNOWN_RANK}, result, may_be_unknown=True)
         yield trial(known | {name: (UNKNOWN,) * len(shape)}, result, may_be_unknown=True)
+    # Beside sizes of 1, an unknown size stays unknown.
+    free = [port.name for port in operator.spec.inputs if port.shape is ShapeRule.BROADCAST]
+    if len(free) > 1 and operator.pattern is Pattern.BROADCAST and not any(map(operator.spec.is_in_place, free)):
+        ones = dict.fromkeys(free, (1,) * len(common))
+        for name in free:
+            yield trial(known | ones | {name: (UNKNOWN,) * len(common)}, result, may_be_unknown=True)
 
 
 def _wrong_inference(

@@ -75,7 +75,7 @@ class Probe:
         """The elements in a full tile; None if the tiling data does not start as an elementwise operator's does."""
         size = 1 << 26
         flat = FlatTiling.read(self.tile(self.flat("probe", size, platform=platform)))
-        is_flat = self.operator.pattern is Pattern.ELEMENTWISE and flat.total == size
+        is_flat = self.operator.pattern in (Pattern.ELEMENTWISE, Pattern.BROADCAST) and flat.total == size
         return flat.tile if is_flat and 0 < flat.tile <= 8 * self.soc.ub_bytes else None
 
     def shaped(

@@ -50,6 +50,9 @@ def full_cases(probe: Probe) -> Iterator[Case]:
     yield from _small_cases(probe)
     yield from _value_cases(probe)
     yield from _port_cases(probe)
+    real = Platform(1, probe.soc.ub_bytes)
+    if tile := probe.tile_length(real):
+        yield probe.flat("several real tiles", 4 * tile - 5, platform=real)
     if probe.operator.pattern is Pattern.ELEMENTWISE:
         yield from _tile_cases(probe)
     else:
@@ -68,9 +71,12 @@ def _special_size(probe: Probe) -> int:
 
 
 def _several_tiles(probe: Probe) -> int:
-    """A size at which each of the small platform's cores has over three tiles, and so uses every buffer again."""
+    """A size at which each of the small platform's cores has four tiles, and so uses every buffer again.
+
+    It is just short of a multiple: just above one, the tiling would even the tiles out, and none would fill the UB.
+    """
     platform = probe.small_platform
-    return platform.cores * 4 * (probe.tile_length(platform) or platform.ub_bytes // 16) + 77
+    return platform.cores * 4 * (probe.tile_length(platform) or platform.ub_bytes // 16) - 77
 
 
 def _variant_cases(probe: Probe) -> Iterator[Case]:
@@ -125,7 +131,6 @@ def _tile_cases(probe: Probe) -> Iterator[Case]:
     real = Platform(1, probe.soc.ub_bytes)
     tile = probe.tile_length(real) or real.ub_bytes // 16
     yield from (probe.flat("at one real tile", tile + step, platform=real) for step in (0, 1))
-    yield probe.flat("several real tiles", 3 * tile + 5, platform=real)
     yield from _key_boundaries(probe, 1, 4 * tile, real)
     yield probe.flat("every core", _size_for_every_core(probe, probe.soc.cores * tile) + 1)
 
