@@ -21,7 +21,7 @@ _ROW = 64
 def check_far_end(probe: Probe) -> Iterator[Finding]:
     if probe.has_shape and _has_long_first_axis(probe):
         trial = (f"the last core of {_SIZE} elements", lambda: _wrong_only_when_huge(probe))
-        yield from run_trials(probe, "offsets", iter([trial]))
+        yield from run_trials(probe, "offsets", [trial])
 
 
 def _wrong_only_when_huge(probe: Probe) -> str | None:

@@ -1,6 +1,6 @@
 """Checks of inference and tiling with no tensors at hand: unknown sizes, refusals, and tensors too large to hold."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -29,7 +29,7 @@ def check_host(probe: Probe) -> Iterator[Finding]:
         yield from run_trials(probe, "tiling", _tiling_trials(probe))
 
 
-def run_trials(probe: Probe, check: str, trials: Iterator[Trial]) -> Iterator[Finding]:
+def run_trials(probe: Probe, check: str, trials: Iterable[Trial]) -> Iterator[Finding]:
     passed = Finding(check, Status.PASSED, soc=probe.soc, dtype=signature_label(probe.signature))
     problems = []
     for label, trial in trials:
