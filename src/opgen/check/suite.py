@@ -122,7 +122,7 @@ class Suite:
             self.progress(f"{soc}: the aclnn API")
             yield from check_aclnn(operator, self.directory, soc, self.dtypes, self.includes)
             self.progress(f"{soc}: the generated unit tests")
-            yield from check_unit_tests(operator, self.directory, soc)
+            yield from check_unit_tests(operator, self.directory, soc, self.includes)
 
     def _check_signatures(
         self, operator: Operator, simulated: SimulatedOperator, soc: Soc, is_first: bool
