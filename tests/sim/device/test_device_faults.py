@@ -137,6 +137,13 @@ BAD_ON_910B = {
         "unsupported",
         "no cast",
     ),
+    "indices over a vector result": (f"Abs(s, a, N); {V} CreateVecIndex(s, 0.0f, N);", "unordered", "V_S"),
+    "a gather of 256 repeats": (
+        "TBuf<> big; t.pipe.InitBuffer(big, 131072); auto at = big.Get<uint32_t>(); "
+        f"Duplicate(at, 0U, 16384); {V} Gather(big.Get<float>()[16384], a, at, 0, 16384);",
+        "field-width",
+        "16383",
+    ),
     "Select above 184 KB": (f"TBuf<> big; t.pipe.InitBuffer(big, 185376); {SELECT}", "ub-overflow", "184 KB"),
 }
 BAD_ON_950 = {
@@ -353,6 +360,7 @@ def test_auto_sync_waives_only_vector_barriers_and_scalar_events():
         "read after write",
         "write after read",
         "write after write",
+        "indices over a vector result",
         "a scalar read of a vector result",
         "a vector read of a scalar store",
     }

@@ -92,6 +92,16 @@ void CastWithDeqScale(size_t count, Lanes dst, Source src)
     Convert(Type::F16, Type::F32, RoundMode::CAST_RINT, false, count, dst, wide);
 }
 
+// 2201 writes the first block of indices with the scalar unit, and then makes the vector pipe wait for that.
+void TouchFirstIndices(const Call& call, const Sweep& sweep, UbPointer dst)
+{
+    Issue(Pipe::S, call.api, call.site);
+    const uint32_t size = SizeOf(dst.type);
+    const uint64_t lanes = sweep.form == Sweep::MASK_BITS ? sweep.low & 1 : sweep.low;
+    Touch(Access::WRITE, dst.address, std::min<uint64_t>(lanes, BLOCK_BYTES / size) * size, dst.owner);
+    Synchronise({Pipe::S, Pipe::V});
+}
+
 // The bytes of a packed bit tensor that hold `count` bits from `first` on.
 uint8_t* TouchBits(Access access, UbPointer bits, uint64_t first, uint64_t count)
 {
@@ -194,6 +204,9 @@ void CastVector(const Call& call, AscendC::RoundMode mode, const Sweep& sweep, c
 
 void FillIndices(const Call& call, const Sweep& sweep, const Operand& dst, const Operand& first)
 {
+    if (Arch() == 2201) {
+        rt::TouchFirstIndices(call, sweep, dst.at);
+    }
     const rt::Walk walk(call, sweep, {&dst});
     const Type type = dst.at.type;
     const rt::Feed start(first);

@@ -127,6 +127,10 @@ void GatherElements(const Call& call, const Sweep& sweep, const Operand& dst, Ub
     const rt::Walk walk(call, sweep, {&dst});
     const uint32_t size = SizeOf(src.type);
     RequireAligned(src.address, BLOCK_BYTES);
+    if (Arch() == 2201 && sweep.form == Sweep::COUNT) {
+        // That chip runs the count form as whole repeats, in 8 bits, and a tail.
+        rt::RequireRange("count", sweep.low, 0, (UINT8_MAX + 1) * walk.LanesPerRepeat() - 1);
+    }
     if (dst.at.address == src.address && !rt::machine.launch.lenient) {
         Fail("overlap", src.owner, "the destination is the source");
     }
