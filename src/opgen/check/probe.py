@@ -1,12 +1,12 @@
 """Asks an operator's real tiling where its boundaries are, and builds valid calls around them."""
 
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 
 from opgen.check import shapes
-from opgen.check.attrs import accepts
+from opgen.check.attrs import accepts, variant_attrs
 from opgen.check.cases import Case, Fill, input_infos
 from opgen.check.shapes import Attrs, Shape
 from opgen.chips import Soc
@@ -56,16 +56,25 @@ class Probe:
         """Few cores and the least UB that the tiling accepts: many tiles then take few elements."""
         for ub_bytes in _SMALL_UB_SIZES:
             platform = Platform(FEW_CORES, ub_bytes)
-            layouts = ((1, 1 << 20, 1), (4096, 3, 1), (4096, 100, 1), (8, 300, 300), (300, 300, 3))
             try:
-                for layout in layouts:
-                    self.tile(self.along_axis("probe", *layout, platform=platform))
-                if call := samples.broadcast_call(self.operator):
-                    self.tile(Case("probe", call.inputs, call.attrs, platform))
+                for case in self._demanding_cases:
+                    self.tile(replace(case, platform=platform))
             except Refused:
                 continue
             return platform
         return Platform(FEW_CORES, self.soc.ub_bytes)
+
+    @cached_property
+    def _demanding_cases(self) -> list[Case]:
+        """A call for each schedule of each variant, since each has buffers of its own."""
+        layouts = ((1, 1 << 20, 1), (4096, 3, 1), (4096, 100, 1), (8, 300, 300), (300, 300, 3))
+        broadcast = samples.broadcast_call(self.operator)
+        cases = []
+        for attrs in variant_attrs(self.operator, self.signature):
+            cases += [self.along_axis("probe", *layout, attrs) for layout in layouts]
+            if broadcast:
+                cases.append(Case("probe", broadcast.inputs, attrs))
+        return cases
 
     def tile(self, case: Case) -> Tiling:
         inputs = input_infos(self.operator.spec, self.signature, case.shapes)
