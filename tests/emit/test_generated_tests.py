@@ -147,6 +147,11 @@ def test_golden_of_scalars_alone_has_their_shape(tmp_path):
     assert golden(np.ones((), np.float32), np.ones((1, 1), np.float32)).tolist() == [[2]]
 
 
+def test_a_concat_need_not_be_an_output(tmp_path):
+    golden = golden_for(tmp_path, "a, b = split(concat(x, w, -1) + 1, -1); y = a * b", inputs=["x", "w"])
+    assert golden(np.float32([1, 2]), np.float32([3, 4])).tolist() == [8, 15]
+
+
 def test_golden_takes_attrs_under_the_definitions_names(emitted):
     golden = load_golden(emitted[0][1] / unit_tests.GOLDEN, "awkward_names")
     one = np.ones(1, ml_dtypes.bfloat16)

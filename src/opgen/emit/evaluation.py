@@ -133,8 +133,9 @@ class _Evaluation:
         self.types = infer_types(operator.graph.nodes, operator.spec, signature)
         self.rank = max(map(len, call.inputs.values()))
         self.axis = 0 if operator.axis is None else axis_value(operator.axis, call.attrs) % self.rank
-        # What a reduction runs over, even if its operand does not vary along the axis.
-        self.axis_length = max(self.input_shape(name)[self.axis] for name in call.inputs)
+        # What a reduction runs over, and each half of a concat, even if an operand does not vary along the axis.
+        halves = {name: 2 if operator.input_extents[name] is Extent.DOUBLE else 1 for name in call.inputs}
+        self.axis_length = max(self.input_shape(name)[self.axis] // count for name, count in halves.items())
 
     def input_shape(self, name: str) -> Shape:
         port, shape = next(port for port in self.operator.spec.inputs if port.name == name), self.call.inputs[name]
@@ -181,8 +182,7 @@ class _Evaluation:
                 _replace(shape, axis, half), lambda index: args[0].at(_replace(index, axis, start + index[axis]))
             )
         if node.op == "concat":
-            joined = next(name for name, extent in self.operator.output_extents.items() if extent is Extent.DOUBLE)
-            half = self.call.outputs[joined][axis] // 2
+            half = self.axis_length
             return _Tensor.build(
                 _replace(shape, axis, 2 * half),
                 lambda index: _convert(args[index[axis] // half].at(index), self.types[node]),
