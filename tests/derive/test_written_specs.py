@@ -49,6 +49,10 @@ def names(ports):
             "e = exp(x - amax(x, axis)); y = e / sum(e, axis)",
             "e = exp(x - amax(x, axis)); y = e / sum(e, axis); dx = y * (dy - sum(dy * y, axis))",
         ),
+        (
+            "y = exp(concat(x, 2 * x, axis))",
+            "dy_a, dy_b = split(dy, axis); dx = dy_a * exp(x) + 2 * dy_b * exp(2 * x)",
+        ),
         ("y = x - mean(x, axis)", "dx = dy - mean(dy, axis)"),
         (
             "a, b = split(x, axis); y = a * sigmoid(a) * b",

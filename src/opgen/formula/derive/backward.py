@@ -151,12 +151,21 @@ class Backward:
         return flow.only_if(make("and", make("eq", base, zero), make("ge", exponent, zero)), False)
 
     def _half(self, half: str, term: Node) -> Node:
+        """What was computed from a concat is computed from one of its operands instead; the rest is split."""
         terms = self._terms
-        if terms.extents[term] is not Extent.DOUBLE:
-            return term
-        if term.op == "concat":
-            return term.args[operations.HALVES.index(half)]
-        return terms.make(half, term, value=self._axis)
+        unjoined: dict[Node, Node] = {}
+
+        def half_of(node: Node) -> Node:
+            if terms.extents[node] is not Extent.DOUBLE:
+                return node
+            return unjoined.get(node) or terms.make(half, node, value=self._axis)
+
+        for node in reachable([term]):
+            if node.op == "concat":
+                unjoined[node] = node.args[operations.HALVES.index(half)]
+            elif terms.extents[node] is Extent.DOUBLE and any(arg in unjoined for arg in node.args):
+                unjoined[node] = terms.as_written(node.op, *map(half_of, node.args))
+        return half_of(term)
 
     def _rejoined(self, node: Node) -> list[Flow]:
         """The gradient of what was split, from those of its halves."""
@@ -166,7 +175,7 @@ class Backward:
         halves = [self._halves[node].get(half, []) for half in operations.HALVES]
         sums = [term_of(terms, summed(terms, flows)) for flows in halves]
         for half, gradient in zip(operations.HALVES, sums, strict=True):
-            if name := terms.names.get(self._half(half, node)):
+            if name := terms.names.get(terms.make(half, node, value=self._axis)):
                 terms.hints[gradient] = f"d{name}"
         flow = Flow(whole(terms.make("concat", *sums, value=self._axis)))
         passes = [any_passes(terms, flows) if flows else terms.number(False) for flows in halves]

@@ -16,6 +16,7 @@ _MAX_GROUPED_TERMS = 16
 _FOLDED_RANGE = (1e-9, 1e9)
 _SHORT_DIVISOR = 1000
 _LONG_NUMBER = 6
+_TRIED_COEFFICIENTS = 4
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ def common_part(products: Sequence[Product]) -> Product:
     factors = reduce(_shared, (product.factors for product in products))
     divisors = reduce(_shared, (product.divisors for product in products))
     coefficients = [product.coefficient for product in products]
-    candidates = [*(abs(coefficient) for coefficient in coefficients if coefficient), Fraction(1)]
+    candidates = [*(abs(coefficient) for coefficient in coefficients[:_TRIED_COEFFICIENTS] if coefficient), Fraction(1)]
     best = min(candidates, key=lambda taken: _length(taken) + sum(_length(each / taken) for each in coefficients))
     return Product(-best if max(coefficients) < 0 else best, factors, divisors)
 
