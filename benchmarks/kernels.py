@@ -8,7 +8,6 @@ Counts are from the simulator and times from the model, so the results are the s
 import statistics
 import sys
 from collections.abc import Callable, Iterator
-from itertools import groupby
 
 from published import CHIPS, read_figures
 
@@ -20,7 +19,6 @@ from opgen.formula import analyze
 from opgen.formula.operator import Extent, Operator, Pattern
 from opgen.lower import lower
 from opgen.lower.program import Body
-from opgen.lower.streams import Scope
 from opgen.resources import BUNDLED_SPECS
 from opgen.spec import load_spec
 
@@ -45,31 +43,31 @@ def bench(name: str, **options: object) -> list[api.Benchmark]:
 
 
 def counts() -> Misses:
-    """Issue cycles and bytes of global memory for outputs of [1024, 4096]."""
-    columns = [(soc.label, dtype.label) for soc in CHIPS for dtype in DTYPES]
-    print("| Operator |", " | ".join(" ".join(column) for column in columns), "|\n|" + "---|" * 5)
-    ratios = []
-    for name, rows in groupby(read_figures("hand_written.csv"), lambda row: row["op"]):
+    """Issue cycles, generated / hand-written, for outputs of [1024, 4096]. † marks a kernel of another accuracy."""
+    print("| Operator |", " | ".join(f"{soc} {dtype}" for soc in CHIPS for dtype in DTYPES), "|\n|" + "---|" * 5)
+    hand_written = {(row["op"], row["soc"], row["dtype"]): row for row in read_figures("hand_written.csv")}
+    cycle_ratios, byte_ratios = [], []
+    for name in dict.fromkeys(name for name, _, _ in hand_written):
         is_split = Extent.DOUBLE in bundled(name).input_extents.values()
-        results = bench(name, socs=CHIPS, dtypes=DTYPES, shape=(1024, 8192 if is_split else 4096))
-        counted = {(each.soc.label, each.dtype.label): each.cost.counters for each in results}
-        cells = {column: f"{round(counted[column]['issue_cycles'], 2):g} / -" for column in columns}
-        for row in rows:
-            column = row["soc"], row["dtype"]
-            cells[column] = (
-                cells[column].removesuffix("-") + row["issue_cycles"] + " †" * (row["same_accuracy"] == "no")
-            )
-            if row["same_accuracy"] == "no":
-                continue
-            ratios.append(counted[column]["issue_cycles"] / float(row["issue_cycles"]))
-            byte_ratio = counted[column]["gm_bytes"] / (1024 * 4096 * float(row["gm_bytes_per_element"]))
-            if ratios[-1] > MOST_CYCLES or byte_ratio > MOST_BYTES:
-                yield f"{name}, {' '.join(column)}: {ratios[-1]:.3f} of the cycles, {byte_ratio:.3f} of the bytes"
-        print(f"| {name} |", " | ".join(cells.values()), "|", flush=True)
-    mean = statistics.geometric_mean(ratios)
-    print(f"\n{len(ratios)} kernels: geometric mean {mean:.3f}, worst {max(ratios):.3f}\n")
+        cells = []
+        for result in bench(name, socs=CHIPS, dtypes=DTYPES, shape=(1024, 8192 if is_split else 4096)):
+            own, other = result.cost.counters, hand_written.get((name, result.soc.label, result.dtype.label))
+            cells.append(f"{round(own['issue_cycles'], 1):g} / {_cycles_text(other)}")
+            if other and other["same_accuracy"] == "yes":
+                cycle_ratios.append(cycles := own["issue_cycles"] / float(other["issue_cycles"]))
+                byte_ratios.append(moved := own["gm_bytes"] / (1024 * 4096 * float(other["gm_bytes_per_element"])))
+                if cycles > MOST_CYCLES or moved > MOST_BYTES:
+                    yield f"{name}, {result.soc} {result.dtype}: {cycles:.3f} of the cycles, {moved:.3f} of the bytes"
+        print(f"| {name} |", " | ".join(cells), "|", flush=True)
+    mean = statistics.geometric_mean(cycle_ratios)
+    print(f"\n{len(cycle_ratios)} kernels; issue cycles: geometric mean {mean:.3f}, worst {max(cycle_ratios):.3f}")
+    print(f"bytes of global memory: worst {max(byte_ratios):.3f}\n")
     if mean > MOST_MEAN:
         yield f"the geometric mean is {mean:.3f}"
+
+
+def _cycles_text(row: dict[str, str] | None) -> str:
+    return row["issue_cycles"] + " †" * (row["same_accuracy"] == "no") if row else "-"
 
 
 def floor() -> Misses:
@@ -108,8 +106,10 @@ def transfers() -> Misses:
 
 
 def _moves_each_array_once(body: Body) -> bool:
-    moves = [each for each in body.loop if each.op in ("load", "store")]
-    return len(moves) == sum(stream.scope is Scope.TILE for stream in body.streams)
+    """The two words of an int64 are two steps of the program, and one load in the kernel."""
+    loads = [(each.operands[0].slot, each.detail.word) for each in body.loop if each.op == "load"]
+    moves = loads + [(each.result.slot, 0) for each in body.loop if each.op == "store"]
+    return len(moves) == len(set(moves))
 
 
 TABLES: dict[str, Callable[[], Misses]] = {"counts": counts, "floor": floor, "transfers": transfers}

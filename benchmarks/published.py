@@ -9,15 +9,17 @@ import csv
 import statistics
 from collections import defaultdict
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from pathlib import Path
 
-from opgen.check.cost.model import TensorBytes, estimate
+from opgen.check.cost.model import Estimate, TensorBytes, estimate
 from opgen.chips import Soc, find_soc
 from opgen.dtypes import find_dtype
 from opgen.sim import Copies, CoreCounters, Step
 
 FIGURES = Path(__file__).parent / "figures"
 CHIPS = (Soc.ASCEND910B, Soc.ASCEND950)
+_UNUSED_COUNTERS = ("ub_bytes", "compute_instr", "ub_loads", "ub_stores", "scalar_accesses", "barriers", "core_syncs")
 _NO_COPIES = Copies(0, 0, 0, 0, 0, 0, 0)
 
 
@@ -40,12 +42,20 @@ class Kernel:
     burst_bytes: int | None = None
 
     @property
-    def model_us(self) -> float:
+    def tensors(self) -> TensorBytes:
         size = self.elements * self.element_bytes
-        tensors = TensorBytes(self.inputs * size, self.outputs * size)
-        return estimate([self._core()] * self.cores, self.soc, tensors).model_us
+        return TensorBytes(self.inputs * size, self.outputs * size)
 
-    def _core(self) -> CoreCounters:
+    @property
+    def estimate(self) -> Estimate:
+        return estimate([self.core] * self.cores, self.soc, self.tensors)
+
+    @property
+    def model_us(self) -> float:
+        return self.estimate.model_us
+
+    @property
+    def core(self) -> CoreCounters:
         share = -(-self.elements // self.cores)
         counts = [min(self.tile, share - start) for start in range(0, share, self.tile)]
         steps: list[Step] = []
@@ -53,10 +63,16 @@ class Kernel:
             self._add_tile(steps, count)
         reads, writes = (_total([step.copy for step in steps if step.pipe == pipe]) for pipe in ("MTE2", "MTE3"))
         cycles = self.cycles * share / 64
-        calls = 0 if self.in_registers or not cycles else len(counts)
-        register_cycles = cycles * self.in_registers
         return CoreCounters(
-            0, reads, writes, 0, 0, cycles, register_cycles, 0, 0, calls, 0, 0, 0, self.depth, (*steps,)
+            core=0,
+            reads=reads,
+            writes=writes,
+            issue_cycles=cycles,
+            register_cycles=cycles * self.in_registers,
+            vector_calls=0 if self.in_registers or not cycles else len(counts),
+            queue_depth=self.depth,
+            steps=tuple(steps),
+            **dict.fromkeys(_UNUSED_COUNTERS, 0),
         )
 
     def _add_tile(self, steps: list[Step], count: int) -> None:
@@ -98,7 +114,7 @@ class Effect:
     def published(self) -> float:
         return self.after_us / self.before_us
 
-    @property
+    @cached_property
     def modelled(self) -> float:
         return self.after.model_us / self.before.model_us
 

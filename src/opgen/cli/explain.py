@@ -134,7 +134,7 @@ def _counts(cost: "Cost") -> Iterator[str]:
     )
     yield f"global memory: {counters['gm_bytes']:,} B moved, for tensors of {cost.tensors.total:,} B"
     yield (
-        f"{counters['copies']:,} copies of {ceil(counters['mean_copy_bytes']):,} B on average; "
+        f"copies: {counters['copies']:,}, of {ceil(counters['mean_copy_bytes']):,} B on average; "
         f"{counters['small_copies']:,} below 16 KB; {counters['unaligned_bytes']:,} B unaligned"
     )
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from opgen.chips import Family
+from opgen.dtypes import DType
 from opgen.emit.kernel.model import Instance, KernelModel
 from opgen.lower.ir import Kind, Value
 from opgen.lower.plan import buffer_name
@@ -69,6 +70,8 @@ class _Writer:
     def _instruction(self, instruction: Instruction) -> str:
         op, result = instruction.op, instruction.result
         operands = [result] * (op in _READ_THEIR_RESULT) + list(instruction.operands)
+        if op == "load" and len(operands) > 1:
+            return f"{self._operand(result)} = spread {self._operand(operands[0])} through {self._operand(operands[1])}"
         if op in ("load", "store"):
             op = self._transfer(instruction)
         elif result.kind in _KINDS and (result.kind is not Kind.FLOAT or op == "convert"):
@@ -81,7 +84,7 @@ class _Writer:
         array, value = (source, result) if instruction.op == "load" else (result, source)
         if not (isinstance(array, Place) and isinstance(array.slot, Stream)):
             return instruction.op
-        casts = _KINDS.get(value.kind) != array.slot.dtype.label
+        casts = array.slot.dtype is not DType.INT64 and _KINDS.get(value.kind) != array.slot.dtype.label
         return f"{instruction.op}+cast" if casts else instruction.op
 
     def _operand(self, operand: Place | Value) -> str:

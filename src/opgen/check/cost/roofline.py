@@ -111,4 +111,4 @@ def _legend(points: Sequence[Point], colours: dict[str, _Colour]) -> list[Line2D
     entries = [entry(name, "o", colour) for name, colour in colours.items() if len(colours) <= _MOST_COLOURS]
     entries += [entry(str(dtype), _MARKERS[dtype], "grey") for dtype in dict.fromkeys(each.dtype for each in points)]
     entries.append(entry("memory floor", "_", "grey"))
-    return entries + [entry("hollow: --against", "o", "grey", False)] * any(point.is_rival for point in points)
+    return entries + [entry("hollow: its rival", "o", "grey", False)] * any(point.is_rival for point in points)

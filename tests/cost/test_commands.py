@@ -1,0 +1,133 @@
+"""`opgen explain`, `opgen bench`, and the modelled time of `opgen run`."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from support.commands import opgen
+from support.scale import SCALE
+
+from opgen import api
+from opgen.errors import InputError
+
+SMALL = "--soc ascend910b --dtype float32 --shape 64,512"
+TIMES = "op: Times\ndtypes: [float32]\ninputs: [bias, x]\noutputs: [y]\nformula: y = 2 * x + bias\n"
+
+
+@pytest.fixture(autouse=True)
+def empty_working_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_explain_shows_every_part():
+    text = opgen("explain swi_glu --soc ascend950").stdout
+    assert "a * sigmoid(t) as one division" in text
+    assert re.search(r"reg\d = div reg\d, reg\d", text)
+    assert re.search(r"x\.second +\|[ #]+\| +2 x [\d,]+ B +input queue, float16", text)
+    assert re.search(r"columns +2048 ", text)
+    assert "Bottleneck: memory" in text
+    assert "nothing was timed on a card" in text
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "schedule"),
+    [
+        ("softsign", {"shape": 1000}, "ONE_TILE"),
+        ("softplus_v2_grad", {"shape": "300x40", "input_shapes": {"input_features": "[40]"}}, "BROADCAST"),
+        ("softmax_grad_ext", {"shape": (40, 300), "attrs": {"axes": 0}}, "COLUMNS"),
+    ],
+)
+def test_the_picture_of_ub_adds_up_to_what_the_kernel_took(name, options, schedule):
+    (found,) = api.explain(name, socs="ascend910b", **options)
+    assert found.tiling.schedule.name == schedule
+    assert all(region.bytes > 0 for region in found.buffers)
+    assert sum(region.count * region.bytes for region in found.buffers) == found.cost.counters["ub_bytes"]
+
+
+def test_explain_lists_the_variant_that_tiling_picks():
+    (found,) = api.explain("softmax_grad_ext", socs="ascend950", shape=(8, 300), input_shapes={"x2": (1,)})
+    assert found.tiling.variant == 1
+    assert any("x2[0]" in line for section in found.instructions for line in section.lines)
+
+
+def test_explain_tiles_a_shape_that_is_too_large_to_run():
+    text = opgen("explain relu6 --soc ascend950 --shape 65536,131072").stdout
+    assert re.search(rf"total +{2**33} ", text)
+    assert re.search(r"bypassL2 +1 ", text)
+    assert "not simulated" in text
+
+
+def test_explain_needs_no_compiler_for_instructions_and_buffers(monkeypatch):
+    monkeypatch.setenv("CXX", "/no/such/compiler")
+    text = opgen("explain softsign").stdout
+    assert "= abs " in text
+    assert re.search(r"x +\|[ #]+\| +2 x 2 B", text)
+    assert "needs a C++ compiler" in text
+
+
+def test_bench_prints_a_table_and_draws_a_plot_that_it_may_replace():
+    for _ in range(2):
+        text = opgen(f"bench softsign {SMALL}").stdout
+        assert re.search(r"softsign +ascend910b +float32 +4\.00 +4\.00 +3\.00 +262,144 .* launch", text)
+        assert "nothing was timed on a card" in text
+        assert Path("roofline.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_bench_keeps_a_file_of_the_users():
+    Path("roofline.png").write_text("mine")
+    assert "--no-plot" in opgen(f"bench softsign {SMALL}", status=2).stderr
+    assert Path("roofline.png").read_text() == "mine"
+
+
+def test_bench_against_a_hand_written_operator():
+    Path("times.yaml").write_text(TIMES)
+    line = f"bench times.yaml --against {SCALE} --soc ascend910b --shape 512,4096 --json --plot plots/both.svg"
+    (record,) = json.loads(opgen(line).stdout)
+    assert record["gm_bytes"] == record["against"]["gm_bytes"] == 12 * 512 * 4096
+    assert record["against"]["bottleneck"] in ("memory", "small copies")
+    assert record["floor_us"] < record["model_us"] < 0.9 * record["against"]["model_us"]
+    assert "hollow: its rival" in Path("plots/both.svg").read_text()
+
+
+def test_run_and_bench_give_the_same_modelled_time():
+    ran = json.loads(opgen("run softsign --soc ascend910b x=[1,2,3] --dtype float32 --out out --json").stdout)
+    (benched,) = api.bench("softsign", socs="ascend910b", dtypes="float32", shape=3)
+    assert 3.2 < ran["model_us"] == benched.cost.counters["model_us"] < 3.5
+
+
+@pytest.mark.parametrize("shape", ["0", "[]"])
+def test_empty_and_0d_tensors_have_a_cost(shape):
+    assert "Bottleneck: launch" in opgen(f"explain softsign --soc ascend910b --dtype float32 --shape {shape}").stdout
+    assert "launch" in opgen(f"bench softsign --soc ascend910b --dtype float32 --shape {shape}").stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("explain softsine", "did you mean 'softsign'?"),
+        ("explain softsign --dtype int32", "softsign does not support int32"),
+        ("explain softsign --shape 4,-1", "'4,-1' is not a shape"),
+        ("explain softsign --shape 1,1,1,1,1,1,1,1,1", "at most 8"),
+        ("explain softsign --shape 4 --shape 5", "twice without a name"),
+        ("explain softsign --shape y=4", "'y', which is not an input"),
+        ("explain hard_shrink --attr lambda=1", "did you mean 'lambd'?"),
+        ("explain swi_glu --shape 4,7", "refuses the call"),
+        ("bench", "there are no specs"),
+        ("bench softsign --soc ascend910b --dtype int8", "softsign does not support int8"),
+        ("bench softsign --soc ascend910b --shape 65536,65536", "too much to simulate"),
+        ("bench softsign --plot plot.txt", "ends in .png"),
+        (f"bench softsign relu6 --against {SCALE}", "name one TARGET"),
+        (f"bench softmax_grad_ext {SMALL} --against {SCALE}", "have the same inputs"),
+    ],
+)
+def test_mistakes_are_explained_and_nothing_is_written(line, message):
+    assert message in opgen(line, status=2).stderr
+    assert not list(Path().iterdir())
+
+
+def test_the_api_refuses_a_chip_that_the_spec_lacks():
+    Path("times.yaml").write_text(TIMES + "socs: [ascend950]\n")
+    for function in (api.explain, api.bench):
+        with pytest.raises(InputError, match="times does not support ascend910b"):
+            function("times.yaml", socs="ascend910b")
