@@ -41,7 +41,7 @@ def worst_device_ulps(name: str, errors: Errors, x: np.ndarray) -> float:
 
 
 def issue_cycles(chips: list[SimulatedOperator], name: str, dtype: DType) -> str:
-    x = np.full(2**20, 0.5, dtype.numpy)
+    x = np.full(2**22, 0.5, dtype.numpy)
     return ", ".join(f"{chip.run({'x': x}, {'function': name}).counters['issue_cycles']:.0f}" for chip in chips)
 
 

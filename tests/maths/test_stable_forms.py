@@ -68,6 +68,11 @@ def test_a_branch_keeps_its_boundary_and_its_nan():
     np.testing.assert_allclose(found, [np.log1p(np.exp(2)), -1, -1], rtol=2e-7)
 
 
+def test_a_form_may_be_spread_over_statements():
+    primitives = Primitives(operator_for("d = 1 + exp(x); y = log(d)"), fused=True)
+    np.testing.assert_allclose(primitives.run({"x": np.array([-30, 200], np.float32)}), [np.exp(-30), 200], rtol=2e-7)
+
+
 def test_an_integer_sum_still_wraps():
     operator = operator_for("y = log(1 + x)", "int8", outputs={"y": {"dtypes": ["float32"]}})
     found = evaluate(operator, operator.spec.signatures[0], tensors(operator, x=[0, 127]), {})["y"]

@@ -163,7 +163,8 @@ class _Bounds:
         if node.op == "neg":
             product = self._fused(node.args[0])
             return -product if product else None
-        return accuracy.unrounded_product(*self._operands(node)) if node.op == "mul" else None
+        # The rounded value counts too, since a product with a sigmoid may have been flushed.
+        return accuracy.unrounded_product(*self._operands(node)) | self.values[node] if node.op == "mul" else None
 
     def _signed(self, node: Node, value: Interval) -> Interval:
         """An operand of a step that has a pole at zero. Most computed zeros may have either sign."""

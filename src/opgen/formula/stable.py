@@ -42,9 +42,11 @@ def stabilize(graph: Graph, types: Mapping[Node, ValueType] | None = None) -> tu
     for node in reversed(nodes):
         for arg in node.args:
             positions.setdefault(arg, positions[node])
+    # A rewrite can leave a named value unused, as `d` in `d = 1 + exp(x); y = log(d)`.
+    live = set(nodes)
     statements = tuple(
-        Statement(statement.text, tuple((name, new[node]) for name, node in statement.targets if node in new))
-        for statement in graph.statements
+        Statement(each.text, tuple((name, new[node]) for name, node in each.targets if new.get(node) in live))
+        for each in graph.statements
     )
     return Graph(tuple(nodes), outputs, statements, positions), applied
 
