@@ -40,7 +40,9 @@ def build(op, formula, root):
 def own_symbols(objects, root):
     """Exported symbols that come from the operator's files. A linker would silently merge the inline ones."""
     listing = subprocess.run(["nm", "-g", "-l", "--defined-only", *objects], capture_output=True, text=True, check=True)
-    return {line.split()[2] for line in listing.stdout.splitlines() if f"\t{root}" in line}
+    symbols = {line.split()[2] for line in listing.stdout.splitlines() if f"\t{root}" in line}
+    # The simulator's default arguments are emitted at the operator's line that uses them.
+    return {symbol for symbol in symbols if not symbol.startswith("_ZN9opgen_sim")}
 
 
 def test_two_operators_link_together(tmp_path):
