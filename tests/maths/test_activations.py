@@ -23,8 +23,8 @@ def test_an_activation_is_within_an_ulp(name, dtype):
     operator = operator_for(spec.formula.text, dtype, attrs=attrs)
     signature = operator.spec.signatures[0]
     x = every_value(signature.main)
+    programs = (Primitives(operator, fused) for fused in (False, True))
     with np.errstate(all="ignore"):
-        for fused in (False, True):
-            results = np.array(list(Primitives(operator, fused).every_rounding({"x": x.astype(np.float32)})))
-            for extreme in (results.min(axis=0), results.max(axis=0)):
-                assert measure(operator, signature, {"x": x}, {}, {"y": extreme.astype(x.dtype)})["y"].ulps <= 1
+        results = np.array([y for program in programs for y in program.every_rounding({"x": x.astype(np.float32)})])
+        for extreme in (results.min(axis=0), results.max(axis=0)):
+            assert measure(operator, signature, {"x": x}, {}, {"y": extreme.astype(x.dtype)})["y"].ulps <= 1
