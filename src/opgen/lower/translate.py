@@ -126,12 +126,13 @@ class _Translation:
         return _as_integer(term).words if dtype is DType.INT64 else (_as_integer(term).low,)
 
     def _translate(self, target: Node) -> list[Term]:
-        pending = [target]
+        """No terms for a value that no output depends on."""
+        pending = [target] if target in self._types else []
         while pending:
             node = pending.pop()
             if missing := [arg for arg in node.args if arg not in self._terms]:
                 pending += [node, *reversed(missing)]
-            elif node not in self._terms and node in self._types:
+            elif node not in self._terms:
                 self._terms[node] = self._parts(node)
         return self._terms.get(target, [])
 
