@@ -62,10 +62,13 @@ class Estimate:
 
     @property
     def bottleneck(self) -> Part:
-        """The largest part, unless the vector unit takes longer than all copies together."""
-        if self.parts[Part.COMPUTE] > 0 and self.vector_us > max(self.parts.values()):
+        """The launch if it is most of the time; compute if it outlasts all copies; else the largest other part."""
+        if self.parts[Part.LAUNCH] > self.model_us / 2:
+            return Part.LAUNCH
+        running = {part: time for part, time in self.parts.items() if part is not Part.LAUNCH}
+        if running[Part.COMPUTE] > 0 and self.vector_us > max(running.values()):
             return Part.COMPUTE
-        return max(self.parts, key=self.parts.__getitem__)
+        return max(running, key=running.__getitem__)
 
 
 def estimate(cores: Sequence[CoreCounters], soc: Soc, tensors: TensorBytes) -> Estimate:
