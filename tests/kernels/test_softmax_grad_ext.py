@@ -31,6 +31,7 @@ def simulated(request, tmp_path_factory):
         (DType.FLOAT32, (5000, 1), -1, False, "SHORT_ROWS"),
         (DType.FLOAT32, (5000, 3), 1, True, "SHORT_ROWS"),
         (DType.FLOAT32, (2, 200_003), -1, False, "LONG_ROWS"),
+        (DType.FLOAT32, (50, 100, 7), 1, False, "SHORT_ROWS"),
         (DType.FLOAT32, (3, 20, 300), 1, False, "COLUMNS"),
         (DType.FLOAT32, (3000, 70), 0, True, "LONG_COLUMNS"),
         (DType.FLOAT32, (2, 3, 2, 1, 2, 5, 2, 3), -3, False, "SHORT_ROWS"),
