@@ -148,6 +148,7 @@ BAD_ON_910B = {
 }
 BAD_ON_950 = {
     "no repeats": ("Abs(s, a, 64, 0, {});", "field-width", "repeatTime is 0"),
+    "Brcb without repeats": ("Brcb(s, a, 0, {1, 8});", "field-width", "repeatTime is 0"),
     "a count of 0": ("Abs(s, a, 0);", "field-width", "count is 0"),
     "int32 to float without rounding": (f"{INTS} Cast(s, i, RoundMode::CAST_NONE, N);", "unsupported", "CAST_NONE"),
 }
@@ -168,6 +169,7 @@ CORRECT_CALLS = {
     "accumulating through src1": f"Duplicate(s, 0.0f, 64); {V} Add(s, a, s, 64, 4, {{1, 1, 1, 0, 8, 0}});",
     "widening from the upper half": f"Cast({HALVES}[N], b, RoundMode::CAST_RINT, N); {V} "
     f"Cast(s, {HALVES}[N], RoundMode::CAST_NONE, N); {V} Abs(b, s, N);",
+    "the barrier that ends a Select of two tensors": f"{SELECT} Abs(b, b, N);",
     "Select at exactly 184 KB": f"TBuf<> big; t.pipe.InitBuffer(big, 185344); {SELECT}",
     "undefined bytes in the workspace": "DataCopy(w, s, N);",
 }

@@ -120,6 +120,9 @@ FIRST_BITS = on_both(
     "auto bits = b.ReinterpretCast<uint8_t>(); Duplicate(y, -1.0f, 128); "
     f"{V} Select(y, bits, a, y, SELMODE::VSEL_CMPMASK_SPR, 128);"
 )
+LEAKY = on_both("LeakyRelu(y, a, -2.0f, 4);")
+SATURATED_SUM = on_both(viewed("half", "SetCtrlSpr<48, 48>(0); Add(r, p, q, 3);"))
+UNSET_MASK = on_both("SetVectorMask<float>(5); Adds<float, false>(y, a, 0.0f, 9);")
 MASKED_BLOCKS = on_both("BlockReduceSum(y, a, 1, 8, 1, 1, 8);")
 SOFTSIGN = on_both(f"Abs(y, a, 256); {V} Adds(y, y, 1.0f, 256); {V} Div(y, a, y, 256);")
 
@@ -153,6 +156,26 @@ COPIES_950 = {
 }
 KERNELS_950 = {code: A5.add(X + code) for code in COPIES_950}
 EXACT_EXP = A5.add("static constexpr ExpConfig keep = {ExpAlgo::PRECISION_1ULP_FTZ_FALSE}; Exp<float, keep>(y, a, 1);")
+SUM_AFTER_RESET = A5.add(viewed("half", "ResetCtrlSpr<48, 48>(); Add(r, p, q, 3);"))
+
+# Calls on ascend910b after a mask of 5 lanes, with how many lanes the mask register has after them.
+OFFSETS = "fresh.ReinterpretCast<uint32_t>()"
+MASKS_LEFT = {
+    "Abs(b, a, 3);": 64,
+    "Brcb(b, a, 1, {1, 8});": 64,
+    "Compares(b.ReinterpretCast<uint8_t>(), a, 0.0f, CMPMODE::LT, 64);": 5,
+    "Compares(b.ReinterpretCast<uint8_t>(), a, 0.0f, CMPMODE::LT, 64, 1, {});": 5,
+    f"Duplicate({OFFSETS}, 0U, 70); {V} Gather(b, a, {OFFSETS}, 0, 70);": 6,
+    "uint64_t n; GatherMask(b, a, 1, false, 0, {1, 1, 8, 0}, n);": 0,
+}
+MASK_KERNELS = {
+    code: A2.add(f"SetVectorMask<float>(5); {code} Abs<float, false>(y, a, MASK_PLACEHOLDER, 1, {{}});")
+    for code in MASKS_LEFT
+}
+PADDED_TWICE = A2.add(
+    f"{X} DataCopyExtParams two(1, 8, 0, 0, 0); SetPadValue(7.0f); "
+    "DataCopyPad(fresh, x, two, {true, 0, 1, 9}); DataCopyPad(y, x, two, {false, 0, 1, 0});"
+)
 
 
 @on_both_chips
@@ -232,6 +255,31 @@ def test_max_and_min_propagate_nan_and_order_zeros(soc):
     a, b = np.array([[np.nan, 1, 0.0, -0.0], [1, np.nan, -0.0, 0.0]], F32)
     assert_same(CHIPS[soc].run(MAXIMUM, a, b).y(F32, 4), [np.nan, np.nan, 0.0, 0.0])
     assert_same(CHIPS[soc].run(MINIMUM, a, b).y(F32, 4), [np.nan, np.nan, -0.0, -0.0])
+
+
+@on_both_chips
+def test_leaky_relu_goes_by_the_sign_bit(soc):
+    assert_same(CHIPS[soc].run(LEAKY, np.array([0.0, -0.0, -1, np.nan], F32)).y(F32, 4), [0.0, 0.0, 2, np.nan])
+
+
+@pytest.mark.parametrize(("chip", "kernel"), [(A2, SATURATED_SUM), (A5, SATURATED_SUM), (A5, SUM_AFTER_RESET)])
+def test_half_arithmetic_obeys_the_saturating_mode(chip, kernel):
+    halves = np.array([60000, -np.inf, np.nan], F16)
+    assert_same(chip.run(kernel, halves, halves).y(F16, 3), [65504, -65504, 0])
+
+
+@pytest.mark.parametrize(("code", "lanes"), MASKS_LEFT.items())
+def test_the_mask_that_a_call_leaves_on_910b(code, lanes):
+    assert_same(A2.run(MASK_KERNELS[code], RAMP).y(F32, lanes + 1), then_kept(range(lanes)))
+
+
+def test_only_910b_drops_the_count_of_a_call_that_sets_no_mask():
+    assert_same(A2.run(UNSET_MASK, RAMP).y(F32, 6), then_kept(range(5)))
+    assert_same(A5.run(UNSET_MASK, RAMP).y(F32, 10), then_kept(range(9)))
+
+
+def test_a_padded_copy_replaces_the_pad_value_on_910b():
+    assert_same(A2.run(PADDED_TWICE, RAMP).y(F32, 3), [0, 1, 9])
 
 
 def test_only_950_flushes_subnormals():

@@ -104,3 +104,22 @@ def test_tanh_cancels_near_zero_unless_it_is_compensated():
 )
 def test_rules(kernels, kernel, fault):
     assert kernels.run(kernel, X, Y).fault == fault
+
+
+HALF_GELU = MEMORY.add("Gelu(y.ReinterpretCast<half>(), a.ReinterpretCast<half>(), 1);")
+HURRIED_GELU = {kernels: kernels.add("Gelu<float, false, true>(y, a, 1);") for kernels in CHIPS.values()}
+
+
+def test_gelu_of_half_keeps_its_negative_tail():
+    """exp(12) is past the largest half."""
+    (tail,) = MEMORY.run(HALF_GELU, np.array([-4.2], np.float16)).y(np.float16, 1)
+    assert float(tail) == pytest.approx(-2.6e-5, rel=0.1)
+
+
+def test_only_the_fast_gelu_of_910b_uses_the_reciprocal():
+    one = np.array([1], np.float32)
+    errors = {
+        kernels: abs(kernels.run(name, one).y(np.float32, 1) - 0.841192) for kernels, name in HURRIED_GELU.items()
+    }
+    assert errors[REGISTERS] < 1e-6
+    assert 1e-5 < errors[MEMORY] < 5e-3

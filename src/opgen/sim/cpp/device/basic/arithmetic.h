@@ -83,7 +83,8 @@ OPGEN_CONFIG(Rsqrt, DEFAULT_RSQRT_CONFIG, PRECISION_0ULP_FTZ_FALSE)
               int32_t count, OPGEN_SITE)                                                                            \
     {                                                                                                               \
         using namespace opgen_sim;                                                                                  \
-        Elementwise({#Name, dtypes::TYPE_SET, site}, Op::OP, Counted(count), Of(dst), Of(src), Scalar(scalar));     \
+        Elementwise({#Name, dtypes::TYPE_SET, site}, Op::OP, CountedIf<isSetMask>(count), Of(dst), Of(src),         \
+                    Scalar(scalar));                                                                                \
     }                                                                                                               \
     template <typename T, bool isSetMask = true>                                                                    \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opgen_sim::ScalarFor<T>& scalar,          \

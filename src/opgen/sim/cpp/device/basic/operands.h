@@ -52,6 +52,21 @@ struct MaskArgument {
 
 inline Sweep Counted(int64_t count) { return {Sweep::COUNT, uint64_t(count), 0, 0}; }
 
+// Without `isSetMask`, 2201 drops the count and issues one repeat under the mask register. 3510 ignores the flag.
+template <bool isSetMask> Sweep CountedIf(int64_t count)
+{
+    return isSetMask || __NPU_ARCH__ == 3510 ? Counted(count) : Sweep{Sweep::MASK_REGISTER, 0, 0, 1};
+}
+
+// On 2201, GatherMask writes its `mask` argument to the mask register, even if that is the usual 0.
+inline void LeaveMask(uint32_t mask)
+{
+    if (__NPU_ARCH__ == 2201) {
+        CoreRegisters().mask[0] = mask;
+        CoreRegisters().mask[1] = 0;
+    }
+}
+
 template <typename T> Operand Of(const AscendC::LocalTensor<T>& tensor, int64_t block = 1, int64_t repeat = DENSE)
 {
     return {Operand::TENSOR, tensor.Pointer(), block, repeat, 0};

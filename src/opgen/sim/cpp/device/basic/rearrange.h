@@ -105,6 +105,7 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Loca
                            reduceMode ? mask : REPEAT_BYTES / sizeof(T), dst.Pointer(),
                            Of(src, params.src0BlockStride, params.src0RepeatStride),
                            Of(pattern, 1, params.src1RepeatStride));
+    LeaveMask(mask);
 }
 template <typename T>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pattern, bool reduceMode, uint32_t mask,
@@ -114,6 +115,7 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pa
     kept = GatherByPattern({"GatherMask", dtypes::MOVE & ~dtypes::INT64S, site}, params.repeatTimes,
                            reduceMode ? mask : REPEAT_BYTES / sizeof(T), dst.Pointer(),
                            Of(src, params.src0BlockStride, params.src0RepeatStride), Scalar(pattern));
+    LeaveMask(mask);
 }
 
 // One 16 by 16 matrix of 16-bit elements.

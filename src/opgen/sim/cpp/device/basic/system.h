@@ -72,11 +72,18 @@ template <typename T> void SetAtomicMin()
     opgen_sim::CoreRegisters().atomic = opgen_sim::Atomic::MIN;
 }
 
+// What the vendor's resets write. Its bit 48 is clear, so unlike the state at a launch it makes floats saturate.
+constexpr uint64_t DEFAULT_CONTROL = 1ULL << 60;
+
 inline void InitSocState()
 {
     SetAtomicNone();
     SetMaskNorm();
     ResetMask();
+#if __NPU_ARCH__ == 3510
+    uint64_t& control = opgen_sim::CoreRegisters().control;
+    control = DEFAULT_CONTROL | (control & 1ULL << 48);
+#endif
 }
 
 template <int8_t startBit, int8_t endBit> int64_t GetCtrlSpr()
@@ -85,13 +92,16 @@ template <int8_t startBit, int8_t endBit> int64_t GetCtrlSpr()
 }
 template <int8_t startBit, int8_t endBit> void SetCtrlSpr(int64_t value)
 {
+    constexpr bool isFlag = startBit == 45 || startBit == 50 || startBit == 53 || startBit == 59 || startBit == 60;
+    constexpr bool on3510 = (startBit == endBit && isFlag) || (6 <= startBit && startBit <= endBit && endBit <= 10);
+    static_assert((startBit == 48 && endBit == 48) || (__NPU_ARCH__ == 3510 && on3510), "this chip cannot set these CTRL bits");
     constexpr uint64_t field = FULL_MASK >> (63 - endBit + startBit) << startBit;
     uint64_t& control = opgen_sim::CoreRegisters().control;
     control = (control & ~field) | (uint64_t(value) << startBit & field);
 }
 template <int8_t startBit, int8_t endBit> void ResetCtrlSpr()
 {
-    SetCtrlSpr<startBit, endBit>(opgen_sim::Registers().control >> startBit);
+    SetCtrlSpr<startBit, endBit>(DEFAULT_CONTROL >> startBit);
 }
 
 // Scalar stores reach GM at once in the simulator, so there is nothing to write back.

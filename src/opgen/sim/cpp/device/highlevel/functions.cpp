@@ -32,6 +32,18 @@ Values Rounded(const Values& x, double (*exact)(double))
 Values Clamped(const Values& x, float bound) { return x.Apply(Op::MIN, bound).Apply(Op::MAX, -bound); }
 Values OnePlusExp(const Values& x) { return x.Apply(Op::EXP) + 1; }
 
+Values GeluQuotient(const Values& x, const Values& divisor, Options options)
+{
+    return options.hurried && Arch() == 2201 ? x * divisor.Apply(Op::RECIPROCAL) : x / divisor;
+}
+
+// No exponent is positive, so the negative tail does not overflow to 0.
+Values CubicGelu(const Values& x, Options options)
+{
+    const Values y = (x * x * x * 0.044715f + x) * 1.5957691216057308f;
+    return GeluQuotient(x, OnePlusExp(y.Apply(Op::ABS) * -1), options) * y.Apply(Op::MIN, 0).Apply(Op::EXP);
+}
+
 Values QuotientTanh(const Values& x)
 {
     const Values power = (Clamped(x, 8.8f) * 2).Apply(Op::EXP);
@@ -101,8 +113,8 @@ Values OfFloats(Function function, const Values& x, const Values& y, Options opt
         case Function::SIGMOID: x.CountInstruction(1, 0); return x.Filled(1) / OnePlusExp(x * -1);
         case Function::SILU:
         case Function::SWISH: return x / OnePlusExp(x * -options.beta);
-        case Function::GELU: return x / OnePlusExp((x * x * x * 0.044715f + x) * -1.5957691216057308f);
-        case Function::FASTER_GELU: return x / OnePlusExp(x * -1.702f);
+        case Function::GELU: return CubicGelu(x, options);
+        case Function::FASTER_GELU: return GeluQuotient(x, OnePlusExp(x * -1.702f), options);
         case Function::SWI_GLU: return x * (y / OnePlusExp(y * -options.beta));
         case Function::POWER:
             return Rounded(x, y, [&](float base, float exponent) {

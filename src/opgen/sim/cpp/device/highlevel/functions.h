@@ -82,8 +82,9 @@ OPGEN_UNARY_FUNCTION(Tanh, TANH, OPGEN_FLOATS, OPGEN_IS_PRECISE, OPGEN_CONFIGURE
 OPGEN_UNARY_FUNCTION(Erf, ERF, OPGEN_FLOATS, OPGEN_IS_PRECISE, OPGEN_CONFIGURED(Erf, defaultErfConfig))
 OPGEN_UNARY_FUNCTION(Sin, SIN, OPGEN_FLOATS, OPGEN_IS_PRECISE, OPGEN_CONFIGURED(Sin, defaultSinConfig))
 OPGEN_UNARY_FUNCTION(Cos, COS, OPGEN_FLOATS, OPGEN_IS_PRECISE, OPGEN_CONFIGURED(Cos, defaultCosConfig))
-OPGEN_UNARY_FUNCTION(Gelu, GELU, OPGEN_FLOATS, highPrecision, bool highPrecision = false, bool highPerformance = false)
-OPGEN_UNARY_FUNCTION(FasterGelu, FASTER_GELU, OPGEN_FLOATS, highPrecision, bool highPrecision = false,
+#define OPGEN_GELU_OPTIONS highPrecision, 1, highPerformance
+OPGEN_UNARY_FUNCTION(Gelu, GELU, OPGEN_FLOATS, OPGEN_GELU_OPTIONS, bool highPrecision = false, bool highPerformance = false)
+OPGEN_UNARY_FUNCTION(FasterGelu, FASTER_GELU, OPGEN_FLOATS, OPGEN_GELU_OPTIONS, bool highPrecision = false,
                      bool highPerformance = false)
 OPGEN_PLAIN_FUNCTION(Erfc, ERFC)
 OPGEN_PLAIN_FUNCTION(Sigmoid, SIGMOID)

@@ -57,6 +57,7 @@ struct Argument {
 struct Options {
     bool precise = false; // the call's slower algorithm; for Gelu, arithmetic in float
     float beta = 1;       // of Swish and SwiGLU
+    bool hurried = false; // on 2201, the Gelus then multiply by a reciprocal
 };
 
 void Evaluate(const Call& call, Function function, Argument dst, Argument a, Argument b, Argument tmp, uint32_t count,

@@ -225,6 +225,7 @@ void FillIndices(const Call& call, const Sweep& sweep, const Operand& dst, const
 void CompareVector(const Call& call, AscendC::CMPMODE mode, const Sweep& sweep, UbPointer bits, const Operand& a,
                    const Operand& b)
 {
+    const Registers before = CoreRegisters();
     rt::Walk walk(call, sweep, {&a, &b});
     const Type type = a.at.type;
     RequireAligned(bits.address, BLOCK_BYTES);
@@ -238,7 +239,9 @@ void CompareVector(const Call& call, AscendC::CMPMODE mode, const Sweep& sweep, 
              "drops the rest; round the count up", sweep.low, rt::ChipName(), lanes);
     }
     if (Arch() == 2201) {
+        // That chip neither reads nor sets the mask for a compare.
         walk.IgnoreMask();
+        CoreRegisters() = before;
     }
     const rt::Feed first(a);
     const rt::Feed second(b);
@@ -287,6 +290,9 @@ void SelectVector(const Call& call, SelectMode mode, const Sweep& sweep, const O
         const Source y = second.Read(walk, stretch);
         select(stretch.count, walk.Write(dst, stretch), packed, firstBit, x, y);
     });
+    if (Arch() == 2201 && sweep.form == Sweep::COUNT && !hasScalar) {
+        Barrier(Pipe::V); // this form also ends with one
+    }
     walk.CountCost(1, 1, first.Loads() + second.Loads(), 1);
 }
 

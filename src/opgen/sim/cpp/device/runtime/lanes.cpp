@@ -58,6 +58,14 @@ void FlushSubnormals(Type type, size_t count, float* values)
     }
 }
 
+void SaturateHalves(size_t count, float* values)
+{
+    constexpr float largest = WidenHalf(0x7BFF);
+    for (size_t i = 0; i < count; ++i) {
+        values[i] = isnan(values[i]) ? 0 : std::clamp(values[i], -largest, largest);
+    }
+}
+
 void RoundTo(Type type, size_t count, float* values)
 {
     if (type != Type::F32) {
@@ -102,7 +110,7 @@ void ApplyToFloats(Op op, Type type, size_t n, float* a, const float* b, const f
         case Op::DIV: return ApplyEach(n, a, b, [](float x, float y) { return x / y; });
         case Op::MAX: return ApplyEach(n, a, b, [](float x, float y) { return LargerFloat(x, y); });
         case Op::MIN: return ApplyEach(n, a, b, [](float x, float y) { return SmallerFloat(x, y); });
-        case Op::LEAKY_RELU: return ApplyEach(n, a, b, [](float x, float y) { return x > 0 ? x : x * y; });
+        case Op::LEAKY_RELU: return ApplyEach(n, a, b, [](float x, float y) { return signbit(x) ? x * y : x; });
         case Op::ADD_RELU: return ApplyEach(n, a, b, [](float x, float y) { return Rectified(x + y); });
         case Op::SUB_RELU: return ApplyEach(n, a, b, [](float x, float y) { return Rectified(x - y); });
         case Op::MULTIPLY_ADD: return MultiplyAdd(type, n, a, b, c);
@@ -123,6 +131,9 @@ void ComputeFloats(Op op, Type type, size_t count, void* dst, Source a, Source b
     if (flushes) {
         RoundTo(type, count, values[0]);
         FlushSubnormals(type, count, values[0]);
+    }
+    if (type == Type::F16 && (CoreRegisters().control >> 48 & 1) == 0) {
+        SaturateHalves(count, values[0]);
     }
     NarrowFloats(type, count, values[0], dst);
 }

@@ -85,8 +85,11 @@ void SpreadToBlocks(const Call& call, int64_t repeats, const Operand& dst, UbPoi
 {
     constexpr int64_t blocksPerRepeat = REPEAT_BYTES / BLOCK_BYTES;
     rt::IssueMove(call, dst.at, src);
-    rt::RequireRange("repeatTime", repeats, 0, UINT8_MAX);
+    rt::RequireRange("repeatTime", repeats, Arch() == 3510 && !rt::machine.launch.lenient ? 1 : 0, UINT8_MAX);
     rt::RequireRange("dstBlkStride", dst.blockStride, 1, UINT16_MAX);
+    if (Arch() == 2201) {
+        rt::SetLeadingLanes(128);
+    }
     const uint32_t size = SizeOf(src.type);
     const int64_t count = repeats * blocksPerRepeat;
     Touch(Access::READ, src.address, count * size, src.owner);
@@ -128,8 +131,9 @@ void GatherElements(const Call& call, const Sweep& sweep, const Operand& dst, Ub
     const uint32_t size = SizeOf(src.type);
     RequireAligned(src.address, BLOCK_BYTES);
     if (Arch() == 2201 && sweep.form == Sweep::COUNT) {
-        // That chip runs the count form as whole repeats, in 8 bits, and a tail.
+        // That chip runs the count form as whole repeats, in 8 bits, and a tail whose mask stays behind.
         rt::RequireRange("count", sweep.low, 0, (UINT8_MAX + 1) * walk.LanesPerRepeat() - 1);
+        rt::SetLeadingLanes((sweep.low - 1) % walk.LanesPerRepeat() + 1);
     }
     if (dst.at.address == src.address && !rt::machine.launch.lenient) {
         Fail("overlap", src.owner, "the destination is the source");

@@ -5,6 +5,13 @@
 
 namespace opgen_sim::rt {
 
+void SetLeadingLanes(uint64_t count)
+{
+    Registers& registers = ThisCore().registers;
+    registers.mask[0] = count >= 64 ? ~0ULL : (1ULL << count) - 1;
+    registers.mask[1] = count >= 128 ? ~0ULL : count > 64 ? (1ULL << (count - 64)) - 1 : 0;
+}
+
 Walk::Walk(const Call& call, const Sweep& sweep, std::initializer_list<const Operand*> operands)
 {
     Issue(Pipe::V, call.api, call.site);
@@ -42,8 +49,7 @@ void Walk::ReadMask(const Sweep& sweep)
         }
     } else if (sweep.form == Sweep::MASK_LENGTH && !registers.counterMode) {
         RequireRange("mask", sweep.low, 0, std::min<uint64_t>(lanesPerRepeat_, 128));
-        registers.mask[0] = sweep.low >= 64 ? ~0ULL : (1ULL << sweep.low) - 1;
-        registers.mask[1] = sweep.low == 128 ? ~0ULL : sweep.low > 64 ? (1ULL << (sweep.low - 64)) - 1 : 0;
+        SetLeadingLanes(sweep.low);
     } else if (sweep.form != Sweep::MASK_REGISTER) {
         registers.mask[0] = sweep.low;
         registers.mask[1] = sweep.high;

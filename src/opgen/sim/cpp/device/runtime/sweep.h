@@ -15,6 +15,9 @@ struct Stretch {
     uint64_t count;
 };
 
+// Enables the first `count` lanes of the mask register, and no others.
+void SetLeadingLanes(uint64_t count);
+
 class Walk {
 public:
     // Issues the instruction. The widest of `operands` decides how many lanes a repeat has.

@@ -248,6 +248,11 @@ void CopyBytesIn(UbPointer dst, GmPointer src, Rows rows, Padding padding, bool 
     if (size == sizeof(uint64_t) && padding.useValue && padding.value != 0) {
         Fail("unsupported", dst.owner, "64-bit elements can only be padded with 0");
     }
+    if (Arch() == 2201 && padding.useValue) {
+        // The value goes through the register that SetPadValue writes.
+        CoreRegisters().hasPadValue = true;
+        CoreRegisters().padValue = padding.value;
+    }
     const int64_t padded = rt::RoundUp(rows.length + (padding.left + padding.right) * size, BLOCK_BYTES);
     const rt::RowLayout layout = {uint64_t(rows.count), uint64_t(rows.length), rows.length + rows.srcGap,
                                   compact ? rows.length : padded + rows.dstGap * BLOCK_BYTES};
