@@ -1,8 +1,12 @@
 """Specs that reach the parts of the kernel templates which the catalogue and a few random seeds may miss."""
 
+import numpy as np
 import pytest
 from support.formulas import operator_for
 from support.kernels import BACKENDS, failures, probing, write_operator
+
+from opgen.chips import Soc
+from opgen.sim import Platform, open_operator
 
 BROADCAST = {"shape": "broadcast"}
 DIM = {"dim": {"type": "axis", "default": -1}}
@@ -61,3 +65,22 @@ def test_every_case_passes(name, soc, tmp_path):
     operator = operator_for(**SPECS[name])
     with probing(operator, write_operator(operator, tmp_path), soc) as probe:
         assert failures(probe) == []
+
+
+def test_one_binary_serves_every_dtype_of_an_optional_input(tmp_path):
+    inputs = {"x": {}, "bias": {"optional": True, "dtypes": ["float32", "int32", "float16"]}}
+    operator = operator_for("y = x + (bias if present(bias) else 1)", inputs=inputs)
+    x = np.arange(100, dtype=np.float32)
+    with open_operator(write_operator(operator, tmp_path), Soc.ASCEND950) as simulated:
+        np.testing.assert_array_equal(simulated.run({"x": x}).outputs["y"], x + 1)
+        for dtype in (np.float32, np.int32, np.float16):
+            np.testing.assert_array_equal(simulated.run({"x": x, "bias": x.astype(dtype)}).outputs["y"], 2 * x)
+
+
+def test_packed_rows_stay_within_16_bit_indices(tmp_path):
+    """With single buffers, UB has room for more halves than such an index reaches."""
+    operator = operator_for("a, b = split(x, -1); y = a - b", "float16", buffers=1)
+    x = np.random.default_rng(0).integers(-99, 99, (10_000, 8)).astype(np.float16)
+    with open_operator(write_operator(operator, tmp_path), Soc.ASCEND950) as simulated:
+        run = simulated.run({"x": x}, platform=Platform(1, Soc.ASCEND950.ub_bytes))
+    np.testing.assert_array_equal(run.outputs["y"], x[:, :4] - x[:, 4:])

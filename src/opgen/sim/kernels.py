@@ -92,6 +92,7 @@ class Kernels:
         return self._keys[column]
 
     def get(self, column: int, key: int) -> Kernel:
+        column = self._built_column(column)
         keys = self.keys(column)
         if not keys.allows(key):
             declared = ", ".join(map(str, sorted(keys.arguments)[:_MAX_KEYS_SHOWN])) or "none"
@@ -103,6 +104,16 @@ class Kernels:
         if (column, together) not in self._libraries:
             self._libraries[column, together] = self._build(column, keys, together)
         return Kernel(self._libraries[column, together], _symbol(key), self.source.auto_sync, self.source.generated)
+
+    def _built_column(self, column: int) -> int:
+        """CANN builds only the first of the combinations that differ in nothing but their optional inputs.
+
+        A hand-written operator may come with a list of binaries and a key of its own, so it is taken at its word.
+        """
+        if not self.source.generated:
+            return column
+        inputs = [None if port.optional else port.dtypes[column] for port in self._definition.inputs]
+        return self.column([*inputs, *(port.dtypes[column] for port in self._definition.outputs)])
 
     def _build(self, column: int, keys: Keys, chosen: Sequence[int]) -> Path:
         count = len(self._definition.inputs) + len(self._definition.outputs) + 2

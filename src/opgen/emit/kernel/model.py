@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from opgen.chips import Family
+from opgen.dtypes import DType
 from opgen.emit.identifiers import Identifiers, stem
 from opgen.emit.kernel import dispatch, keys
-from opgen.emit.kernel.ports import KernelPort, describe_ports
+from opgen.emit.kernel.ports import KernelPort, TypeParameter, describe_ports
 from opgen.formula.operator import Extent, Operator, Pattern
 from opgen.formula.patterns import VECTOR_RULES
 from opgen.lower import Lowered
@@ -72,6 +73,22 @@ class KernelModel:
                 program = self.lowered.programs[family, signature, variant]
                 label = " with ".join(map(str, dtypes.values())) + f" in variant {variant}" * (self.variant_count > 1)
                 yield Instance(signature, variant, program, (*tests, f"VARIANT == {variant}"), label)
+
+    @cached_property
+    def late_types(self) -> list[TypeParameter]:
+        """The types that are chosen at run time: CANN builds one binary for all dtypes of an optional input."""
+        signatures = self.operator.spec.signatures
+        optional = (each for each in self.types if each.source.port.optional)
+        return [each for each in optional if len(set(map(each.source.dtype, signatures))) > 1]
+
+    @property
+    def type_arguments(self) -> dict[tuple[str, ...], list[DType]]:
+        """Each way that the entry instantiates the kernel, with the dtypes that `late_types` then have."""
+        found = {}
+        for signature in self.operator.spec.signatures:
+            arguments = tuple(each.argument(signature) for each in self.types)
+            found[arguments] = [each.source.dtype(signature) for each in self.late_types]
+        return found
 
     @cached_property
     def arrays(self) -> list[Array]:

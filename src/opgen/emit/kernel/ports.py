@@ -28,7 +28,7 @@ class KernelPort:
 
 @dataclass(frozen=True)
 class TypeParameter:
-    """A template parameter of the kernel, which the build's macro for `source` fills."""
+    """A template parameter of the kernel, which takes the dtype of `source`."""
 
     name: str
     source: KernelPort
@@ -36,6 +36,15 @@ class TypeParameter:
     @property
     def macro(self) -> str:
         return f"DTYPE_{self.source.name.upper()}"
+
+    @property
+    def field(self) -> str:
+        """Where the tiling data has the dtype, if no macro can tell it."""
+        return f"{self.source.stem}Dtype"
+
+    def argument(self, signature: Signature) -> str:
+        """The macro of an optional input may be missing, or name another of its dtypes."""
+        return self.source.dtype(signature).device if self.source.port.optional else self.macro
 
 
 def describe_ports(spec: OpSpec) -> tuple[list[KernelPort], list[TypeParameter]]:
@@ -56,7 +65,7 @@ def describe_ports(spec: OpSpec) -> tuple[list[KernelPort], list[TypeParameter]]
                 port, role, index, name, stems.name(name, wanted_stem), _stored_type(spec, typed, parameter)
             )
             ports.append(view)
-            # An absent input has no macro, so any other port is the better source.
+            # Only a required port has a macro to rely on.
             if parameter and (parameter not in sources or sources[parameter].port.optional):
                 sources[parameter] = view
     return ports, [TypeParameter(name, source) for name, source in sources.items()]
