@@ -26,14 +26,6 @@ _ODD_VALUES: dict[AttrType, tuple[AttrValue, ...]] = {
 _VARIANT_SEARCH = 200
 
 
-def accepts(attr: Attr, value: AttrValue) -> bool:
-    if attr.choices:
-        return value in attr.choices
-    if isinstance(value, str):
-        return True
-    return (attr.minimum is None or value >= attr.minimum) and (attr.maximum is None or value <= attr.maximum)
-
-
 def odd_attrs(operator: Operator) -> Iterator[dict[str, AttrValue]]:
     """The usual attrs with one changed at a time, then with all changed. Axes are left to the shape cases."""
     usual = samples.sample_attrs(operator)
@@ -95,7 +87,7 @@ def _candidates(operator: Operator, attr: Attr) -> list[AttrValue]:
         found = [int(value) for value in found if isfinite(float(value)) and abs(int(value)) < 2**63]
     elif attr.type is AttrType.BOOL:
         found = [bool(value) for value in found]
-    return [value for value in dict.fromkeys(found) if accepts(attr, value)]
+    return [value for value in dict.fromkeys(found) if samples.accepts(attr, value)]
 
 
 def _call_for_host_terms(operator: Operator, signature: Signature, attrs: Attrs) -> Call:

@@ -6,7 +6,7 @@ from functools import cached_property
 from math import prod
 
 from opgen.check import shapes
-from opgen.check.attrs import accepts, variant_attrs
+from opgen.check.attrs import variant_attrs
 from opgen.check.cases import Case, Fill, input_infos
 from opgen.check.shapes import Attrs, Shape
 from opgen.chips import Soc
@@ -131,7 +131,7 @@ class Probe:
         for attr in self.operator.spec.attrs:
             if attr.name == axis:
                 wanted = (-1, 1, -2, 0) if inner == 1 else (1, -2, 0, -1)
-                attrs[attr.name] = next((value for value in wanted if accepts(attr, value)), attrs[attr.name])
+                attrs[attr.name] = next((value for value in wanted if samples.accepts(attr, value)), attrs[attr.name])
         index = samples.axis_value(axis, attrs)
         if index == 0:
             common: Shape = (length, outer * inner)

@@ -7,7 +7,7 @@ from itertools import combinations, islice, pairwise
 import numpy as np
 
 from opgen.check import shapes
-from opgen.check.attrs import accepts, odd_attrs, variant_attrs
+from opgen.check.attrs import odd_attrs, variant_attrs
 from opgen.check.cases import Case, Fill
 from opgen.check.probe import FEW_CORES, Probe
 from opgen.check.shapes import Shape
@@ -165,7 +165,7 @@ def _axis_cases(probe: Probe) -> Iterator[Case]:
         yield probe.along_axis("empty", *layout)
     used = samples.used_axes(probe.operator)
     for attr in (attr for attr in probe.operator.spec.attrs if attr.name in used):
-        for axis in (axis for axis in range(-4, 4) if accepts(attr, axis)):
+        for axis in (axis for axis in range(-4, 4) if samples.accepts(attr, axis)):
             yield probe.shaped("each axis", (3, 5, 2, 7), {**probe.usual_attrs, attr.name: axis})
     for layout in _LAYOUTS:
         yield probe.along_axis("rows with extreme values", *layout, fill=Fill.SPRINKLED)

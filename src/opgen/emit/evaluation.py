@@ -14,7 +14,7 @@ from opgen.formula import operations
 from opgen.formula.graph import Node
 from opgen.formula.operator import Extent, Operator
 from opgen.formula.types import INTEGER_RANGES, ValueType, infer_types, value_type
-from opgen.spec.model import Signature
+from opgen.spec.model import AttrValue, Signature
 
 Number = bool | int | float
 Index = tuple[int, ...]
@@ -147,7 +147,7 @@ class _Evaluation:
     def constant(self, node: Node) -> _Tensor:
         """Also an absent input, which reads as 0."""
         if node.op in ("present", "input"):
-            value = node.value in self.call.inputs
+            value: AttrValue = node.value in self.call.inputs
         else:
             value = self.call.attrs[node.value] if node.op == "attr" else node.value
         return _Tensor((1,) * self.rank, [_convert(value, self.types[node])])

@@ -78,7 +78,7 @@ def other_attrs(operator: Operator) -> dict[str, AttrValue]:
             limits = [limit for limit in (attr.minimum, attr.maximum) if limit is not None]
             others = [value for value in (*attr.choices, *plain[attr.type], *limits) if value != attrs[attr.name]]
             value = next((value for value in others if accepts(attr, value)), attrs[attr.name])
-            attrs[attr.name] = type(plain[attr.type][0])(value)  # type: ignore[arg-type]
+            attrs[attr.name] = type(plain[attr.type][0])(value)
     return attrs
 
 
@@ -88,7 +88,8 @@ def other_axes(operator: Operator) -> Iterator[dict[str, AttrValue]]:
     for attr in operator.spec.attrs:
         if attr.name in used_axes(operator):
             others = (axis for axis in range(-rank, rank) if (axis - int(usual[attr.name])) % rank)
-            yield from ({attr.name: axis} for axis in islice((axis for axis in others if accepts(attr, axis)), 1))
+            for axis in islice((axis for axis in others if accepts(attr, axis)), 1):
+                yield {attr.name: axis}
 
 
 def axis_value(axis: Axis, attrs: Attrs) -> int:
