@@ -12,7 +12,8 @@ from opgen.dtypes import DType
 from opgen.emit import samples
 from opgen.emit.aclnn import cases
 from opgen.emit.aclnn.cases import Case, Status
-from opgen.emit.aclnn.interface import AttrParameter, Function, Interface, Passing, complete_signature
+from opgen.emit.aclnn.interface import Interface, complete_signature
+from opgen.emit.aclnn.signature import AttrParameter, Function, Passing
 from opgen.formula.operator import Operator
 from opgen.sim import SimulatedOperator, aclnn
 from opgen.sim.types import Array, Attrs

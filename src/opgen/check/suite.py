@@ -4,6 +4,8 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from opgen.check.aclnn import check_aclnn
 from opgen.check.cases import port_dtypes, signature_label
 from opgen.check.definition import check_definition
@@ -42,7 +44,9 @@ def test_directory(
 ) -> Report:
     """Tests the files as they are on disk. Without `socs` or `dtypes`, all of the operator's are tested."""
     suite = Suite(directory, operator, socs, dtypes, cann, includes, exhaustive, progress or _quiet)
-    return Report(operator.spec.name if operator else directory.resolve().name, list(suite.run()))
+    # The cases overflow and divide by zero on purpose.
+    with np.errstate(all="ignore"):
+        return Report(operator.spec.name if operator else directory.resolve().name, list(suite.run()))
 
 
 # Keeps pytest from collecting the function in modules that import it.

@@ -4,8 +4,9 @@ from functools import partial
 
 from opgen.dtypes import DType
 from opgen.emit.aclnn.example import example_view
-from opgen.emit.aclnn.interface import Interface, arguments, declarations, describe_interface
+from opgen.emit.aclnn.interface import Interface, describe_interface
 from opgen.emit.aclnn.page import page_view
+from opgen.emit.aclnn.signature import arguments, declarations
 from opgen.emit.aclnn.unit_test import unit_test_cases
 from opgen.emit.context import Context, Files
 from opgen.emit.cpp import attr_type, comment_text

@@ -9,7 +9,8 @@ from enum import IntEnum
 
 from opgen.dtypes import DType
 from opgen.emit import samples
-from opgen.emit.aclnn.interface import Function, Interface, Passing
+from opgen.emit.aclnn.interface import Interface
+from opgen.emit.aclnn.signature import Function, Passing
 from opgen.emit.samples import Attrs, Call, Shape
 from opgen.formula.operator import Operator
 from opgen.names import pascal_case

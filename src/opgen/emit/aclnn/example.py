@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from opgen.dtypes import DType
-from opgen.emit.aclnn.interface import AttrParameter, Interface, Passing, TensorParameter, complete_signature
+from opgen.emit.aclnn.interface import Interface, complete_signature
+from opgen.emit.aclnn.signature import AttrParameter, Passing, TensorParameter
 from opgen.emit.cpp import attr_literal, attr_type, braces, float_literal, integer_literal
 from opgen.emit.evaluation import Number
 from opgen.emit.sample_values import sample_values

@@ -1,12 +1,11 @@
-"""The C signatures of an operator's aclnn API, and how a call fills them."""
+"""Derives the functions of an operator's aclnn API from its spec."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
-from opgen.dtypes import DType
-from opgen.emit.cpp import attr_field, attr_literal
+from opgen.emit.aclnn.signature import AttrParameter, Function, Parameter, Passing, TensorParameter
+from opgen.emit.cpp import attr_literal
 from opgen.errors import InputError
 from opgen.formula.operator import Operator
 from opgen.names import camel_case, snake_case
@@ -21,112 +20,6 @@ _TAKEN = re.compile(
     r"|s[ait]_\w+|\w+_t|aclrt[A-Z]\w*"
 )
 _VALUE_TYPES = {AttrType.FLOAT: "double", AttrType.BOOL: "bool", AttrType.INT: "int64_t", AttrType.AXIS: "int64_t"}
-_SCALAR_READERS = {
-    AttrType.FLOAT: ("ToFloat", DType.FLOAT32),
-    AttrType.BOOL: ("ToBool", DType.BOOL),
-    AttrType.INT: ("ToInt64", DType.INT64),
-    AttrType.AXIS: ("ToInt64", DType.INT64),
-}
-
-
-class Passing(StrEnum):
-    """How an attr crosses the C interface."""
-
-    VALUE = "value"
-    SCALAR = "scalar"
-    ARRAY = "array"
-    STRING = "string"
-
-
-@dataclass(frozen=True)
-class TensorParameter:
-    """`input` and `output` are the ports that it stands for; one that is updated in place has both.
-
-    `local` names its contiguous copy, or for a plain output the kernel's result.
-    """
-
-    name: str
-    c_type: str
-    local: str
-    input: Port | None
-    output: Port | None
-
-    @property
-    def optional(self) -> bool:
-        return self.input is not None and self.input.optional
-
-    @property
-    def port(self) -> Port:
-        port = self.input or self.output
-        assert port is not None
-        return port
-
-
-@dataclass(frozen=True)
-class AttrParameter:
-    """`local` names the variable that a caller wraps in a scalar or an array."""
-
-    name: str
-    c_type: str
-    attr: Attr
-    passing: Passing
-    local: str = ""
-
-    @property
-    def field(self) -> str:
-        return attr_field(self.attr.name)
-
-    @property
-    def scalar_dtype(self) -> DType:
-        return _SCALAR_READERS[self.attr.type][1]
-
-    @property
-    def value(self) -> str:
-        """The C++ expression that gives the attr's value from this parameter."""
-        if self.passing is Passing.SCALAR:
-            return f"{self.name}->{_SCALAR_READERS[self.attr.type][0]}()"
-        if self.passing is Passing.ARRAY:
-            return f"(*{self.name})[0]"
-        return f"static_cast<float>({self.name})" if self.attr.type is AttrType.FLOAT else self.name
-
-
-Parameter = TensorParameter | AttrParameter
-
-
-@dataclass(frozen=True)
-class Function:
-    """A two-phase API. `inputs` and `outputs` follow the spec's ports, so an updated tensor is in both.
-
-    `parameters` has the order of C. `forwarded` is what it passes for each parameter of the interface's `complete`.
-    """
-
-    name: str
-    inputs: tuple[TensorParameter, ...]
-    attrs: tuple[AttrParameter, ...]
-    outputs: tuple[TensorParameter, ...]
-    parameters: tuple[Parameter, ...]
-    forwarded: tuple[str, ...] = ()
-
-    @property
-    def plain_outputs(self) -> tuple[TensorParameter, ...]:
-        return tuple(tensor for tensor in self.outputs if tensor.input is None)
-
-    @property
-    def tensors(self) -> tuple[TensorParameter, ...]:
-        return self.inputs + self.plain_outputs
-
-    @property
-    def required_pointers(self) -> tuple[Parameter, ...]:
-        """The parameters that may not be null."""
-        return tuple(
-            parameter
-            for parameter in self.parameters
-            if (
-                parameter.passing is not Passing.VALUE
-                if isinstance(parameter, AttrParameter)
-                else not parameter.optional
-            )
-        )
 
 
 @dataclass(frozen=True)
@@ -328,17 +221,3 @@ def _can_hold(operator: Operator, tensor: TensorParameter, output: Port) -> bool
         and operator.input_extents[port.name] is operator.output_extents[output.name]
         and (spec.aclnn.promote or any(each.inputs[source] is each.outputs[result] for each in spec.signatures))
     )
-
-
-def declarations(parameters: Iterable[Parameter], read_only: bool = False) -> str:
-    """`const aclTensor* self, aclTensor* out`"""
-    return ", ".join(
-        f"const aclTensor* {each.name}"
-        if read_only and isinstance(each, TensorParameter)
-        else f"{each.c_type} {each.name}"
-        for each in parameters
-    )
-
-
-def arguments(parameters: Iterable[Parameter]) -> str:
-    return ", ".join(parameter.name for parameter in parameters)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.emit import latex, markdown
-from opgen.emit.aclnn.interface import AttrParameter, Function, Interface, Passing, TensorParameter
+from opgen.emit.aclnn.interface import Interface
+from opgen.emit.aclnn.signature import AttrParameter, Function, Passing, TensorParameter
 from opgen.emit.samples import VECTOR_RULES, used_axes, vector_axis
 from opgen.formula.operator import Extent, Operator
 from opgen.spec.model import MAX_RANK, AttrType, AttrValue, Axis

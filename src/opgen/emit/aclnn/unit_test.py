@@ -14,7 +14,8 @@ from opgen.emit.aclnn.cases import (
     refused_cases,
     signatures_of,
 )
-from opgen.emit.aclnn.interface import AttrParameter, Function, Interface, Parameter, Passing
+from opgen.emit.aclnn.interface import Interface
+from opgen.emit.aclnn.signature import AttrParameter, Function, Parameter, Passing
 from opgen.emit.cpp import attr_literal, braces
 from opgen.emit.samples import sample_call
 from opgen.formula.operator import Operator
