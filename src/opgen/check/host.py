@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from math import prod
 
 from opgen.check import shapes
 from opgen.check.cases import input_infos, signature_label
@@ -160,7 +161,9 @@ def _fallback_differs(probe: Probe) -> str | None:
 
 
 def _does_not_cover(probe: Probe, size: int) -> str | None:
-    tiling = probe.tile(probe.flat("", size))
+    case = probe.flat("", size)
+    size = prod(shapes.common_shape(probe.operator, case.shapes, case.attrs))  # whole rows, if there is an axis
+    tiling = probe.tile(case)
     if not 1 <= tiling.cores <= probe.soc.cores:
         return f"the tiling asks for {tiling.cores} of {probe.soc.cores} cores"
     if probe.tile_length(None) is None:
