@@ -31,6 +31,11 @@ SPECS = {
     },
     "only scalars": {"formula": "y = a + b", "inputs": {"a": {"shape": "scalar"}, "b": {"shape": "scalar"}}},
     "no tensor term": {"formula": "y = 2.5", "dtype": "float16"},
+    "more values than a kernel has buffers": {
+        "formula": "; ".join(f"t{n} = x * {n + 2} if x > {n} else -x" for n in range(66))
+        + f"; y = max({', '.join(f't{n}' for n in range(66))})",
+        "dtype": "int32",
+    },
     "host functions": {
         "formula": "y = x * (erfinv(a) + softplus(a) * sigmoid(a) + round_io(rsqrt(a)) + min(n * n - 1, abs(-n)))",
         "dtype": "bfloat16",

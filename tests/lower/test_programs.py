@@ -59,10 +59,10 @@ def test_max_temps_gives_up_constant_tiles_before_it_refuses():
     assert (temporary_count(tight, Family.MEMORY), tight.stages[0].tile.setup) == (1, ())
 
 
-def test_more_live_values_than_buffers_are_refused():
+def test_more_live_values_than_fit_are_refused():
     names = [f"t{n}" for n in range(MAX_COMPUTE_BUFFERS + 5)]
     formula = "; ".join(f"{name} = exp(x + {n})" for n, name in enumerate(names)) + f"; y = max({', '.join(names)})"
-    with pytest.raises(InputError, match=f"a kernel has buffers for {MAX_COMPUTE_BUFFERS}"):
+    with pytest.raises(InputError, match=f"UB has room for {MAX_COMPUTE_BUFFERS}"):
         program_for(formula)
 
 

@@ -51,7 +51,7 @@ def lower(operator: Operator) -> Lowered:
 def _fitting_program(
     operator: Operator, signature: Signature, stores: list[Value], family: Family, rewrites: list[str]
 ) -> Program:
-    """Gives up constant tiles until the program is within `max_temps` and the chip's count of buffers."""
+    """Gives up constant tiles until the program is within `max_temps`, and fits in UB."""
     spec, limit = operator.spec, operator.spec.buffers.max_temps
     for constant_tiles in reversed(range(_CONSTANT_TILES + 1)):
         program = _program(operator, stores, family, constant_tiles, rewrites)
@@ -60,7 +60,7 @@ def _fitting_program(
             return program
     subject = f"{signature.main} on {next(soc for soc in spec.socs if soc.family is family)}"
     if buffers > MAX_COMPUTE_BUFFERS:
-        message = f"{subject} keeps {buffers} values at once, and a kernel has buffers for {MAX_COMPUTE_BUFFERS}"
+        message = f"{subject} keeps {buffers} values at once, and UB has room for {MAX_COMPUTE_BUFFERS}"
         raise InputError(message, spec.formula.position(1, 0), "use each value sooner, or make two operators")
     message = f"{subject} needs {temporaries} temporaries, and max_temps is {limit}"
     raise InputError(message, spec.buffers.position, "raise max_temps or simplify the formula")

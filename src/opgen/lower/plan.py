@@ -15,8 +15,8 @@ WORD_OFFSETS = "wordOffsets"
 PADDING_BYTES = 256
 """Follows each array. On ascend910b it puts neighbours in other banks; on ascend950 a last load may run into it."""
 USABLE_UB_BYTES = {Family.MEMORY: 184 * 1024, Family.REGISTER: 248 * 1024}
-MAX_COMPUTE_BUFFERS = 44
-"""A kernel may have 64 buffers. The rest are for its queues, and for broadcasting or transposing."""
+MAX_COMPUTE_BUFFERS = 128
+"""With many more, even the smallest tile would not fit in UB."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The compute class of one chip family: its methods, with one branch for each distinct body."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,8 @@ _LENGTHS = {Scope.TILE: "tiling.tile", Scope.ROW: "tiling.rowCapacity", Scope.PO
 _ELEMENTS = {16: "half", 32: "float", 64: "int64_t"}
 _FOLDS = {"add": "Fold::SUM", "max": "Fold::MAX", "min": "Fold::MIN"}
 _TILES = "const Arrays& tiles"
+_SPARE_BUFFERS = 48
+"""Of a kernel's 64 buffers, what its queues and a transpose leave. Each input that broadcasts takes one more."""
 
 
 Write = Callable[[Instance], list[str]]
@@ -35,11 +38,12 @@ class Method:
 
 @dataclass(frozen=True)
 class ComputeClass:
-    """`values` has the C++ type of each member that is no buffer."""
+    """`values` has the C++ type of each member that is no buffer. With `shares_buffer`, all are parts of one TBuf."""
 
     methods: tuple[Method, ...]
     functions: dict[VectorFunction, FunctionUse]
     buffers: tuple[str, ...]
+    shares_buffer: bool
     values: dict[str, str]
     helpers: set[str]
 
@@ -48,9 +52,11 @@ def describe_compute(model: KernelModel, family: Family) -> ComputeClass:
     writer = MemoryWriter(model) if family is Family.MEMORY else RegisterWriter(model)
     instances = list(model.instances(family))
     methods = [_method(name, parameters, [write], instances) for name, parameters, write in _methods(writer)]
-    init = _init(writer, family, instances)
     buffers = sorted({buffer.name for instance in instances for buffer in model.plan(family, instance).buffers})
-    return ComputeClass((init, *methods), writer.functions, tuple(buffers), writer.scalars.members, writer.helpers)
+    shares = len(buffers) + len(model.broadcast_arrays) > _SPARE_BUFFERS
+    methods.insert(0, _init(writer, family, instances, shares))
+    values = writer.scalars.members
+    return ComputeClass(tuple(methods), writer.functions, tuple(buffers), shares, values, writer.helpers)
 
 
 def _method(name: str, parameters: Sequence[str], parts: Sequence[Write], instances: Sequence[Instance]) -> Method:
@@ -66,7 +72,7 @@ def _method(name: str, parameters: Sequence[str], parts: Sequence[Write], instan
     return Method(name, tuple(map(declared, parameters)), tuple(line for part in written for line in chain(part)))
 
 
-def _init(writer: Writer, family: Family, instances: Sequence[Instance]) -> Method:
+def _init(writer: Writer, family: Family, instances: Sequence[Instance], shares_buffer: bool) -> Method:
     model = writer.model
 
     def assign(instance: Instance) -> list[str]:
@@ -74,7 +80,10 @@ def _init(writer: Writer, family: Family, instances: Sequence[Instance]) -> Meth
         return [*writer.geometry(), *writer.scalars.assignments(scalars)]
 
     def allocate(instance: Instance) -> list[str]:
-        return [_allocation(buffer) for buffer in model.plan(family, instance).buffers]
+        buffers = model.plan(family, instance).buffers
+        if shares_buffer and buffers:
+            return _shared_allocation(buffers)
+        return [f"pipe.InitBuffer({buffer.name}_, {_size(buffer)});" for buffer in buffers]
 
     tiling = f"const {model.operator.spec.op}TilingData& tiling"
     parameters = ("const Addresses& addresses", tiling, "AscendC::TPipe& pipe")
@@ -127,7 +136,17 @@ class _StageWriter:
         ]
 
 
-def _allocation(buffer: Buffer) -> str:
+def _size(buffer: Buffer) -> str:
     length = "tiling.levels * " * buffer.stacked + _LENGTHS[buffer.scope]
-    size = f"ArrayBytes<{_ELEMENTS[buffer.bits]}>({length})" if buffer.bits > 1 else f"{length} / BITS_PER_BYTE"
-    return f"pipe.InitBuffer({buffer.name}_, {size});"
+    return f"ArrayBytes<{_ELEMENTS[buffer.bits]}>({length})" if buffer.bits > 1 else f"{length} / BITS_PER_BYTE"
+
+
+def _shared_allocation(buffers: Sequence[Buffer]) -> list[str]:
+    counts = Counter(map(_size, buffers))
+    total = " + ".join(f"{count} * BufferPart::Aligned({size})" for size, count in counts.items())
+    parts = [f"{buffer.name}_.Take(rest, {_size(buffer)});" for buffer in buffers]
+    return [
+        f"pipe.InitBuffer(shared_, {total});",
+        "AscendC::LocalTensor<uint8_t> rest = shared_.Get<uint8_t>();",
+        *parts,
+    ]
