@@ -10,6 +10,7 @@ from opgen.sim import Platform, open_operator
 
 BROADCAST = {"shape": "broadcast"}
 DIM = {"dim": {"type": "axis", "default": -1}}
+MANY_TERMS = [f"t{n}" for n in range(66)]
 
 SPECS = {
     "int64 and bytes broadcast": {
@@ -32,8 +33,8 @@ SPECS = {
     "only scalars": {"formula": "y = a + b", "inputs": {"a": {"shape": "scalar"}, "b": {"shape": "scalar"}}},
     "no tensor term": {"formula": "y = 2.5", "dtype": "float16"},
     "more values than a kernel has buffers": {
-        "formula": "; ".join(f"t{n} = x * {n + 2} if x > {n} else -x" for n in range(66))
-        + f"; y = max({', '.join(f't{n}' for n in range(66))})",
+        "formula": "; ".join(f"{term} = x * {n + 2} if x > {n} else -x" for n, term in enumerate(MANY_TERMS))
+        + f"; y = max({', '.join(MANY_TERMS)}) - min({', '.join(MANY_TERMS)})",
         "dtype": "int32",
     },
     "host functions": {

@@ -59,11 +59,21 @@ def test_max_temps_gives_up_constant_tiles_before_it_refuses():
     assert (temporary_count(tight, Family.MEMORY), tight.stages[0].tile.setup) == (1, ())
 
 
+def named_terms(count):
+    names = [f"t{n}" for n in range(count)]
+    return "; ".join(f"{name} = exp(x + {n})" for n, name in enumerate(names)), ", ".join(names)
+
+
+@pytest.mark.parametrize("family", Family, ids=str)
+def test_a_crowded_formula_computes_each_value_when_it_is_needed(family):
+    lines, names = named_terms(40)
+    assert len(program_for(f"{lines}; y = max({names})", family).stages[0].tile.temporaries) <= 3
+
+
 def test_more_live_values_than_fit_are_refused():
-    names = [f"t{n}" for n in range(MAX_COMPUTE_BUFFERS + 5)]
-    formula = "; ".join(f"{name} = exp(x + {n})" for n, name in enumerate(names)) + f"; y = max({', '.join(names)})"
+    lines, names = named_terms(MAX_COMPUTE_BUFFERS + 5)
     with pytest.raises(InputError, match=f"UB has room for {MAX_COMPUTE_BUFFERS}"):
-        program_for(formula)
+        program_for(f"{lines}; y = max({names}); z = min({names})", outputs="yz")
 
 
 def test_only_dependent_instructions_get_a_barrier():

@@ -14,7 +14,7 @@ from opgen.lower.allocate import allocate, invariants
 from opgen.lower.ir import Builder, Kind, Value
 from opgen.lower.narrowing import narrow_to_half
 from opgen.lower.plan import MAX_COMPUTE_BUFFERS, compute_buffers, temporary_count
-from opgen.lower.program import Body, Program, Stage, Temporary
+from opgen.lower.program import Body, Program, Stage
 from opgen.lower.selection import drop_idle_roundings
 from opgen.lower.stages import cut_stages
 from opgen.lower.streams import Scope
@@ -106,8 +106,7 @@ def _register_body(stores: list[Value], scope: Scope, lane: Kind) -> Body:
     kept = invariants(stores)
     while True:
         body = allocate(stores, kept, scope, lane, in_memory=False)
-        slots = {place.slot for place in body.places}
-        excess = sum(isinstance(slot, Temporary) and not slot.is_mask for slot in slots) - _REGISTERS
+        excess = sum(not slot.is_mask for slot in body.temporaries) - _REGISTERS
         if excess <= 0 or not kept:
             return body
         kept = kept[:-excess]

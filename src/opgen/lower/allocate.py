@@ -6,11 +6,13 @@ from itertools import count
 from opgen.lower.barriers import with_barriers
 from opgen.lower.ir import Kind, Value, users_of
 from opgen.lower.program import KIND_BYTES, NATIVE_KINDS, Body, Instruction, Place, Temporary
-from opgen.lower.schedule import order, statement_numbers
+from opgen.lower.schedule import order, order_of_need, statement_numbers
 from opgen.lower.scopes import scopes_of
 from opgen.lower.streams import Scope, Stream
 
 _IN_PLACE = frozenset({"add_product", "multiply_add"})
+_CROWDED = 12
+"""With more temporaries than this, fewer of them matter more than following the formula line by line."""
 
 
 def invariants(stores: Sequence[Value]) -> list[Value]:
@@ -24,12 +26,18 @@ def invariants(stores: Sequence[Value]) -> list[Value]:
 
 def allocate(stores: Sequence[Value], hoisted: Sequence[Value], scope: Scope, lane: Kind, in_memory: bool) -> Body:
     """With `in_memory`, instructions work on the arrays themselves, and an unfinished output serves as a temporary."""
-    allocator = _Allocator(stores, hoisted, scope, in_memory)
-    setup = allocator.run(order(hoisted))
-    loop = allocator.run(order(stores, set(hoisted)), stores)
-    if in_memory:
-        setup, loop = with_barriers(setup, repeats=False), with_barriers(loop, repeats=True)
-    return Body(scope, lane, setup, loop)
+
+    def in_order(values: list[Value]) -> Body:
+        allocator = _Allocator(stores, hoisted, scope, in_memory)
+        setup, loop = allocator.run(order(hoisted)), allocator.run(values, stores)
+        if in_memory:
+            setup, loop = with_barriers(setup, repeats=False), with_barriers(loop, repeats=True)
+        return Body(scope, lane, setup, loop)
+
+    readable = in_order(order(stores, set(hoisted)))
+    if len(readable.temporaries) - len(hoisted) <= _CROWDED:
+        return readable
+    return min(readable, in_order(order_of_need(stores, set(hoisted))), key=lambda body: len(body.temporaries))
 
 
 class _Allocator:

@@ -63,6 +63,10 @@ class Body:
             yield instruction.result
 
     @property
+    def temporaries(self) -> set[Temporary]:
+        return {place.slot for place in self.places if isinstance(place.slot, Temporary)}
+
+    @property
     def streams(self) -> list[Stream]:
         return list(dict.fromkeys(place.slot for place in self.places if isinstance(place.slot, Stream)))
 

@@ -9,10 +9,14 @@ _NO_STATEMENT = 2**31
 
 def order(roots: Sequence[Value], ready: Collection[Value] = ()) -> list[Value]:
     """The device values that `roots` need, but for scalars and for those that are `ready`."""
-    statements = statement_numbers(roots)
+    return sorted(order_of_need(roots, ready), key=statement_numbers(roots).__getitem__)
+
+
+def order_of_need(roots: Sequence[Value], ready: Collection[Value]) -> list[Value]:
+    """The same values, each just before its first use, whatever its statement."""
     heights: dict[Value, int] = {}
-    for value in statements:
-        heights[value] = 1 + max((heights.get(arg, 0) for arg in value.args), default=0)
+    for value in walk(roots):
+        heights[value] = 0 if value.is_scalar else 1 + max((heights[arg] for arg in value.args), default=0)
     ordered: dict[Value, None] = {}
     pending = list(reversed(roots))
     while pending:
@@ -22,7 +26,7 @@ def order(roots: Sequence[Value], ready: Collection[Value] = ()) -> list[Value]:
             pending.append(max(missing, key=heights.__getitem__))
         else:
             ordered[pending.pop()] = None
-    return sorted(ordered, key=statements.__getitem__)
+    return list(ordered)
 
 
 def statement_numbers(roots: Sequence[Value]) -> dict[Value, int]:
