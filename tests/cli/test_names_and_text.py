@@ -27,7 +27,7 @@ COLLIDING = {
         Mul = max(int, shape) + total
         half = Mul - count if stream else max
         result = half if name == {TEXT!r} else -half
-        tile = result; GM_ADDR = tile + max; 和 = GM_ADDR * 2
+        tile = result; class = tile + 0.0; GM_ADDR = class + max; 和 = GM_ADDR * 2
         mask = 和""",
 }
 

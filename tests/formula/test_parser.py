@@ -80,6 +80,8 @@ def test_spellings(typed, plain):
         ">\n  t = x + 1\n  y = t * t",
         '"t = x + 1\\ny = t * t"',
         block("int = x + 1\n和 = int * int\ny = 和"),
+        block("和 = x; class = 和 + 1  # class\nreturn, for = class, class\ny = return * for"),
+        block("_____ = x; while = 1; while = _____ + while; y = while * while"),
     ],
 )
 def test_layouts(value):
@@ -98,6 +100,8 @@ def test_layouts(value):
         ("gain = x\ny = gian", "s:8:7: unknown name 'gian'", "did you mean 'gain'?"),
         ("out = x", "s:4:11: output 'y' is never assigned", "add 'y = ...'"),
         ("y = y + x", "s:7:7: output 'y' is read before", "list it as an input"),
+        ("if = x\ny = x", "s:7:3: 'if' is an operator", "another name"),
+        ("class = x\ny = class + clas", "s:8:15: unknown name 'clas'", "did you mean 'class'?"),
         ("y = (x", "s:7:7: the formula does not parse", "Python syntax"),
         ("y = 0.5f * x", "s:7:", "without the 'f'"),
         ("y = !(x > 0)", "s:7:7: '!'", "'not'"),

@@ -1,6 +1,7 @@
 """Turns a formula's text into a Python syntax tree, with a user's usual slips explained. Nothing is executed."""
 
 import ast
+import keyword
 import re
 import unicodedata
 import warnings
@@ -24,6 +25,10 @@ _SLIP = re.compile(r"\^|&&|\|\||\?|!(?!=)|(?<=[0-9.])[fF]\b|[^\x00-\x7f]")
 _TARGET = re.compile(r"(?:^|;) *([^\W\d]\w*) *=(?!=)")
 _DECIMAL = re.compile(r"(?<![\w.])(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$")
 _MAX_BROKEN_LINES = 10
+_WORD = re.compile(r"\w+")
+_NAMED_WORD = re.compile(r"\b(\w+) *(?:,|=(?!=))")
+_OPERATOR_WORDS = {"if", "else", "and", "or", "not"}
+_SPARE_KEYWORDS = set(keyword.kwlist) - _OPERATOR_WORDS - {"True", "False", "None"}
 
 
 class Source:
@@ -44,8 +49,7 @@ class Source:
         """The statements. The mistakes in `self.slips` are mended or skipped, so that later ones are found too."""
         while True:
             try:
-                with warnings.catch_warnings(action="ignore"):
-                    return ast.parse("\n".join(self._lines)).body
+                return _parse(self._lines)
             except SyntaxError as error:
                 line = min(error.lineno or 1, len(self._lines))
                 place = self._at(line, max((error.offset or 1) - 1, 0))
@@ -93,7 +97,13 @@ class Source:
     def _mend_line(self, number: int) -> list[Problem]:
         characters = list(self._lines[number])
         code = _COMMENT_OR_STRING.sub(lambda match: " " * len(match[0]), self._lines[number])
-        problems = []
+        problems = [
+            Problem(
+                f"'{match[1]}' is an operator of formulas", self._at(number + 1, match.start(1)), "choose another name"
+            )
+            for match in _TARGET.finditer(code)
+            if match[1] in _OPERATOR_WORDS
+        ]
         for match in _SLIP.finditer(code):
             found = match[0]
             plain = _LOOK_ALIKES.get(found) or unicodedata.normalize("NFKC", found)
@@ -111,3 +121,24 @@ class Source:
             characters[match.start() : match.end()] = stand_in
         self._lines[number] = "".join(characters)
         return problems
+
+
+def _parse(lines: list[str]) -> list[ast.stmt]:
+    """Python's keywords that mean nothing in a formula, such as `class`, may name values.
+
+    Python sees underscores in their place, and the tree gets them back from the text.
+    """
+    text = "\n".join(lines)
+    code = _COMMENT_OR_STRING.sub(lambda match: " " * len(match[0]), text)
+    keywords = _SPARE_KEYWORDS.intersection(_NAMED_WORD.findall(code))
+    characters = list(text)
+    for word in _WORD.finditer(code):
+        if word[0] in keywords:
+            characters[word.start() : word.end()] = "_" * len(word[0])
+    with warnings.catch_warnings(action="ignore"):
+        tree = ast.parse("".join(characters))
+    encoded = [line.encode() for line in lines]
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and not node.id.strip("_"):
+            node.id = encoded[node.lineno - 1][node.col_offset : node.end_col_offset].decode()
+    return tree.body
