@@ -32,7 +32,7 @@ def test_run_reads_any_npy_layout(array):
 def test_dtype_converts_and_bfloat16_is_saved_as_float32():
     np.save("x.npy", np.float64([1.01, 0.1]))
     assert "--dtype converts self" in opgen(f"{RUN} self=x.npy", 2).stderr
-    opgen(f"{RUN} self=x.npy --dtype bf16")
+    assert "bfloat16 [2], saved as float32" in opgen(f"{RUN} self=x.npy --dtype bf16").stdout
     np.testing.assert_array_equal(np.load("out/out.npy"), np.float32([1.0078125, 0]), strict=True)
 
 
@@ -40,6 +40,25 @@ def test_a_list_of_integers_too_large_for_float32_stays_exact():
     opgen("run relu6 --soc ascend950 --out out 'x=[16777217, 3]'")
     np.testing.assert_array_equal(np.load("out/y.npy"), np.int32([6, 3]), strict=True)
     assert "int32 cannot hold" in opgen("run relu6 --soc ascend950 --out out x=[1.5] --dtype int32", 2).stderr
+
+
+def test_an_integer_beyond_64_bits_in_a_list_is_a_float():
+    opgen(f"{RUN} self=[{10**23},1]")
+    np.testing.assert_array_equal(np.load("out/out.npy"), np.float32([1e23, 1]), strict=True)
+
+
+def test_a_list_written_as_floats_does_not_wrap_as_integers():
+    Path("square.yaml").write_text("{op: Sq, dtypes: [int32, bf16], inputs: x, outputs: y, formula: y = x * x}")
+    opgen("run square.yaml --soc ascend950 --out out x=[65536.0]")
+    np.testing.assert_array_equal(np.load("out/y.npy"), np.float32([2**32]), strict=True)
+
+
+def test_a_file_needs_no_suffix_but_never_hides_a_number():
+    np.save("x.npy", np.float32([7]))
+    for name, expected in (("data", [7]), ("data.bin", [7]), ("2", 2)):
+        shutil.copy("x.npy", name)
+        opgen(f"{RUN} self={name}")
+        assert np.load("out/out.npy").tolist() == expected
 
 
 @pytest.mark.parametrize(
@@ -57,7 +76,10 @@ def test_a_list_of_integers_too_large_for_float32_stays_exact():
         ("self=[1] lambd=big", "attr 'lambd' cannot be 'big'"),
         ("self=[1] lambd=1e99", "float32's range"),
         ("self=[1] --dtype int8", "does not support int8"),
+        ("self=", "neither a JSON list nor a .npy file"),
+        ("self=missing.npz", "No such file"),
         ("self=[[[[[[[[[1]]]]]]]]]", "8"),
+        ("self=[[[[[[[[[1]]]]]]]]] lambd=2", "it was given self: float32 [1, 1, 1, 1, 1, 1, 1, 1, 1], lambd=2.0"),
     ],
 )
 def test_run_refuses_wrong_values(arguments, message):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import tokenize
 from collections.abc import Mapping
@@ -16,6 +17,7 @@ from opgen.sim.types import Array, Definition
 from opgen.spec.model import OpSpec
 
 _JSON_WORDS = {"nan": "NaN", "inf": "Infinity", "infinity": "Infinity", "true": "true", "false": "false"}
+_JSON_SCALAR = re.compile(rf"[-+]?(?:[0-9.]+(?:e[-+]?[0-9]+)?|{'|'.join(_JSON_WORDS)})", re.IGNORECASE)
 _LITERAL_PREFERENCE = (DType.FLOAT32, DType.INT32, DType.INT64, DType.FLOAT16, DType.BFLOAT16, *DType)
 
 
@@ -30,9 +32,11 @@ class _Given:
         return self.is_literal or find_dtype(self.array.dtype.name) is dtype
 
     def cost(self, dtype: DType) -> tuple[bool, int]:
-        """Sorts the dtypes that keep the values first. Fractions are expected to round."""
-        is_rounded = dtype.is_float and self.array.dtype.kind == "f"
-        loses = not is_rounded and not _is_exact(self.array, _cast(self.array, dtype))
+        """Sorts the dtypes that keep the values first. Floats are expected to round, and to stay floats."""
+        if self.array.size and self.array.dtype.kind == "f":
+            loses = not dtype.is_float
+        else:
+            loses = not _is_exact(self.array, _cast(self.array, dtype))
         is_truth_values = dtype is DType.BOOL and self.array.dtype.kind == "b"
         return loses, -1 if is_truth_values else _LITERAL_PREFERENCE.index(dtype)
 
@@ -86,7 +90,7 @@ def _ports_of_main_dtype(definition: Definition, spec: OpSpec | None) -> list[st
 
 
 def _read(name: str, value: object, folder: Path) -> _Given:
-    if isinstance(value, str) and not value.lower().endswith(".npy") and re.match(r"\s*(\[|[-+]?[\w.+-]+\s*$)", value):
+    if isinstance(value, str) and _is_json(value, folder):
         value = _parse_json(name, value)
     elif isinstance(value, str | Path):
         value = _load(name, folder / value)
@@ -101,15 +105,29 @@ def _read(name: str, value: object, folder: Path) -> _Given:
     return _Given(array, is_literal=isinstance(value, list | tuple) or type(value) in (bool, int, float))
 
 
+def _is_json(text: str, folder: Path) -> bool:
+    """A number is a number even beside a file of that name. Any other bare word is a file if there is one."""
+    if text.lower().endswith(".npy"):
+        return False
+    if text.lstrip().startswith("[") or _JSON_SCALAR.fullmatch(text.strip()):
+        return True
+    return bool(re.fullmatch(r"[\w+-]*", text.strip())) and not os.path.isfile(folder / text)
+
+
 def _parse_json(name: str, text: str) -> object:
     try:
         spelled = re.sub(r"[A-Za-z]{3,}", lambda word: _JSON_WORDS.get(word[0].lower(), word[0]), text)
-        value = json.loads(spelled)
+        value = json.loads(spelled, parse_int=_parse_integer)
     except (ValueError, RecursionError) as error:
         position = Position(name, error.lineno, error.colno) if isinstance(error, json.JSONDecodeError) else None
         fix = f"write '{name}=[1, 2.5]' with the quotes, or name a .npy file"
         raise InputError(f"input '{name}' is neither a JSON list nor a .npy file", position, fix) from None
     return np.asarray(value, dtype=object) if isinstance(value, str) else value
+
+
+def _parse_integer(text: str) -> int | float:
+    """JSON has one kind of number, so one that no integer dtype holds is a float."""
+    return int(text) if len(text) <= len(str(-(2**63))) and -(2**63) <= int(text) < 2**63 else float(text)
 
 
 def _load(name: str, path: Path) -> Array:

@@ -7,6 +7,7 @@ import click
 
 from opgen.cli import options
 from opgen.cli.progress import Status
+from opgen.dtypes import DType
 
 
 @click.command("run", short_help="Make one simulated call with your own data.")
@@ -44,6 +45,7 @@ def command(
     import numpy as np
 
     for name, array in result.outputs.items():
-        click.echo(f"{Path(out) / name}.npy: {array.dtype} {list(array.shape)}")
+        widened = ", saved as float32" if array.dtype == DType.BFLOAT16.numpy else ""
+        click.echo(f"{Path(out) / name}.npy: {array.dtype} {list(array.shape)}{widened}")
         click.echo(f"  {np.array2string(array, threshold=24, edgeitems=2, separator=', ', prefix='  ')}")
     click.echo(f"simulated on {soc}: cores {result.tiling.cores}, tiling key {result.tiling.key}")
