@@ -58,6 +58,7 @@ def test_a_formula_without_a_pattern_is_refused_at_the_term(lines, term, reason)
         ("y = sum(x * w, -1)", {"x": {}, "w": {"shape": "broadcast"}}, ["y"], "combines a reduce with the broadcast"),
         ("y = sum(x * w, -1)", {"x": {}, "w": {"shape": "vector", "axis": 0}}, ["y"], "along the reduced axis"),
         ("y = x", ["x"], {"y": {"keepdims": False}}, "no reduced axis to drop"),
+        ("y = w * s", {"s": {"shape": "scalar"}, "w": {"shape": "vector"}}, ["y"], "no input gives the axis"),
         ("x = sum(x, -1)", ["x"], ["x"], "has another shape"),
         ("s = s * x", {"x": {}, "s": {"shape": "scalar"}}, ["s"], "has another shape"),
     ],
@@ -65,3 +66,10 @@ def test_a_formula_without_a_pattern_is_refused_at_the_term(lines, term, reason)
 def test_ports_that_no_pattern_covers_are_refused(formula, inputs, outputs, reason):
     with pytest.raises(InputError, match=reason):
         operator_for(formula, inputs=inputs, outputs=outputs)
+
+
+def test_round_io_needs_a_call_to_tell_the_main_dtype():
+    ports = {"inputs": {"x": {"dtypes": ["int8"]}}, "outputs": {"y": {"dtypes": ["float32"]}}}
+    assert operator_for("y = round_io(x / 3)", "float16", **ports).graph.outputs["y"].op == "round_io"
+    with pytest.raises(InputError, match="which one round_io rounds to"):
+        operator_for("y = round_io(x / 3)", dtypes=["float16", "bfloat16"], **ports)

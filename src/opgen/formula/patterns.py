@@ -11,6 +11,7 @@ _NARROW_TO_WIDE = list(Extent)
 
 
 def infer_pattern(spec: OpSpec, graph: Graph) -> Operator:
+    _check_vectors_have_an_axis(spec)
     along_axis = [node for node in graph.nodes if node.op in (*operations.REDUCTIONS, *operations.HALVES, "concat")]
     if along_axis:
         pattern = Pattern.REDUCE if along_axis[0].op in operations.REDUCTIONS else Pattern.SPLIT
@@ -44,6 +45,13 @@ def infer_pattern(spec: OpSpec, graph: Graph) -> Operator:
         output_extents[port.name] = extent
     axis = along_axis[0].value if along_axis else None
     return Operator(spec, graph, pattern, axis, extents, input_extents, output_extents)
+
+
+def _check_vectors_have_an_axis(spec: OpSpec) -> None:
+    vectors = [port for port in spec.inputs if port.shape in VECTOR_RULES]
+    if vectors and all(port.shape in (ShapeRule.SCALAR, *VECTOR_RULES) for port in spec.inputs):
+        message = f"no input gives the axis that the vector '{vectors[0].name}' lies along"
+        raise InputError(message, vectors[0].position, "give one input the shape 'same'")
 
 
 def _check_in_place(spec: OpSpec, output: Port, extent: Extent, input_extents: dict[str, Extent]) -> None:

@@ -215,6 +215,9 @@ class TermBuilder:
             if name not in self._inputs or not self._inputs[name].optional:
                 raise self._error(at, "present takes the name of an optional input", "give it 'optional: true'")
             return self.make(at, "present", value=name)
+        if function == "round_io" and not self._spec.shows_main_dtype:
+            message = "no required input has the main dtype, so a call does not say which one round_io rounds to"
+            raise self._error(at, message, "remove one input's own 'dtypes', or list one main dtype")
         if function == "split":
             raise self._error(at, "split gives two values", "write a, b = split(x, axis)")
         if function in operations.REDUCTIONS or function == "concat":

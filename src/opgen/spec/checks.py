@@ -103,8 +103,7 @@ def _check_dtypes(spec: OpSpec, root: Node) -> Iterator[Problem]:
     if count > MAX_SIGNATURES:
         fix = "let more inputs share the main dtype"
         yield Problem(f"the dtypes combine in {count} ways, over the limit of {MAX_SIGNATURES}", position, fix)
-    required = [port for port in spec.inputs if not port.optional]
-    if len(spec.dtypes) > 1 and required and all(port.dtypes for port in required):
+    if not spec.shows_main_dtype and not all(port.optional for port in spec.inputs):
         for port in spec.outputs:
             if not port.dtypes and not spec.is_in_place(port.name):
                 message = (

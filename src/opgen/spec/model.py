@@ -152,6 +152,11 @@ class OpSpec:
                 found.setdefault(inputs + outputs, Signature(main, inputs, outputs))
         return tuple(found.values())
 
+    @property
+    def shows_main_dtype(self) -> bool:
+        """Whether the inputs of every call tell which of the main dtypes it has."""
+        return len(self.dtypes) <= 1 or any(not port.dtypes and not port.optional for port in self.inputs)
+
     def is_in_place(self, name: str) -> bool:
         """Whether `name` is both an input and an output."""
         return any(port.name == name for port in self.inputs) and any(port.name == name for port in self.outputs)
