@@ -40,6 +40,16 @@ def test_generated_operators_are_clean(tmp_path, name, layout, language):
     assert slow_loops(tmp_path) == []
 
 
+def test_a_launch_is_read_by_the_names_of_the_api(tmp_path):
+    swapped = {"left": "right", "right": "left"}
+    write_files(rendered(TWO_OF_EACH + f"aclnn: {{rename: {swapped}}}\n"), tmp_path)
+    assert check_directory(tmp_path, swapped) == []
+    launch = tmp_path / "op_api/blend.cpp"
+    launch.write_text(launch.read_text().replace("OP_INPUT(right, left)", "OP_INPUT(left, right)"))
+    (problem,) = check_directory(tmp_path, swapped)
+    assert "out of place" in problem.message
+
+
 @pytest.mark.parametrize(
     ("path", "pattern", "replacement", "message"),
     [

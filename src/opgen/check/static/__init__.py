@@ -1,5 +1,6 @@
 """Checks on an operator's text, for faults that neither a CPU compiler nor the simulator can see."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from opgen.check.static.agreement import check_agreement
@@ -18,10 +19,10 @@ from opgen.errors import InputError, Position, Problem
 __all__ = ["check_directory", "slow_loops"]
 
 
-def check_directory(directory: Path) -> list[Problem]:
+def check_directory(directory: Path, api_names: Mapping[str, str] | None = None) -> list[Problem]:
     """What would break the operator in a CANN build, in file order. It needs no compiler."""
     try:
-        return _in_file_order(_problems(Directory(directory)))
+        return _in_file_order(_problems(Directory(directory, api_names)))
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
 

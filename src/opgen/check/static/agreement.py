@@ -1,7 +1,7 @@
 """The definition is the reference: every other file must name the same operator, ports and attrs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from opgen.check.static.declarations import Attr, Declaration, Port, differ, read_prototypes
 from opgen.check.static.entries import check_entries
@@ -106,10 +106,12 @@ def _check_registrations(directory: Directory, definition: Declaration) -> Itera
     for source in directory.api_files:
         for call in source.calls(launch):
             if call.argument(0) == definition.op_type:
-                yield from _check_launch(source, call, definition)
+                yield from _check_launch(source, call, definition, directory.api_names)
 
 
-def _check_launch(source: Source, launch: Call, definition: Declaration) -> Iterator[Problem]:
+def _check_launch(
+    source: Source, launch: Call, definition: Declaration, api_names: Mapping[str, str]
+) -> Iterator[Problem]:
     lists: dict[str, Sequence[Port | Attr]] = {
         "OP_INPUT": definition.inputs,
         "OP_OUTPUT": definition.outputs,
@@ -120,7 +122,8 @@ def _check_launch(source: Source, launch: Call, definition: Declaration) -> Iter
         # Hand-written launches leave out optional arguments at the end.
         if not source.is_generated and all(item.optional for item in items[len(given) :]):
             items = items[: len(given)]
-        yield from check_order(source, launch.start, macro, given, [item.name for item in items])
+        expected = [api_names.get(item.name, item.name) for item in items]
+        yield from check_order(source, launch.start, macro, given, expected)
 
 
 def _check_attr_reads(source: Source, definition: Declaration) -> Iterator[Problem]:

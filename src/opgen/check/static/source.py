@@ -1,7 +1,7 @@
 """C++ and CMake files as text that can be searched without matching comments or strings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -131,10 +131,11 @@ def _without_directives(text: str) -> str:
 
 
 class Directory:
-    """An operator's directory; each file is read once."""
+    """An operator's directory; each file is read once. `api_names` has the ports and attrs that its API renames."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, api_names: Mapping[str, str] | None = None) -> None:
         self.path = path
+        self.api_names = api_names or {}
         self._sources: dict[Path, Source] = {}
 
     def files(self, *patterns: str) -> list[Source]:
