@@ -113,6 +113,7 @@ def test_empty_and_0d_tensors_have_a_cost(shape):
         ("explain softsign --shape y=4", "'y', which is not an input"),
         ("explain hard_shrink --attr lambda=1", "did you mean 'lambd'?"),
         ("explain swi_glu --shape 4,7", "refuses the call"),
+        ("explain swi_glu --dtype fp32 --shape 4,7", "it was given x: float32 [4, 7]"),
         ("bench", "there are no specs"),
         ("bench softsign --soc ascend910b --dtype int8", "softsign does not support int8"),
         ("bench softsign --soc ascend910b --shape 65536,65536", "too much to simulate"),

@@ -15,7 +15,7 @@ from opgen.tree.writer import LooseFile
 
 if TYPE_CHECKING:
     from opgen.check.cost.measurement import Measurement
-    from opgen.sim.types import Array, Attrs, Definition
+    from opgen.sim.types import Definition
 
 
 def run(
@@ -37,7 +37,7 @@ def run(
     from opgen.api.attr_values import read_attrs
     from opgen.api.tensors import npy_bytes, read_inputs
     from opgen.check.cost.measurement import measure
-    from opgen.sim import Refused, open_operator
+    from opgen.sim import open_operator
 
     project = find_project(Path(folder))
     chip, main = as_soc(soc), None if dtype is None else as_dtype(dtype)
@@ -54,20 +54,12 @@ def run(
         _check_names(operator.definition, values)
         attrs = read_attrs(operator.definition, values)
         inputs = read_inputs(operator.definition, spec, values, main, project.folder)
-        try:
-            result = measure(operator, inputs, attrs, found.operator)
-        except Refused as refusal:
-            raise Refused(refusal.stage, str(refusal), f"it was given {_described(inputs, attrs)}") from None
+        result = measure(operator, inputs, attrs, found.operator)
     if destination:
         replace_files(
             [LooseFile(destination / f"{name}.npy", npy_bytes(data)) for name, data in result.outputs.items()]
         )
     return result
-
-
-def _described(inputs: Mapping[str, "Array"], attrs: "Attrs") -> str:
-    tensors = [f"{name}: {array.dtype} {list(array.shape)}" for name, array in inputs.items()]
-    return ", ".join([*tensors, *(f"{name}={value!r}" for name, value in attrs.items())])
 
 
 def _check_names(definition: "Definition", values: Mapping[str, object]) -> None:

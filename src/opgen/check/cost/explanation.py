@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from opgen.check.cases import input_dtypes
 from opgen.check.cost.buffer_map import Region, map_buffers
 from opgen.check.cost.listing import Section, list_instructions
-from opgen.check.cost.measurement import Cost, measure
+from opgen.check.cost.measurement import Cost, measure, showing_refused
 from opgen.check.cost.tiling_data import ReadTiling, read_tiling
 from opgen.check.cost.workload import MOST_BYTES, Workload
 from opgen.chips import Soc
@@ -45,7 +45,8 @@ class Explainer:
         return replace(self._explain(soc, main, inputs, None, None), not_run=reason)
 
     def run(self, simulated: SimulatedOperator, main: DType, workload: Workload) -> Explanation:
-        tiling = read_tiling(simulated.tile(workload.inputs, workload.attrs), self._model, self._tiling_header)
+        with showing_refused(workload.inputs, workload.attrs):
+            tiling = read_tiling(simulated.tile(workload.inputs, workload.attrs), self._model, self._tiling_header)
         cost = None
         if workload.fits_simulator:
             cost = measure(simulated, workload.arrays(), workload.attrs, self._model.operator).cost

@@ -1,11 +1,12 @@
 """One simulated call with its counts and its modelled time."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from opgen.check.cost.model import Estimate, TensorBytes, estimate
 from opgen.formula.operator import Operator
-from opgen.sim import Attrs, Run, SimulatedOperator
+from opgen.sim import Attrs, Refused, Run, SimulatedOperator, TensorInfo
 from opgen.sim.types import Array
 
 _MOST_TRACED_COPIES = 200_000
@@ -44,11 +45,23 @@ class Measurement(Run):
         return Cost(self.tiling.cores, self.counters, total_cycles, self.tensors, self.estimate)
 
 
+@contextmanager
+def showing_refused(inputs: Mapping[str, Array | TensorInfo], attrs: Attrs) -> Iterator[None]:
+    """An operator logs only the rule that a call broke. This adds the call, parts of which may be defaults."""
+    try:
+        yield
+    except Refused as refusal:
+        given = [f"{name}: {tensor.dtype} {list(tensor.shape)}" for name, tensor in inputs.items()]
+        given += [f"{name}={value!r}" for name, value in attrs.items()]
+        raise Refused(refusal.stage, str(refusal), f"it was given {', '.join(given)}") from None
+
+
 def measure(
     simulated: SimulatedOperator, inputs: Mapping[str, Array], attrs: Attrs, operator: Operator | None
 ) -> Measurement:
     """`operator` is None for a hand-written directory, which may copy so often that it is first run untraced."""
-    run = simulated.run(inputs, attrs, trace=operator is not None)
+    with showing_refused(inputs, attrs):
+        run = simulated.run(inputs, attrs, trace=operator is not None)
     if operator is None and run.counters["copies"] <= _MOST_TRACED_COPIES:
         del run  # Its outputs may be large.
         run = simulated.run(inputs, attrs, trace=True)
