@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from opgen.check.aclnn_calls import Trial, first_problem, plan_trials
-from opgen.check.report import Finding, Status
+from opgen.check.report import Finding, Status, counted
 from opgen.check.unit_tests import report_tests
 from opgen.chips import Soc
 from opgen.dtypes import DType
@@ -81,7 +81,7 @@ def _check_calls(
         for trial, outcome in zip(trials, outcomes, strict=True)
         if (problem := first_problem(operator, api, simulated, trial, outcome))
     ]
-    yield from failures[:_MOST_FAILURES] or [Finding("aclnn", Status.PASSED, f"{len(trials)} calls", soc)]
+    yield from failures[:_MOST_FAILURES] or [Finding("aclnn", Status.PASSED, counted(len(trials), "call"), soc)]
 
 
 def _first_to_fault(runtime: SimulatedApi, trials: list[Trial]) -> str:

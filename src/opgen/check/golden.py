@@ -12,7 +12,7 @@ import numpy as np
 
 from opgen.check import shapes
 from opgen.check.compare import first_mismatch
-from opgen.check.report import Finding, Status
+from opgen.check.report import Finding, Status, counted
 from opgen.check.values import random_tensor
 from opgen.chips import Soc
 from opgen.emit import unit_tests as emitted
@@ -41,7 +41,7 @@ def check_golden(operator: Operator, directory: Path, soc: Soc) -> Finding:
                     return Finding(_CHECK, Status.FAILED, problem, soc, case=case)
     except (Exception, SystemExit) as error:  # Both files are the user's to edit, so anything may be wrong with them.
         return Finding(_CHECK, Status.FAILED, f"{type(error).__name__}: {error}", soc, case=case)
-    return Finding(_CHECK, Status.PASSED, f"{count} system tests", soc)
+    return Finding(_CHECK, Status.PASSED, counted(count, "system test"), soc)
 
 
 def load_golden(script: Path, name: str) -> GoldenFunction:

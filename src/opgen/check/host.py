@@ -8,7 +8,7 @@ from math import prod
 from opgen.check import shapes
 from opgen.check.cases import input_infos, signature_label
 from opgen.check.probe import FlatTiling, Probe
-from opgen.check.report import Finding, Status
+from opgen.check.report import Finding, Status, counted
 from opgen.check.shapes import Attrs, Shape
 from opgen.dtypes import DType
 from opgen.emit import samples
@@ -44,7 +44,7 @@ def run_trials(probe: Probe, check: str, trials: Iterable[Trial]) -> Iterator[Fi
         if problem:
             yield replace(passed, status=Status.FAILED, detail=problem, case=label)
     if not any(problems):
-        yield replace(passed, detail=f"{len(problems)} cases")
+        yield replace(passed, detail=counted(len(problems), "case"))
 
 
 def _inference_trials(probe: Probe) -> Iterator[Trial]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from opgen.check.cases import Case, make_inputs, period, port_dtypes, signature_label
 from opgen.check.compare import first_mismatch
 from opgen.check.probe import Probe
-from opgen.check.report import Finding, Status
+from opgen.check.report import Finding, Status, counted
 from opgen.sim import Refused, SimulatorFault
 
 # One fault usually fails most cases, and the first few say all that there is to say.
@@ -46,4 +46,5 @@ def check_kernel(probe: Probe, cases: Iterable[Case]) -> Iterator[Finding]:
         return
     if not failures:
         declared = probe.simulated.tiling_keys(port_dtypes(probe.operator.spec, probe.signature))
-        yield finding(Status.PASSED, f"{count} cases, {len(keys)} of {max(len(declared), len(keys))} tiling keys")
+        all_keys = counted(max(len(declared), len(keys)), "tiling key")
+        yield finding(Status.PASSED, f"{counted(count, 'case')}, {len(keys)} of {all_keys}")

@@ -7,6 +7,10 @@ from enum import StrEnum
 from opgen.chips import Soc
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" + ("" if count == 1 else "s")
+
+
 class Status(StrEnum):
     PASSED = "passed"
     FAILED = "failed"

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from opgen.check.golden import check_golden
-from opgen.check.report import Finding, Status
+from opgen.check.report import Finding, Status, counted
 from opgen.chips import Soc
 from opgen.emit import unit_tests as emitted
 from opgen.emit.layout import Layout
@@ -48,7 +48,7 @@ def report_tests(check: str, soc: Soc, sources: Sequence[Path], run: Callable[[]
         return [Finding(check, Status.FAILED, str(error), soc)]
     failures = islice(results.failures.items(), _MOST_FAILURES)
     findings = [Finding(check, Status.FAILED, text, soc, case=name) for name, text in failures]
-    return findings or [Finding(check, Status.PASSED, f"{results.count} tests", soc)]
+    return findings or [Finding(check, Status.PASSED, counted(results.count, "test"), soc)]
 
 
 def _sources(folder: Path, soc: Soc, *patterns: str) -> list[Path]:
