@@ -109,6 +109,17 @@ BAD_CALLS = {
         "depth is 1",
     ),
     "65 buffers": ("TBuf<> many[62]; for (auto& one : many) t.pipe.InitBuffer(one, 32);", "queue-limit", "64"),
+    "more buffers than a pool has": (
+        "TBufPool<TPosition::VECCALC> pool; t.pipe.InitBufPool(pool, 512); "
+        "TBuf<> five[5]; for (auto& one : five) pool.InitBuffer(one, 32);",
+        "queue-limit",
+        "at most 4",
+    ),
+    "an atomic sum over a plain store": (
+        f"{ALL} DataCopy(w, b, N); SetAtomicAdd<float>(); DataCopy(w, b, N);",
+        "unordered",
+        "PipeBarrier<PIPE_MTE3>",
+    ),
     "an empty buffer": ("TBuf<> none; t.pipe.InitBuffer(none, 0);", "buffer-size", "above 0"),
     "more than UB": ("TBuf<> big; t.pipe.InitBuffer(big, 251000);", "ub-overflow", "254080"),
     "a second TPipe": ("TPipe other;", "pipe", "another TPipe"),
@@ -126,6 +137,17 @@ BF16 = "auto h = s.ReinterpretCast<bfloat16_t>();"
 BAD_ON_910B = {
     "read after write": ("Abs(s, a, N); Add(b, s, s, N);", "unordered", "PipeBarrier<PIPE_V>"),
     "write after read": ("Abs(s, a, N); Abs(a, b, N);", "unordered", "reading on pipe V"),
+    "write in place after read": ("Abs(s, a, N); Abs(a, a, N);", "unordered", "reading on pipe V"),
+    "an event id that a queue holds": (
+        f"t.in.FreeTensor(a); {flag('Set', 'V_MTE2', '0')} {flag('Wait', 'V_MTE2', '0')} a = t.Load(x);",
+        "event",
+        "still set",
+    ),
+    "a DeQue with other positions": (
+        "t.out.EnQue(b); b = t.out.DeQue<TPosition::VECCALC, TPosition::VECOUT, float>();",
+        "queue",
+        "positions differ",
+    ),
     "write after write": ("Abs(s, a, N); Abs(s, b, N);", "unordered", "writing on pipe V"),
     "a compare of 100 floats": ("Compares(bits, a, 0.0f, CMPMODE::LT, 100);", "alignment", "round the count up"),
     "an ordering compare of int32": (f"{INTS} Compares(bits, i, 0, CMPMODE::LT, N);", "unsupported", "EQ"),
@@ -201,7 +223,19 @@ BAD_KERNELS = {
     "scalar stores to one cache line": ("y.SetValue(GetBlockIdx(), 1);", 2, "cache-line", "y"),
     "accumulating into nothing": ("Tile t; SetAtomicAdd<float>(); t.Double(y, x);", 1, "uninitialised", "y"),
     "atomic stores left on": ("Tile t; t.Double(y, x); SetAtomicAdd<float>();", 1, "atomic", ""),
-    "an event id that a queue holds": (f"Tile t; t.Double(y, x); {flag('Set', 'V_MTE2', '0')}", 1, "event", ""),
+    "a store beside an earlier core's scalar store": (
+        "Tile t; if (GetBlockIdx() == 0) y.SetValue(0, 1); else t.Double(y[1], x, N - 1);",
+        2,
+        "cache-line",
+        "y",
+    ),
+    "a store to what an earlier core reads": (
+        f"{SHARE} t.Double(w[at], x[at], 128); SyncAll(); t.Double(y[at], w, 128); "
+        f"if (at) {{ {ALL} t.Double(w, x, 128); }}",
+        2,
+        "unordered",
+        "w",
+    ),
     "a tensor after Reset": (
         "Tile t; auto s = t.spare.Get<float>(); t.pipe.Reset(); Abs(s, s, 8);",
         1,
@@ -239,9 +273,31 @@ CORRECT_KERNELS = {
     "a pool": (
         "TPipe p; TBufPool<TPosition::VECCALC> pool; TBuf<> s; p.InitBufPool(pool, 512); "
         "for (int at = 0; at < N; at += 128) { pool.InitBuffer(s, 512); DataCopy(s.Get<float>(), x[at], 128); "
-        f"{event('MTE2_MTE3')} DataCopy(y[at], s.Get<float>(), 128); pool.Reset(); }}",
+        f"{event('MTE2_MTE3')} DataCopy(y[at], s.Get<float>(), 128); {ALL} pool.Reset(); }}",
         1,
         1,
+    ),
+    "pools that share memory and take turns": (
+        "TPipe p; TBufPool<TPosition::VECCALC> one, two; TBuf<> whole, part; p.InitBufPool(one, 1024); "
+        "p.InitBufPool(two, 32, one); one.InitBuffer(whole, 1024); one.Reset(); two.InitBuffer(part, 512); "
+        f"two.Reset(); DataCopy(whole.Get<float>(), x, N); {ALL} DataCopy(y, whole.Get<float>(), N);",
+        1,
+        1,
+    ),
+    "a queue of depth 0 gives back the tensor that is named": (
+        "TPipe p; TQueBind<TPosition::VECIN, TPosition::VECOUT, 0> q; p.InitBuffer(q, 2, 512); "
+        "LocalTensor<float> a[2]; "
+        "for (int i : {0, 1}) { q.AllocTensor(a[i]); DataCopy(a[i], x[128 * i], 128); q.EnQue(a[i]); } "
+        "for (int i : {1, 0}) { q.DeQue(a[i]); DataCopy(y[128 * i], a[i], 128); q.FreeTensor(a[i]); }",
+        1,
+        1,
+    ),
+    "a TPipe turns atomic stores off": ("SetAtomicAdd<float>(); Tile t; t.Double(y, x);", 1, 2),
+    "Reset turns atomic stores off, and frees the event ids": (
+        "Tile t; t.Double(y, x); SetAtomicAdd<float>(); "
+        "for (int i = 0; i < 9; ++i) { t.pipe.AllocEventID<HardEvent::V_S>(); t.pipe.Reset(); }",
+        1,
+        2,
     ),
     "static tensors": (
         f"LocalTensor<float> a(TPosition::VECIN, 64, N); DataCopy(a, x, N); {ALL} DataCopy(y, a, N);",
@@ -288,6 +344,17 @@ ALL_OF_UB = {
         "TBuf<> big; t.pipe.InitBuffer(big, 189 * 1024); Sigmoid(s, a, N);": "ub-overflow",
     }.items()
 }
+RESET = A2.add(
+    "TPipe p; TBuf<> s; p.InitBuffer(s, 1024); DataCopy(s.Get<float>(), x, N); p.Reset(); "
+    "p.InitBuffer(s, 1024); Duplicate(s.Get<float>(), 0.0f, N);"
+)
+FROM_VECCALC = (
+    "TPipe p; TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> q; p.InitBuffer(q, 1, 1024); "
+    "auto a = q.AllocTensor<float>(); Duplicate(a, 1.0f, N); q.EnQue<TPosition::VECCALC, TPosition::VECOUT>(a); "
+    "a = q.DeQue<TPosition::VECCALC, TPosition::VECOUT, float>(); DataCopy(y, a, N); q.FreeTensor(a);"
+)
+for launches in CHIPS.values():
+    launches.add(FROM_VECCALC)
 MAXIMUM = A2.add(within_tile("ReduceMax(s, a, s[64], N); Muls(b, b, s.GetValue(0) / 255, N);"))
 
 on_both_chips = pytest.mark.parametrize("soc", CHIPS, ids=str)
@@ -351,6 +418,14 @@ def test_a_maximum_on_ascend910b_is_complete_when_the_call_returns():
     assert A2.run(MAXIMUM).y == DOUBLED
 
 
+def test_a_reset_on_ascend910b_is_no_barrier():
+    assert A2.run(RESET).kind == "unordered"
+
+
+def test_only_ascend950_takes_veccalc_for_the_vector_pipe():
+    assert (A2.run(FROM_VECCALC).kind, A5.run(FROM_VECCALC).kind) == ("unordered", "")
+
+
 def test_a_fault_names_its_core():
     assert A2.run(BAD_KERNELS["cores that overlap"][0], cores=2).core == 1
 
@@ -361,6 +436,7 @@ def test_auto_sync_waives_only_vector_barriers_and_scalar_events():
     assert waived == {
         "read after write",
         "write after read",
+        "write in place after read",
         "write after write",
         "indices over a vector result",
         "a scalar read of a vector result",

@@ -116,6 +116,14 @@ def cast(to: str, source: str, layout: str, saturation: str, rounding: str) -> s
         RegTensor<{to}> p; RegTensor<{source}> q; Cast<{to}, {source}, trait>(p, q, all); }}"""
 
 
+def test_blocks_of_64_bit_lanes_do_not_compile():
+    broken = Snippets("ascend950")
+    broken.vector(
+        SETUP + "RegTensor<int64_t> w; LoadAlign<int64_t, DataCopyMode::DATA_BLOCK_COPY>(w, (int64_t*)a, 1, all);"
+    )
+    assert "for this dtype" in broken.compile_errors()
+
+
 def test_what_the_chip_lacks_does_not_compile():
     refused = {
         cast("float", "float", "UNKNOWN", "SAT", "CAST_RINT"): "no register Cast between",
@@ -123,6 +131,7 @@ def test_what_the_chip_lacks_does_not_compile():
         cast("bfloat16_t", "float", "ZERO", "NO_SAT", "CAST_NONE"): "trait's RoundMode",
         cast("half", "float", "ZERO", "UNKNOWN", "CAST_RINT"): "needs SatMode",
         "RegTensor<bfloat16_t> h; Muls(h, h, 2.0f, all);": "for this dtype",
+        "PairReduceElem(index, index, all);": "summed in pairs",
         "Adds(r, r, 1.0, all);": "scalar of this type",
         "Mul<float, MaskMergeMode::MERGING>(r, r, r, all);": "only zeroes",
         "LoadAlign(r, (half*)a);": "not the element type",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sync.h"
+#include "system.h"
 
 namespace opgen_sim {
 
@@ -12,6 +13,24 @@ constexpr Event FilledEvent(AscendC::TPosition src, AscendC::TPosition dst)
     }
     // A queue from UB to UB, VECCALC included, connects the two copy pipes and leaves the vector pipe out.
     return {dst == AscendC::TPosition::GM ? Pipe::V : Pipe::MTE2, Pipe::MTE3};
+}
+
+constexpr Pipe PipeAtPosition(AscendC::TPosition position, AscendC::TPosition other)
+{
+    using AscendC::TPosition;
+    if (position == TPosition::GM) {
+        return other == TPosition::VECIN ? Pipe::MTE2 : Pipe::MTE3;
+    }
+    if (position == TPosition::VECCALC || other == TPosition::GM) {
+        return Pipe::V;
+    }
+    return position == TPosition::VECIN ? Pipe::MTE2 : Pipe::MTE3;
+}
+
+// For an EnQue or DeQue that names its positions. Only 3510 tells those within UB apart.
+constexpr Event NamedEvent(AscendC::TPosition from, AscendC::TPosition to)
+{
+    return __NPU_ARCH__ == 3510 ? Event{PipeAtPosition(from, to), PipeAtPosition(to, from)} : FilledEvent(from, to);
 }
 
 constexpr QueueKind KindOfQueue(AscendC::TPosition src, AscendC::TPosition dst, int depth)
@@ -41,23 +60,31 @@ public:
         static_assert(depth == 0, "AllocTensor(tensor) is for queues of depth 0");
         tensor = LocalTensor<T>(opgen_sim::AllocSlot(queue_, site));
     }
-    template <typename T> bool EnQue(const LocalTensor<T>& tensor, OPGEN_SITE) { return EnQue<src, dst>(tensor, site); }
+    template <typename T> bool EnQue(const LocalTensor<T>& tensor, OPGEN_SITE)
+    {
+        opgen_sim::EnqueueSlot(queue_, tensor.Owner(), FILLED, site);
+        return true;
+    }
     template <TPosition from, TPosition to, typename T> bool EnQue(const LocalTensor<T>& tensor, OPGEN_SITE)
     {
-        opgen_sim::EnqueueSlot(queue_, tensor.Owner(), opgen_sim::FilledEvent(from, to), site);
+        opgen_sim::EnqueueSlot(queue_, tensor.Owner(), opgen_sim::NamedEvent(from, to), site);
         return true;
     }
     template <typename T> LocalTensor<T> DeQue(OPGEN_SITE)
     {
         static_assert(depth != 0, "a queue of depth 0 takes the tensor as an argument: DeQue(tensor)");
-        return LocalTensor<T>(opgen_sim::DequeueSlot(queue_, site));
+        return LocalTensor<T>(opgen_sim::DequeueSlot(queue_, nullptr, FILLED, site));
     }
     template <typename T> void DeQue(LocalTensor<T>& tensor, OPGEN_SITE)
     {
         static_assert(depth == 0, "DeQue(tensor) is for queues of depth 0");
-        tensor = LocalTensor<T>(opgen_sim::DequeueSlot(queue_, site));
+        opgen_sim::DequeueSlot(queue_, tensor.Owner(), FILLED, site);
     }
-    template <TPosition from, TPosition to, typename T> LocalTensor<T> DeQue(OPGEN_SITE) { return DeQue<T>(site); }
+    template <TPosition from, TPosition to, typename T> LocalTensor<T> DeQue(OPGEN_SITE)
+    {
+        static_assert(depth != 0, "a queue of depth 0 takes the tensor as an argument: DeQue(tensor)");
+        return LocalTensor<T>(opgen_sim::DequeueSlot(queue_, nullptr, opgen_sim::NamedEvent(from, to), site));
+    }
     template <typename T> void FreeTensor(LocalTensor<T>& tensor, OPGEN_SITE)
     {
         opgen_sim::FreeSlot(queue_, tensor.Owner(), site);
@@ -71,6 +98,7 @@ public:
 
 private:
     friend class opgen_sim::Allocator;
+    static constexpr opgen_sim::Event FILLED = opgen_sim::FilledEvent(src, dst);
     opgen_sim::Handle queue_ = 0;
 };
 
@@ -80,14 +108,12 @@ class TQue : public TQueBind<pos == TPosition::VECIN ? TPosition::GM : pos,
 
 template <TPosition pos = TPosition::LCM> class TBuf {
 public:
-    template <typename T> LocalTensor<T> Get(OPGEN_SITE)
-    {
-        return LocalTensor<T>(opgen_sim::PartOfBuffer(extent_, 0, extent_.end - extent_.begin, site));
-    }
+    template <typename T> LocalTensor<T> Get(OPGEN_SITE) { return LocalTensor<T>(opgen_sim::OpenBuffer(buffer_, site)); }
     template <typename T> LocalTensor<T> Get(uint32_t count, OPGEN_SITE) { return GetWithOffset<T>(count, 0, site); }
     template <typename T> LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byteOffset, OPGEN_SITE)
     {
-        return LocalTensor<T>(opgen_sim::PartOfBuffer(extent_, byteOffset, count * sizeof(T), site), extent_.begin);
+        const opgen_sim::Extent whole = opgen_sim::OpenBuffer(buffer_, site);
+        return LocalTensor<T>(opgen_sim::PartOfBuffer(whole, byteOffset, count * sizeof(T)), whole.begin);
     }
 
     // A TBuf accepts a queue's calls, and orders nothing.
@@ -98,7 +124,7 @@ public:
 
 private:
     friend class opgen_sim::Allocator;
-    opgen_sim::Extent extent_ = {};
+    opgen_sim::Handle buffer_ = 0;
 };
 
 } // namespace AscendC
@@ -116,17 +142,17 @@ public:
     }
     template <AscendC::TPosition pos> bool InitBuffer(AscendC::TBuf<pos>& buffer, int64_t bytes, OPGEN_SITE)
     {
-        buffer.extent_ = NewBuffer(pool_, bytes, site);
+        buffer.buffer_ = NewBuffer(pool_, bytes, site);
         return true;
     }
-    bool InitBufPool(Allocator& pool, int64_t bytes, OPGEN_SITE)
+    template <typename Pool> bool InitBufPool(Pool& pool, int64_t bytes, OPGEN_SITE)
     {
-        pool.pool_ = NewPool(pool_, bytes, 0, site);
+        pool.pool_ = NewPool(pool_, bytes, Pool::MOST_BUFFERS, 0, site);
         return true;
     }
-    bool InitBufPool(Allocator& pool, int64_t bytes, Allocator& sharedWith, OPGEN_SITE)
+    template <typename Pool> bool InitBufPool(Pool& pool, int64_t bytes, Allocator& sharedWith, OPGEN_SITE)
     {
-        pool.pool_ = NewPool(pool_, bytes, sharedWith.pool_, site);
+        pool.pool_ = NewPool(pool_, bytes, Pool::MOST_BUFFERS, sharedWith.pool_, site);
         return true;
     }
 
@@ -140,18 +166,28 @@ namespace AscendC {
 
 template <TPosition pos, uint32_t bufIDSize = 4> class TBufPool : public opgen_sim::Allocator {
 public:
+    static constexpr int MOST_BUFFERS = bufIDSize;
+
     void Reset(OPGEN_SITE) { opgen_sim::ResetPool(pool_, site); }
 };
 
 class TPipe : public opgen_sim::Allocator {
 public:
-    TPipe(OPGEN_SITE) { opgen_sim::OpenPipe(this, site); }
+    TPipe(OPGEN_SITE)
+    {
+        Init(site);
+        InitSocState();
+    }
     TPipe(const TPipe&) = delete;
     TPipe& operator=(const TPipe&) = delete;
     ~TPipe() { Destroy(); }
 
     void Init(OPGEN_SITE) { opgen_sim::OpenPipe(this, site); }
-    void Reset(OPGEN_SITE) { opgen_sim::ResetPipe(site); }
+    void Reset(OPGEN_SITE)
+    {
+        opgen_sim::ResetPipe(site);
+        InitSocState();
+    }
     void Destroy() { opgen_sim::ClosePipe(this); }
 
     TEventID FetchEventID(HardEvent event, OPGEN_SITE) { return FreeEventId(opgen_sim::EventOf(event), false, site); }

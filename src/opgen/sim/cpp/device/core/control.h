@@ -36,10 +36,11 @@ void ResetPipe(Site site);
 void ClosePipe(void* pipe);
 void* CurrentPipe();
 
-Handle NewPool(Handle parent, int64_t bytes, Handle sharedWith, Site site);
+Handle NewPool(Handle parent, int64_t bytes, int mostBuffers, Handle sharedWith, Site site);
 void ResetPool(Handle pool, Site site);
-Extent NewBuffer(Handle pool, int64_t bytes, Site site);
-Extent PartOfBuffer(Extent buffer, uint64_t offset, uint64_t bytes, Site site);
+Handle NewBuffer(Handle pool, int64_t bytes, Site site);
+Extent OpenBuffer(Handle buffer, Site site);
+Extent PartOfBuffer(Extent buffer, uint64_t offset, uint64_t bytes);
 // A tensor at a fixed address, outside the TPipe's care.
 Extent StaticBuffer(uint64_t offset, uint64_t bytes, Site site);
 
@@ -57,7 +58,8 @@ struct QueueState {
 Handle NewQueue(Handle pool, const QueueKind& kind, int64_t slots, int64_t bytes, Site site);
 Extent AllocSlot(Handle queue, Site site);
 void EnqueueSlot(Handle queue, const void* slot, Event filled, Site site);
-Extent DequeueSlot(Handle queue, Site site);
+// A queue of depth 0 keeps no order, and is told the `slot`; the others pass null.
+Extent DequeueSlot(Handle queue, const void* slot, Event filled, Site site);
 void FreeSlot(Handle queue, const void* slot, Site site);
 void DrainFreeEvents(Handle queue, Site site);
 QueueState StateOfQueue(Handle queue, Site site);

@@ -65,15 +65,26 @@ Values RationalErf(const Values& unbounded)
     return numerator * x / denominator;
 }
 
-// exp(y ln |x|) in float, with the signs and special values of pow.
-double PowerByLogarithm(float base, float exponent)
+// exp(y ln |x|) by the chip's instructions, with the signs and special values of pow.
+Values PowerByLogarithm(const Values& x, const Values& y)
 {
-    const double exact = std::pow(double(base), double(exponent));
-    if (!std::isfinite(base) || !std::isfinite(exponent) || base == 0 || std::isnan(exact)) {
-        return exact;
-    }
-    const float product = exponent * float(std::log(std::fabs(double(base))));
-    return std::copysign(std::exp(double(product)), exact);
+    Values size(x.type, x.count);
+    Compute(Op::ABS, x.type, x.count, size.At(), x.From());
+    Compute(Op::LN, x.type, x.count, size.At(), size.From());
+    Compute(Op::MUL, x.type, x.count, size.At(), size.From(), y.From());
+    Compute(Op::EXP, x.type, x.count, size.At(), size.From());
+    const auto* nextSize = static_cast<const float*>(size.From().data);
+    return Rounded(x, y, [&nextSize](float base, float exponent) {
+        const double exact = std::pow(double(base), double(exponent));
+        const double computed = std::copysign(double(*nextSize++), exact);
+        const bool isSpecial = !std::isfinite(base) || !std::isfinite(exponent) || base == 0 || exponent == 0;
+        return isSpecial || std::isnan(exact) ? exact : computed;
+    });
+}
+
+Values ExactPower(const Values& x, const Values& y)
+{
+    return Rounded(x, y, [](float base, float exponent) { return std::pow(double(base), double(exponent)); });
 }
 
 // Integers: Power by squaring, which wraps, and Sign.
@@ -116,10 +127,7 @@ Values OfFloats(Function function, const Values& x, const Values& y, Options opt
         case Function::GELU: return CubicGelu(x, options);
         case Function::FASTER_GELU: return GeluQuotient(x, OnePlusExp(x * -1.702f), options);
         case Function::SWI_GLU: return x * (y / OnePlusExp(y * -options.beta));
-        case Function::POWER:
-            return Rounded(x, y, [&](float base, float exponent) {
-                return options.precise ? std::pow(double(base), double(exponent)) : PowerByLogarithm(base, exponent);
-            });
+        case Function::POWER: return options.precise ? ExactPower(x, y) : PowerByLogarithm(x, y);
         case Function::SIN: return Rounded(x, std::sin);
         case Function::COS: return Rounded(x, std::cos);
         case Function::TAN:
@@ -173,7 +181,7 @@ bool WorksInPlace(Function function)
 }
 
 // The least scratch on 2201, in repeats of 256 B.
-uint32_t ScratchRepeats(Function function, Type type)
+uint32_t ScratchRepeats(Function function, Type type, bool hasScalar)
 {
     const bool isHalf = type == Type::F16;
     switch (function) {
@@ -181,7 +189,8 @@ uint32_t ScratchRepeats(Function function, Type type)
         case Function::ERF:
         case Function::SIN:
         case Function::COS: return isHalf ? 8 : 3;
-        case Function::POWER: return isHalf ? 14 : 4;
+        case Function::POWER: return isHalf ? 8 : (type == Type::F32 ? 5 : 6) + hasScalar;
+        case Function::SWI_GLU: return isHalf ? 6 : 0;
         case Function::SIGN: return 3;
         case Function::SIGMOID:
         case Function::GELU:
@@ -193,6 +202,15 @@ uint32_t ScratchRepeats(Function function, Type type)
         case Function::LOG10: return 0;
         default: return isHalf ? 1 : 0;
     }
+}
+
+// On 3510 the library works in registers, but the precise Power keeps three floats for each of 32 elements or more.
+uint32_t ScratchBytes(Function function, Type type, bool hasScalar, Options options)
+{
+    if (Arch() == 2201) {
+        return ScratchRepeats(function, type, hasScalar) * REPEAT_BYTES;
+    }
+    return function == Function::POWER && options.precise ? 3 * 32 * sizeof(float) : 0;
 }
 
 } // namespace
@@ -219,12 +237,15 @@ void Evaluate(const Call& call, Function function, Argument dst, Argument a, Arg
     if (bytes > 1 << 24) {
         Fail("ub-bounds", dst.address, "%u elements are more than UB holds", count);
     }
-    UseScratch(tmp, ScratchRepeats(function, call.type) * REPEAT_BYTES, {dst, a, b});
+    const bool hasScalar = a.scalar != nullptr || b.scalar != nullptr;
+    UseScratch(tmp, ScratchBytes(function, call.type, hasScalar, options), {dst, a, b});
     const bool widen = IsFloat(call.type) && !StaysInHalf(function, options);
     const Type working = widen ? Type::F32 : call.type;
     const Values x = Values::Read(call.type, count, a).As(working);
     const Values y = binary ? Values::Read(call.type, count, b).As(working) : x;
-    (IsFloat(call.type) ? OfFloats(function, x, y, options) : OfIntegers(function, x, y)).As(call.type).Write(dst);
+    const Values result = IsFloat(call.type) ? OfFloats(function, x, y, options) : OfIntegers(function, x, y);
+    const bool tiesAway = function == Function::ERF && Arch() == 2201;
+    result.As(call.type, tiesAway ? RoundMode::CAST_ROUND : RoundMode::CAST_RINT).Write(dst);
     EndCall();
 }
 

@@ -70,7 +70,7 @@ void Duplicate(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t cou
     using opgen_sim::highlevel::Arg;
     const uint32_t dstShape = count, srcShape = 1;
     opgen_sim::highlevel::Broadcast(OPGEN_LIBRARY_CALL(opgen_sim::dtypes::DUPLICATE), Arg(dst), Arg(src), {}, 1,
-                                    &dstShape, &srcShape, false);
+                                    &dstShape, &srcShape);
 }
 #endif
 

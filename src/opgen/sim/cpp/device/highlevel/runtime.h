@@ -63,11 +63,12 @@ struct Options {
 void Evaluate(const Call& call, Function function, Argument dst, Argument a, Argument b, Argument tmp, uint32_t count,
               Options options = {});
 
-// With `padded`, each row of the source starts on a block boundary.
+// Only 2201 looks at `axis`.
 void Broadcast(const Call& call, Argument dst, Argument src, Argument tmp, uint32_t rank, const uint32_t* dstShape,
-               const uint32_t* srcShape, bool padded);
+               const uint32_t* srcShape, uint32_t axis = 0);
 
 enum class Reduction : uint8_t { SUM, MEAN, MAX, MIN };
+// On 2201 each row starts on a block boundary, and `padded` must say so. 3510 ignores it, and its rows are dense.
 void Reduce(const Call& call, Reduction reduction, bool alongRows, Argument dst, Argument src, Argument tmp,
             const uint32_t* shape, bool padded, bool reuseSource);
 

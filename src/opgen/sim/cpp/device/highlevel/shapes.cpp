@@ -24,10 +24,63 @@ uint64_t Elements(const Argument& tensor, uint64_t a, uint64_t b)
     return a * b;
 }
 
+// 2201 has code for one repeated row, for one repeated column and for one value, and trusts `axis` to tell which.
+void CheckBroadcastAxis(Type type, const Argument& src, const uint32_t* dstShape, const uint32_t* srcShape, uint32_t axis)
+{
+    if (srcShape[1 - axis] != dstShape[1 - axis]) {
+        Fail("argument", src.address, "the axis is %u, but the shapes differ along axis %u", axis, 1 - axis);
+    }
+    if (axis == 0 && srcShape[1] * SizeOf(type) % BLOCK_BYTES != 0) {
+        Fail("alignment", src.address, "a row that is repeated must be a multiple of 32 B");
+    }
+}
+
+// The least on 2201: a block of zeros for a row, and for a column some rows of whole blocks.
+uint64_t RepeatScratchBytes(Type type, uint32_t columns, uint32_t axis)
+{
+    if (axis == 0) {
+        return BLOCK_BYTES;
+    }
+    const uint64_t pitch = RowPitch(type, columns, true);
+    return BLOCK_BYTES * (BLOCK_BYTES / SizeOf(type) + (pitch == columns ? 0 : pitch));
+}
+
+// The largest power of two below `count`, which is what the first halving of a tree leaves; 0 if `count` is 1.
+uint64_t FirstFold(uint32_t count)
+{
+    uint64_t power = 1;
+    while (power < count) {
+        power *= 2;
+    }
+    return power / 2;
+}
+
+// What a reduction on 2201 overwrites if it must keep its source.
+uint64_t ReductionScratchBytes(Reduction reduction, bool alongRows, Type type, uint32_t rows, uint32_t columns)
+{
+    const uint64_t rowBytes = uint64_t(columns) * SizeOf(type);
+    if (!alongRows) {
+        return FirstFold(rows) * RowPitch(type, columns, true) * SizeOf(type);
+    }
+    if (reduction == Reduction::SUM || reduction == Reduction::MEAN) {
+        return rowBytes <= REPEAT_BYTES ? 0 : rows * FirstFold(columns) * SizeOf(type);
+    }
+    return uint64_t(rows) * (rowBytes <= BLOCK_BYTES ? 0 : rowBytes < REPEAT_BYTES ? BLOCK_BYTES : REPEAT_BYTES);
+}
+
+// On 2201 most maxima and minima of rows end with a bare BlockReduce.
+bool EndsWithBarrier(Reduction reduction, bool alongRows, Type type, uint32_t columns)
+{
+    const uint64_t rowBytes = uint64_t(columns) * SizeOf(type);
+    const bool isExtreme = reduction == Reduction::MAX || reduction == Reduction::MIN;
+    return Arch() == 3510 || !alongRows || !isExtreme || rowBytes < BLOCK_BYTES ||
+           (type == Type::F16 && rowBytes >= REPEAT_BYTES);
+}
+
 } // namespace
 
 void Broadcast(const Call& call, Argument dst, Argument src, Argument tmp, uint32_t rank, const uint32_t* dstShape,
-               const uint32_t* srcShape, bool padded)
+               const uint32_t* srcShape, uint32_t namedAxis)
 {
     BeginCall(call);
     if (rank < 1 || rank > MAX_RANK) {
@@ -40,7 +93,7 @@ void Broadcast(const Call& call, Argument dst, Argument src, Argument tmp, uint3
             Fail("argument", dst.address, "axis %u cannot go from %u to %u", axis, srcShape[axis], dstShape[axis]);
         }
         strides[axis] = srcShape[axis] == 1 ? 0 : srcCount;
-        srcCount = Elements(src, srcCount, RowPitch(call.type, srcShape[axis], padded && axis == rank - 1));
+        srcCount = Elements(src, srcCount, srcShape[axis]);
         dstCount = Elements(dst, dstCount, dstShape[axis]);
     }
     dst = FirstBytes(dst, dstCount * SizeOf(call.type));
@@ -49,7 +102,17 @@ void Broadcast(const Call& call, Argument dst, Argument src, Argument tmp, uint3
     if (dstCount == 0) {
         return;
     }
-    UseScratch(tmp, rank == 2 && strides[1] == 0 && tmp.address != nullptr ? BLOCK_BYTES : 0, {dst, src});
+    if (Arch() == 2201) {
+        // Bytes are widened to half in the scratch, broadcast there, and narrowed again.
+        const bool widens = SizeOf(call.type) == 1;
+        const Type working = widens ? Type::F16 : call.type;
+        uint64_t bytes = widens ? (RowPitch(working, srcCount, true) + RowPitch(working, dstCount, true)) * SizeOf(working) : 0;
+        if (srcCount != 1 && srcCount != dstCount) {
+            CheckBroadcastAxis(working, src, dstShape, srcShape, namedAxis);
+            bytes += RepeatScratchBytes(working, dstShape[1], namedAxis);
+        }
+        UseScratch(tmp, bytes, {dst, src});
+    }
     const Values source = Values::Read(call.type, srcCount, src);
     Values result(call.type, dstCount);
     for (uint64_t index = 0; index < dstCount; ++index) {
@@ -74,13 +137,17 @@ void Reduce(const Call& call, Reduction reduction, bool alongRows, Argument dst,
     if (Arch() == 2201 && !padded) {
         Fail("unsupported", src.address, "this chip needs srcInnerPad, with rows padded to 32 B");
     }
-    const uint64_t pitch = RowPitch(call.type, shape[1], padded);
+    const uint64_t pitch = RowPitch(call.type, shape[1], Arch() == 2201);
     const uint64_t srcCount = Elements(src, shape[0], pitch);
     const uint32_t kept = shape[alongRows ? 0 : 1], folded = shape[alongRows ? 1 : 0];
     dst = FirstBytes(dst, uint64_t(kept) * SizeOf(call.type));
     src = FirstBytes(src, srcCount * SizeOf(call.type));
     RequireApart(dst, src, "the destination and the source");
-    UseScratch(tmp, reuseSource || tmp.address == nullptr ? 0 : BLOCK_BYTES, {dst, src});
+    if (!reuseSource) {
+        const uint64_t needed = ReductionScratchBytes(reduction, alongRows, call.type, shape[0], shape[1]);
+        // 3510 has other methods, whose least scratch is not modelled.
+        UseScratch(tmp, Arch() == 2201 ? needed : std::min(needed, tmp.bytes), {dst, src});
+    }
     const Values source = Values::Read(call.type, srcCount, src);
     const Op op = reduction == Reduction::MAX ? Op::MAX : reduction == Reduction::MIN ? Op::MIN : Op::ADD;
     Values result(call.type, kept), line(call.type, folded);
@@ -96,7 +163,9 @@ void Reduce(const Call& call, Reduction reduction, bool alongRows, Argument dst,
         std::memset(ShadowOf(src.address), 0xFF, src.bytes);
     }
     (reduction == Reduction::MEAN ? result * (1.0f / float(folded)) : result).Write(dst);
-    EndCall();
+    if (EndsWithBarrier(reduction, alongRows, call.type, shape[1])) {
+        EndCall();
+    }
 }
 
 } // namespace opgen_sim::highlevel

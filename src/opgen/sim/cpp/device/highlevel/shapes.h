@@ -13,12 +13,8 @@ namespace AscendC {
         using namespace opgen_sim::dtypes; \
         using opgen_sim::highlevel::Arg; \
         static_assert((dim == 1 || dim == 2) && axis >= 0 && axis < dim, "dim is 1 or 2, and axis is below it"); \
-        if (dim == 2 && axis == 0 && srcShape[1] * sizeof(T) % opgen_sim::BLOCK_BYTES != 0 && __NPU_ARCH__ == 2201) { \
-            opgen_sim::At(#Name, site); \
-            opgen_sim::Fail("alignment", src.Address(), "a row that is repeated must be a multiple of 32 B"); \
-        } \
-        opgen_sim::highlevel::Broadcast(OPGEN_LIBRARY_CALL(ByChip(INT8S | FLOATS, NUMBERS)), Arg(dst), Arg(src), tmp, \
-                                        dim, dstShape, srcShape, false); \
+        opgen_sim::highlevel::Broadcast(OPGEN_LIBRARY_CALL(ByChip(INT8S | FLOATS, NUMBERS & ~INT64S)), Arg(dst), \
+                                        Arg(src), tmp, dim, dstShape, srcShape, axis); \
     }
 OPGEN_BROADCAST(Broadcast, Arg(tmp), const LocalTensor<uint8_t>& tmp, OPGEN_SITE)
 OPGEN_BROADCAST(Broadcast, {}, OPGEN_SITE)
@@ -28,13 +24,12 @@ OPGEN_BROADCAST(BroadCast, {}, OPGEN_SITE)
 #if __NPU_ARCH__ == 3510
 struct BroadcastTiling {
     uint32_t oriRank;
-    bool srcInnerPad;
 };
 
 template <typename T, int constRank = -1, uint32_t* constDstShape = nullptr, uint32_t* constSrcShape = nullptr>
-void GetBroadcastTilingInfo(uint32_t rank, const uint32_t*, const uint32_t*, bool srcInnerPad, BroadcastTiling& tiling)
+void GetBroadcastTilingInfo(uint32_t rank, const uint32_t*, const uint32_t*, bool, BroadcastTiling& tiling)
 {
-    tiling = {rank, srcInnerPad};
+    tiling = {rank};
 }
 
 template <typename T, int constRank = -1, uint32_t* constDstShape = nullptr, uint32_t* constSrcShape = nullptr,
@@ -44,7 +39,7 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint3
 {
     using opgen_sim::highlevel::Arg;
     opgen_sim::highlevel::Broadcast(OPGEN_LIBRARY_CALL(opgen_sim::dtypes::NUMBERS), Arg(dst), Arg(src), {},
-                                    tiling->oriRank, dstShape, srcShape, tiling->srcInnerPad);
+                                    tiling->oriRank, dstShape, srcShape);
 }
 #endif
 

@@ -137,7 +137,7 @@ void RequireApart(const Argument& a, const Argument& b, const char* which)
 
 void UseScratch(const Argument& tmp, uint64_t minimum, std::initializer_list<Argument> operands)
 {
-    if (InRegisters() || minimum == 0) {
+    if (minimum == 0) {
         return;
     }
     const Extent rest = UnallocatedUb();

@@ -50,8 +50,7 @@ void EndCall();
 // Cuts an argument down to the bytes that the call uses.
 Argument FirstBytes(Argument argument, uint64_t bytes);
 void RequireApart(const Argument& a, const Argument& b, const char* which);
-// Checks that `tmp` has `minimum` bytes and is apart from the operands, and leaves it undefined. The library for 3510
-// works in registers and ignores it.
+// Checks that `tmp` has `minimum` bytes and is apart from the operands, and leaves it undefined.
 void UseScratch(const Argument& tmp, uint64_t minimum, std::initializer_list<Argument> operands);
 
 } // namespace opgen_sim::highlevel

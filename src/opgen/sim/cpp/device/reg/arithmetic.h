@@ -44,6 +44,7 @@ void Fold(const run::Call& call, S& dst, const V& src, const MaskReg& mask)
 {
     OPGEN_REG_LANE(T, S, (FLOATS | (groupBytes == run::VECTOR_BYTES ? WIDE_INTEGERS : WIDE_INTEGERS & ~LONGS)));
     OPGEN_REG_ZEROING(mode);
+    static_assert(groupBytes >= opgen_sim::BLOCK_BYTES || IS_IN<Lane, FLOATS>, "only half and float are summed in pairs");
     using From = typename V::ActualT;
     static_assert(NAMES<U, From>, "the type argument is not the element type of the register");
     if constexpr (op == Op::ADD && SAME<From, int16_t>) {

@@ -72,14 +72,14 @@ void StoreAlign(T* dstAddr, U& src0, U& src1, AddrReg offset, MaskReg& mask, OPG
 template <typename T = DefaultType, DataCopyMode dataMode, typename U>
 void LoadAlign(U& dst, T* srcAddr, uint32_t dataBlockStride, MaskReg& mask, OPGEN_SITE)
 {
-    OPGEN_REG_LANE(T, U, Detail::ANY);
+    OPGEN_REG_LANE(T, U, Detail::UP_TO_WORDS);
     Detail::run::LoadBlocks(OPGEN_REG_CALL, sizeof(T), *dst.reg, srcAddr, 0, dataBlockStride, mask);
 }
 
 template <typename T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, typename U>
 void LoadAlign(U& dst, T*& srcAddr, uint32_t dataBlockStride, uint32_t repeatStride, MaskReg& mask, OPGEN_SITE)
 {
-    OPGEN_REG_LANE(T, U, Detail::ANY);
+    OPGEN_REG_LANE(T, U, Detail::UP_TO_WORDS);
     const int64_t offset = Detail::RepeatBytes<postMode, PostLiteral::POST_MODE_NORMAL>(repeatStride);
     Detail::run::LoadBlocks(OPGEN_REG_CALL, sizeof(T), *dst.reg, srcAddr, offset, dataBlockStride, mask);
     srcAddr += Detail::RepeatBytes<postMode, PostLiteral::POST_MODE_UPDATE>(repeatStride) / sizeof(T);
@@ -88,14 +88,14 @@ void LoadAlign(U& dst, T*& srcAddr, uint32_t dataBlockStride, uint32_t repeatStr
 template <typename T = DefaultType, DataCopyMode dataMode, typename U>
 void StoreAlign(T* dstAddr, U& src, uint32_t dataBlockStride, MaskReg& mask, OPGEN_SITE)
 {
-    OPGEN_REG_LANE(T, U, Detail::ANY);
+    OPGEN_REG_LANE(T, U, Detail::UP_TO_WORDS);
     Detail::run::StoreBlocks(OPGEN_REG_CALL, sizeof(T), dstAddr, 0, dataBlockStride, *src.reg, mask);
 }
 
 template <typename T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, typename U>
 void StoreAlign(T*& dstAddr, U& src, uint32_t dataBlockStride, uint32_t repeatStride, MaskReg& mask, OPGEN_SITE)
 {
-    OPGEN_REG_LANE(T, U, Detail::ANY);
+    OPGEN_REG_LANE(T, U, Detail::UP_TO_WORDS);
     const int64_t offset = Detail::RepeatBytes<postMode, PostLiteral::POST_MODE_NORMAL>(repeatStride);
     Detail::run::StoreBlocks(OPGEN_REG_CALL, sizeof(T), dstAddr, offset, dataBlockStride, *src.reg, mask);
     dstAddr += Detail::RepeatBytes<postMode, PostLiteral::POST_MODE_UPDATE>(repeatStride) / sizeof(T);

@@ -6,6 +6,8 @@
 namespace AscendC::Reg {
 
 namespace Detail {
+constexpr TypeSet UP_TO_WORDS = ANY & ~(LONGS | TYPES<double>);
+
 template <LoadDist dist, bool pair, typename T, typename U>
 void LoadVectors(const run::Call& call, U& dst, U* odd, T* ub, int64_t offset)
 {

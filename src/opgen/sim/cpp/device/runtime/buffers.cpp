@@ -9,7 +9,6 @@ namespace opgen_sim::rt {
 
 constexpr uint32_t LIBRARY_SCRATCH_OFFSET = 184 * 1024;
 constexpr uint32_t MESSAGE_BYTES = 64; // at the top of UB, which the library never lends out
-constexpr int MAX_BUFFERS = 64;
 
 Buffer* FindBuffer(const void* ub)
 {
@@ -86,18 +85,33 @@ static uint32_t TakeFromPool(Handle handle, int64_t bytes, const std::string& na
     return begin;
 }
 
+static void MapBlocks(const Buffer& buffer)
+{
+    Core& core = ThisCore();
+    std::fill(core.bufferOfBlock + buffer.begin / BLOCK_BYTES, core.bufferOfBlock + buffer.end / BLOCK_BYTES,
+              &buffer - core.buffers.data() + 1);
+}
+
 uint32_t AddBuffer(Handle pool, int64_t bytes, Buffer::State state, const std::string& name)
 {
     Core& core = ThisCore();
-    const auto isLive = [](const Buffer& buffer) { return buffer.state != Buffer::RELEASED; };
-    if (std::count_if(core.buffers.begin(), core.buffers.end(), isLive) == MAX_BUFFERS) {
-        FailOn("queue-limit", name, Format("a kernel has at most %d buffers", MAX_BUFFERS));
+    const auto counts = [pool](const Buffer& buffer) { return buffer.pool == pool && buffer.state != Buffer::RELEASED; };
+    const int most = core.pools[pool].mostBuffers;
+    if (std::count_if(core.buffers.begin(), core.buffers.end(), counts) >= most) {
+        FailOn("queue-limit", name, Format("%s has at most %d buffers", pool == 0 ? "a TPipe" : "this TBufPool", most));
     }
     const uint32_t begin = TakeFromPool(pool, bytes, name);
-    const uint32_t end = core.pools[pool].next;
-    core.buffers.push_back({begin, end, state, pool, name, core.current.site});
-    std::fill(core.bufferOfBlock + begin / BLOCK_BYTES, core.bufferOfBlock + end / BLOCK_BYTES, core.buffers.size());
+    core.buffers.push_back({begin, core.pools[pool].next, state, pool, name, core.current.site});
+    MapBlocks(core.buffers.back());
     return core.buffers.size() - 1;
+}
+
+void Reclaim(Buffer& buffer, Buffer::State state)
+{
+    if (buffer.pool != 0 && ThisCore().pools[buffer.pool].isLive) {
+        buffer.state = buffer.state == Buffer::RELEASED ? state : buffer.state;
+        MapBlocks(buffer);
+    }
 }
 
 void CheckLeaks(Handle pool, bool everyPool)
@@ -126,7 +140,10 @@ static void ReleaseBuffers(Handle pool)
         }
     }
     core.pools[pool].next = core.pools[pool].begin;
-    BarrierAll();
+    // 2201 waits only for the events of FreeTensor. On 3510 new queues inherit the old ones' mutexes.
+    if (Arch() == 3510) {
+        BarrierAll();
+    }
 }
 
 } // namespace opgen_sim::rt
@@ -146,20 +163,25 @@ void ResetPipe(Site site)
 {
     At("TPipe::Reset", site);
     rt::ReleaseBuffers(0);
+    rt::ReleaseEveryId();
     rt::ThisCore().scratch = {};
+    for (rt::Pool& pool : rt::ThisCore().pools) {
+        pool.isLive = false;
+    }
 }
 
 void ClosePipe(void* pipe)
 {
     if (rt::ThisCore().pipe == pipe) {
         ResetPipe(Site("", 0));
+        BarrierAll();
         rt::ThisCore().pipe = nullptr;
     }
 }
 
 void* CurrentPipe() { return rt::ThisCore().pipe; }
 
-Handle NewPool(Handle parent, int64_t bytes, Handle sharedWith, Site site)
+Handle NewPool(Handle parent, int64_t bytes, int mostBuffers, Handle sharedWith, Site site)
 {
     At("InitBufPool", site);
     std::vector<rt::Pool>& pools = rt::ThisCore().pools;
@@ -168,7 +190,8 @@ Handle NewPool(Handle parent, int64_t bytes, Handle sharedWith, Site site)
                          pools[sharedWith].end - pools[sharedWith].begin);
     }
     const uint32_t begin = sharedWith != 0 ? pools[sharedWith].begin : rt::TakeFromPool(parent, bytes, "TBufPool");
-    pools.push_back({begin, begin, begin + rt::RoundUp(bytes, BLOCK_BYTES)});
+    const uint64_t end = sharedWith != 0 ? pools[sharedWith].end : begin + rt::RoundUp(bytes, BLOCK_BYTES);
+    pools.push_back({begin, begin, end, mostBuffers});
     return pools.size() - 1;
 }
 
@@ -178,19 +201,28 @@ void ResetPool(Handle pool, Site site)
     rt::ReleaseBuffers(pool);
 }
 
-Extent NewBuffer(Handle pool, int64_t bytes, Site site)
+Handle NewBuffer(Handle pool, int64_t bytes, Site site)
 {
     At("InitBuffer", site);
     if (bytes == 0 && rt::machine.launch.lenient) {
-        return {};
+        return 0;
     }
-    const uint32_t index = rt::AddBuffer(pool, bytes, rt::Buffer::PLAIN, "TBuf of " + rt::Place(site));
-    return rt::ExtentOf(rt::ThisCore().buffers[index]);
+    return 1 + rt::AddBuffer(pool, bytes, rt::Buffer::PLAIN, "TBuf of " + rt::Place(site));
 }
 
-Extent PartOfBuffer(Extent buffer, uint64_t offset, uint64_t bytes, Site site)
+Extent OpenBuffer(Handle handle, Site site)
 {
     At("TBuf::Get", site);
+    if (handle == 0 || handle > rt::ThisCore().buffers.size()) {
+        return {};
+    }
+    rt::Buffer& buffer = rt::ThisCore().buffers[handle - 1];
+    rt::Reclaim(buffer, rt::Buffer::PLAIN);
+    return rt::ExtentOf(buffer);
+}
+
+Extent PartOfBuffer(Extent buffer, uint64_t offset, uint64_t bytes)
+{
     // A tensor of a TBuf that InitBuffer has not seen is harmless until it is used.
     if (buffer.begin == nullptr) {
         return buffer;

@@ -82,6 +82,26 @@ void AssignInterval(WrittenMap& written, uint64_t begin, const Written& value)
 
 bool RacesWithThisCore(const Written& written) { return written.core != CoreIndex() && written.epoch == machine.epoch; }
 
+const Written* FindRace(WrittenMap& intervals, uint64_t begin, uint64_t end)
+{
+    for (auto it = FirstEndingAfter(intervals, begin); it != intervals.end() && it->first < end; ++it) {
+        if (RacesWithThisCore(it->second)) {
+            return &it->second;
+        }
+    }
+    return nullptr;
+}
+
+void NoteAccess(WrittenMap& intervals, uint64_t begin, uint64_t end)
+{
+    AssignInterval(intervals, begin, {end, int(CoreIndex()), machine.epoch, true, false, false});
+}
+
+bool StoresAtomically()
+{
+    return ThisCore().registers.atomic != Atomic::NONE && PipeOf(ThisCore().current.stamp) == int(Pipe::MTE3);
+}
+
 bool RowsIntersect(const GlobalAccess& a, const GlobalAccess& b)
 {
     const auto endOf = [](const GlobalAccess& rows) { return rows.begin + (rows.rows - 1) * rows.pitch + rows.length; };
@@ -105,13 +125,13 @@ bool RowsIntersect(const GlobalAccess& a, const GlobalAccess& b)
 void OrderWithinCore(const GlobalTensorState& tensor, const GlobalAccess& access)
 {
     Core& core = ThisCore();
-    const bool atomic = access.access == Access::WRITE && core.registers.atomic != Atomic::NONE;
     const uint64_t kept = std::min<uint64_t>(core.globalAccessCount, std::size(core.globalAccesses));
     for (uint64_t i = 0; i < kept; ++i) {
         const GlobalAccess& earlier = core.globalAccesses[i];
-        // Two reads commute. So do atomic stores, and two plain stores to an output are reported as written twice.
+        // Two reads commute. So do two atomic stores, and two plain stores to an output are reported as written twice.
         const bool bothWrite = earlier.access == Access::WRITE && access.access == Access::WRITE;
-        const bool conflicts = bothWrite ? !atomic && tensor.range.role == Role::WORKSPACE : earlier.access != access.access;
+        const bool writesConflict = earlier.atomic != access.atomic || (!access.atomic && tensor.range.role == Role::WORKSPACE);
+        const bool conflicts = bothWrite ? writesConflict : earlier.access != access.access;
         if (conflicts && RowsIntersect(earlier, access) && !IsOrderedAfter(earlier.stamp)) {
             FailUnordered(earlier.stamp, earlier.access, access.access, tensor.range.name);
         }
@@ -131,6 +151,22 @@ void CheckOverwrite(GlobalTensorState& tensor, uint64_t begin, uint64_t end, boo
             FailOn(isResult ? "written-twice" : "unordered", tensor.range.name,
                    Format("it writes bytes %lu to %lu, which core %d has already written%s", std::max(begin, it->first),
                           std::min(end, earlier.end), earlier.core, isResult ? "" : ", with no SyncAll between them"));
+        }
+    }
+}
+
+// The cores run one after another, so the other side of these races has already passed.
+void CheckEarlierCores(GlobalTensorState& tensor, uint64_t begin, uint64_t end)
+{
+    if (const Written* line = FindRace(tensor.scalarLines, begin, end)) {
+        FailOn("cache-line", tensor.range.name,
+               Format("bytes %lu to %lu share a cache line with a scalar store of core %d, which writes back the whole "
+                      "line; use DataCopyPad", begin, end, line->core));
+    }
+    for (auto& [core, reads] : tensor.readBy) {
+        if (FindRace(reads, begin, end) != nullptr) {
+            FailOn("unordered", tensor.range.name,
+                   Format("it writes bytes %lu to %lu, some of which core %d reads, with no SyncAll between them", begin, end, core));
         }
     }
 }
@@ -195,7 +231,7 @@ GlobalTensorState& OpenGlobal(Access access, GmPointer at, uint64_t length, uint
                Format("it %s bytes %ld to %ld of a tensor of %lu bytes", verb, int64_t(start), int64_t(start + span), range.bytes));
     }
     if (range.role != Role::INPUT && range.role != Role::TILING) {
-        OrderWithinCore(*tensor, {at.address, length, rows, pitch, access, ThisCore().current.stamp});
+        OrderWithinCore(*tensor, {at.address, length, rows, pitch, access, ThisCore().current.stamp, StoresAtomically()});
     } else if (access == Access::WRITE) {
         FailOn("write-to-input", range.name, Format("it writes bytes %lu to %lu of an input", start, start + span));
     }
@@ -208,6 +244,10 @@ void ReadGlobal(GlobalTensorState& tensor, const uint8_t* src, uint64_t bytes, u
     memcpy(data, src, bytes);
     memset(shadow, role == Role::OUTPUT || role == Role::WORKSPACE ? UNDEFINED : 0, bytes);
     const uint64_t begin = OffsetIn(tensor, src);
+    // Hand-written kernels read whole blocks, and so a neighbour's bytes that they never use.
+    if (role != Role::INPUT && role != Role::TILING && !machine.launch.lenient && bytes > 0) {
+        NoteAccess(tensor.readBy[CoreIndex()], begin, begin + bytes);
+    }
     for (uint64_t at = begin; at < begin + bytes;) {
         const auto it = FirstEndingAfter(tensor.written, at);
         if (it == tensor.written.end() || it->first >= begin + bytes) {
@@ -227,9 +267,10 @@ void ReadGlobal(GlobalTensorState& tensor, const uint8_t* src, uint64_t bytes, u
 
 void WriteGlobal(GlobalTensorState& tensor, uint8_t* dst, uint64_t bytes, const uint8_t* data, const uint8_t* shadow)
 {
-    const bool atomic = ThisCore().registers.atomic != Atomic::NONE && PipeOf(ThisCore().current.stamp) == int(Pipe::MTE3);
+    const bool atomic = StoresAtomically();
     const uint64_t begin = OffsetIn(tensor, dst);
     CheckOverwrite(tensor, begin, begin + bytes, atomic);
+    CheckEarlierCores(tensor, begin, begin + bytes);
     if (atomic) {
         CombineAtomically(tensor, dst, bytes, data);
     } else {
@@ -257,13 +298,12 @@ void CheckCacheLine(GlobalTensorState& tensor, const uint8_t* dst)
 {
     const uint64_t line = OffsetIn(tensor, dst) / CACHE_LINE_BYTES * CACHE_LINE_BYTES;
     const uint64_t end = line + CACHE_LINE_BYTES;
-    for (auto it = FirstEndingAfter(tensor.written, line); it != tensor.written.end() && it->first < end; ++it) {
-        if (RacesWithThisCore(it->second)) {
-            FailOn("cache-line", tensor.range.name,
-                   Format("a scalar store writes back the whole cache line, bytes %lu to %lu, which core %d also writes; "
-                          "use DataCopyPad", line, end, it->second.core));
-        }
+    if (const Written* other = FindRace(tensor.written, line, end)) {
+        FailOn("cache-line", tensor.range.name,
+               Format("a scalar store writes back the whole cache line, bytes %lu to %lu, which core %d also writes; "
+                      "use DataCopyPad", line, end, other->core));
     }
+    NoteAccess(tensor.scalarLines, line, end);
 }
 
 } // namespace opgen_sim::rt

@@ -21,6 +21,8 @@ struct Written {
 struct GlobalTensorState {
     GlobalRange range;
     std::map<uint64_t, Written> written; // by first byte; disjoint
+    std::map<uint64_t, Written> scalarLines = {}; // the cache lines that scalar stores write back
+    std::map<int, std::map<uint64_t, Written>> readBy = {}; // by core
 };
 
 void MapGlobalMemory(const Launch& launch);

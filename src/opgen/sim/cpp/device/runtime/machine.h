@@ -16,6 +16,7 @@ namespace opgen_sim::rt {
 constexpr int PIPE_COUNT = 4;
 constexpr int EVENT_IDS = 8;
 constexpr int MUTEX_IDS = 28;
+constexpr int MAX_BUFFERS = 64;
 constexpr uint32_t UB_CAPACITY = 256 * 1024;
 constexpr uint32_t UB_BLOCKS = UB_CAPACITY / BLOCK_BYTES;
 constexpr uint8_t UNDEFINED = 0xFF;
@@ -40,6 +41,7 @@ struct Instruction {
 struct History {
     Stamp write = 0;
     Stamp vectorRead = 0;
+    Stamp vectorReadBefore = 0; // an instruction that works in place is itself the latest reader
     Stamp copyRead = 0;
     uint32_t perByte = 0; // for a block whose bytes differ: 1 + the index of their histories in Core::splitBlocks
 };
@@ -52,8 +54,9 @@ struct Buffer {
     Handle pool;
     std::string name;
     Site changed;       // where it entered its state
-    Event event = {};   // the pending event of EnQue or FreeTensor
-    int eventId = -1;
+    Event event = {};   // of the last EnQue or FreeTensor
+    int eventId = -1;   // on 2201, while that event is pending
+    Clock handedOver = {}; // on 3510, where a buffer has a mutex of its own instead
 };
 
 struct Queue {
@@ -69,6 +72,8 @@ struct Pool {
     uint32_t begin;
     uint32_t next;
     uint64_t end;
+    int mostBuffers = MAX_BUFFERS;
+    bool isLive = true; // until its TPipe is reset
 };
 
 // The top of UB on 2201, which some library calls overwrite.
@@ -99,6 +104,7 @@ struct GlobalAccess {
     int64_t pitch;
     Access access;
     Stamp stamp;
+    bool atomic;
 };
 
 struct CopyCounters {
@@ -195,6 +201,10 @@ const Fault* RecordFault(const char* kind, const std::string& buffer, const std:
 
 // ordering.cpp
 const char* PipeName(int pipe);
+// What is known once everything given to `pipe` so far has finished.
+Clock Drained(int pipe);
+void Await(int pipe, const Clock& clock);
+void ReleaseEveryId();
 // Whether the current instruction comes after `earlier`, counting what auto-sync would put between them.
 bool IsOrderedAfter(Stamp earlier);
 [[noreturn]] void FailUnordered(Stamp earlier, Access earlierAccess, Access access, const std::string& buffer);

@@ -22,8 +22,7 @@ static void MergeClock(Clock& into, const Clock& from)
     }
 }
 
-// What is known once everything given to `pipe` so far has finished.
-static Clock Drained(int pipe)
+Clock Drained(int pipe)
 {
     Core& core = ThisCore();
     core.vectorStepIsOpen &= pipe != int(Pipe::V);
@@ -32,7 +31,7 @@ static Clock Drained(int pipe)
     return clock;
 }
 
-static void Await(int pipe, const Clock& clock)
+void Await(int pipe, const Clock& clock)
 {
     Core& core = ThisCore();
     MergeClock(core.clocks[pipe], clock);
@@ -97,14 +96,15 @@ public:
     {
         // The reads come first: they follow the last write, so the event that a report names for them covers it too.
         if (access_ == Access::WRITE) {
-            Require(history.vectorRead, passed_.vectorRead, Access::READ);
+            const Stamp vectorRead = history.vectorRead == stamp_ ? history.vectorReadBefore : history.vectorRead;
+            Require(vectorRead, passed_.vectorRead, Access::READ);
             Require(history.copyRead, passed_.copyRead, Access::READ);
         }
         Require(history.write, passed_.write, Access::WRITE);
         if (access_ == Access::WRITE) {
-            history = {stamp_, 0, 0, 0};
-        } else if (PipeOf(stamp_) == int(Pipe::V)) {
-            history.vectorRead = stamp_;
+            history = {stamp_};
+        } else if (PipeOf(stamp_) == int(Pipe::V) && history.vectorRead != stamp_) {
+            history.vectorReadBefore = std::exchange(history.vectorRead, stamp_);
         } else if (PipeOf(stamp_) == int(Pipe::MTE3)) {
             history.copyRead = stamp_;
         }
@@ -127,7 +127,7 @@ public:
         }
         if (access_ == Access::WRITE && end - first == BLOCK_BYTES) {
             core.spareSplits.push_back(block.perByte);
-            block = {stamp_, 0, 0, 0};
+            block = {stamp_};
         }
     }
 
@@ -176,6 +176,18 @@ void RecordAccess(Access access, uint32_t offset, uint32_t bytes)
             update.ApplyToBytes(block, first, first + length);
         }
         offset += length;
+    }
+}
+
+void ReleaseEveryId()
+{
+    for (int pair = 0; pair < PIPE_COUNT * PIPE_COUNT; ++pair) {
+        for (Flag& flag : ThisCore().flags[pair / PIPE_COUNT][pair % PIPE_COUNT]) {
+            flag.reserved = false;
+        }
+    }
+    for (MutexState& mutex : ThisCore().mutexes) {
+        mutex.reserved = false;
     }
 }
 

@@ -1,4 +1,5 @@
-// Queues. As on the device, they order pipes by the same events, from the same eight ids, that a kernel can use itself.
+// Queues. On 2201 they order pipes by the same events, from the same eight ids, that a kernel can use itself. On 3510
+// each buffer has a mutex, and the event ids stay free.
 #include <algorithm>
 
 #include "buffers.h"
@@ -11,13 +12,19 @@ constexpr Site INSIDE_QUEUE("", 0);
 static void SetBufferEvent(Buffer& buffer, Event event)
 {
     buffer.event = event;
+    if (Arch() == 3510) {
+        buffer.handedOver = Drained(int(event.from));
+        return;
+    }
     buffer.eventId = FreeEventId(event, true, INSIDE_QUEUE);
     SetEvent(event, buffer.eventId, INSIDE_QUEUE);
 }
 
 void AwaitBufferEvent(Buffer& buffer)
 {
-    if (buffer.eventId >= 0) {
+    if (Arch() == 3510) {
+        Await(int(buffer.event.to), buffer.handedOver);
+    } else if (buffer.eventId >= 0) {
         WaitEvent(buffer.event, buffer.eventId, INSIDE_QUEUE);
         ReleaseEventId(buffer.event, buffer.eventId, INSIDE_QUEUE);
         buffer.eventId = -1;
@@ -33,8 +40,11 @@ static Queue& OpenQueue(const char* api, Handle handle, Site site)
         Fail("queue", nullptr, "InitBuffer has not been called for this queue");
     }
     Queue& queue = ThisCore().queues[handle - 1];
+    for (uint32_t slot = 0; slot < queue.slots; ++slot) {
+        Reclaim(SlotOf(queue, slot), Buffer::FREE);
+    }
     if (SlotOf(queue, 0).state == Buffer::RELEASED) {
-        FailOn("use-after-free", SlotOf(queue, 0).name, "the queue's TPipe or pool has been reset or destroyed");
+        FailOn("use-after-free", SlotOf(queue, 0).name, "the queue's TPipe has been reset or destroyed");
     }
     return queue;
 }
@@ -123,14 +133,22 @@ void EnqueueSlot(Handle handle, const void* address, Event filled, Site site)
     queue.waiting.push_back(slot);
 }
 
-Extent DequeueSlot(Handle handle, Site site)
+Extent DequeueSlot(Handle handle, const void* address, Event filled, Site site)
 {
     rt::Queue& queue = rt::OpenQueue("DeQue", handle, site);
     if (queue.waiting.empty()) {
         rt::FailOn("deadlock", rt::SlotOf(queue, 0).name, "the queue is empty: no EnQue came before it");
     }
-    rt::Buffer& buffer = rt::SlotOf(queue, queue.waiting.front());
-    queue.waiting.erase(queue.waiting.begin());
+    const uint32_t slot = queue.kind.depth == 0 ? rt::FindSlot(queue, address) : queue.waiting.front();
+    rt::Buffer& buffer = rt::SlotOf(queue, slot);
+    if (buffer.state != rt::Buffer::QUEUED) {
+        rt::FailOn("deadlock", buffer.name, "this tensor has had no EnQue");
+    }
+    if (Arch() == 2201 && (filled.from != buffer.event.from || filled.to != buffer.event.to)) {
+        rt::FailOn("queue", buffer.name, "its positions differ from those of the EnQue at " + rt::Place(buffer.changed));
+    }
+    queue.waiting.erase(std::find(queue.waiting.begin(), queue.waiting.end(), slot));
+    buffer.event = filled;
     rt::AwaitBufferEvent(buffer);
     rt::ChangeState(buffer, rt::Buffer::HELD);
     return rt::ExtentOf(buffer);
