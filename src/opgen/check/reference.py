@@ -11,7 +11,7 @@ from opgen.formula import operations
 from opgen.formula.graph import Node
 from opgen.formula.operator import Operator
 from opgen.formula.stable import stabilized
-from opgen.formula.types import ValueType, infer_types
+from opgen.formula.types import INTEGER_RANGES, ValueType, infer_types
 from opgen.spec.model import Port, ShapeRule, Signature
 
 Tensors = Mapping[str, Array]
@@ -80,7 +80,10 @@ class Call:
             main = self.signature.main
             return arithmetic.load(arithmetic.store(args[0], self.types[node.args[0]], main), main)
         if node.op in operations.REDUCTIONS:
-            return np.asarray(self._reduce(node.op, self.filled(args[0])), real)
+            kind = self.types[node]
+            return np.asarray(
+                self._reduce(node.op, kind, self.filled(args[0])), real if kind is ValueType.FLOAT else None
+            )
         if node.op in operations.HALVES:
             doubled = shapes.resized(self.shape, self.axis, 2 * self.shape[self.axis])
             return np.split(np.broadcast_to(args[0], doubled), 2, self.axis)[operations.HALVES.index(node.op)]
@@ -123,10 +126,11 @@ class Call:
         value = self.attrs[node.value] if node.op == "attr" else node.value
         return arithmetic.convert(np.asarray(value).reshape(()), self.types[node])
 
-    def _reduce(self, op: str, value: Array) -> Array:
+    def _reduce(self, op: str, kind: ValueType, value: Array) -> Array:
+        least, most = INTEGER_RANGES.get(kind, (-np.inf, np.inf))
         if op == "amax":
-            return np.asarray(value.max(self.axis, keepdims=True, initial=-np.inf))
+            return np.asarray(value.max(self.axis, keepdims=True, initial=least))
         if op == "amin":
-            return np.asarray(value.min(self.axis, keepdims=True, initial=np.inf))
+            return np.asarray(value.min(self.axis, keepdims=True, initial=most))
         total = value.sum(self.axis, np.float64, keepdims=True)
         return np.asarray(total / self.shape[self.axis] if op == "mean" else total)

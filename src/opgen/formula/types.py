@@ -78,6 +78,8 @@ def _node_type(node: Node, args: list[ValueType], named: Mapping[str, ValueType]
     if op in ("where", "concat", *operations.HALVES):
         arms = args[1:] if op == "where" else args
         return ValueType.BOOL if set(arms) == {ValueType.BOOL} else promote(arms)
+    if op in ("amax", "amin") and args[0] in INTEGER_RANGES and args[0] is not ValueType.INTEGER:
+        return args[0]
     if op in operations.WRAPPING | operations.ROUNDING or op in ("min", "max", "sign"):
         return promote(args)
     return ValueType.FLOAT

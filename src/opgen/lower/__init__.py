@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 from opgen.chips import Family
 from opgen.errors import InputError
-from opgen.formula import operations
-from opgen.formula.graph import Node
-from opgen.formula.operator import Operator
+from opgen.formula.operator import Operator, Pattern
 from opgen.lower import memory_backend, register_backend
 from opgen.lower.algebra import simplify
 from opgen.lower.allocate import allocate, invariants
@@ -16,7 +14,7 @@ from opgen.lower.narrowing import narrow_to_half
 from opgen.lower.plan import MAX_COMPUTE_BUFFERS, compute_buffers, temporary_count
 from opgen.lower.program import Body, Program, Stage
 from opgen.lower.selection import drop_idle_roundings
-from opgen.lower.stages import cut_stages
+from opgen.lower.stages import cut_stages, reduction_depths
 from opgen.lower.streams import Scope
 from opgen.lower.variants import Variant, find_variants
 from opgen.spec.model import Signature
@@ -39,8 +37,9 @@ class Lowered:
 def lower(operator: Operator) -> Lowered:
     spec = operator.spec
     variants, rewrites = find_variants(Builder(), operator)
+    stages = _stage_count(operator, variants)
     programs = {
-        (family, signature, number): _fitting_program(operator, signature, stores, family, rewrites)
+        (family, signature, number): _fitting_program(operator, signature, stores, family, stages, rewrites)
         for family in spec.families
         for number, variant in enumerate(variants)
         for signature, stores in variant.stores.items()
@@ -49,12 +48,12 @@ def lower(operator: Operator) -> Lowered:
 
 
 def _fitting_program(
-    operator: Operator, signature: Signature, stores: list[Value], family: Family, rewrites: list[str]
+    operator: Operator, signature: Signature, stores: list[Value], family: Family, stage_count: int, rewrites: list[str]
 ) -> Program:
     """Gives up constant tiles until the program is within `max_temps`, and fits in UB."""
     spec, limit = operator.spec, operator.spec.buffers.max_temps
     for constant_tiles in reversed(range(_CONSTANT_TILES + 1)):
-        program = _program(operator, stores, family, constant_tiles, rewrites)
+        program = _program(operator, stores, family, stage_count, constant_tiles, rewrites)
         temporaries, buffers = temporary_count(program, family), len(compute_buffers(program, family))
         if (limit is None or temporaries <= limit) and buffers <= MAX_COMPUTE_BUFFERS:
             return program
@@ -66,17 +65,16 @@ def _fitting_program(
     raise InputError(message, spec.buffers.position, "raise max_temps or simplify the formula")
 
 
-def _reduction_depth(operator: Operator) -> int:
-    depths: dict[Node, int] = {}
-    for node in operator.graph.nodes:
-        depths[node] = max((depths[arg] for arg in node.args), default=0) + (node.op in operations.REDUCTIONS)
-    return max(depths.values())
+def _stage_count(operator: Operator, variants: Sequence[Variant]) -> int:
+    """One kernel class serves every program, so all have as many stages as the longest needs."""
+    stores = (store for variant in variants for stores in variant.stores.values() for store in stores)
+    deepest = max(reduction_depths(stores).values())
+    return 1 + max(deepest, operator.pattern is Pattern.REDUCE)
 
 
 def _program(
-    operator: Operator, stores: list[Value], family: Family, constant_tiles: int, rewrites: list[str]
+    operator: Operator, stores: list[Value], family: Family, stage_count: int, constant_tiles: int, rewrites: list[str]
 ) -> Program:
-    stage_count = _reduction_depth(operator) + 1
     # Sums, and the indices that part packed halves, need 32-bit lanes.
     narrowed = narrow_to_half(stores) if operator.axis is None else None
     if narrowed:

@@ -1,5 +1,6 @@
 """Integer terms. Each carries the range that it can take, and uses a second word only if that range needs one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -12,6 +13,7 @@ Range = tuple[int, int]
 _INT32 = INTEGER_RANGES[ValueType.INT32]
 _INT64 = INTEGER_RANGES[ValueType.INT64]
 _EXACT_IN_FLOAT = (-(2**24), 2**24)
+_DIGIT = (0, 2**16 - 1)
 _WORD_ARITHMETIC = {"add": words.add, "sub": words.subtract, "mul": words.multiply}
 
 
@@ -135,6 +137,31 @@ def extreme(op: str, left: Integer, right: Integer) -> Integer:
     if left.is_narrow and right.is_narrow:
         return Integer(build(left.low, right.low), reach)
     return replace(choose(compare("lt" if op == "min" else "gt", left, right), left, right), range=reach)
+
+
+def row_extreme(op: str, term: Integer, limits: Range) -> Integer:
+    """`min` or `max` of a row. The chips reduce only floats, so a wide integer goes 16 bits at a time."""
+    if _within(limits, _EXACT_IN_FLOAT):
+        return Integer(_best_digits(op, [(term.low, limits)])[0], limits)
+    parts = [term.low] if limits == _INT32 else [term.words.high, term.words.low]
+    digits = [(words.bits_of(word, start, 16), _DIGIT) for word in parts for start in (16, 0)]
+    digits[0] = (parts[0] >> 16, INTEGER_RANGES[ValueType.INT16])
+    best = _best_digits(op, digits)
+    joined = [upper * (1 << 16) + lower for upper, lower in zip(best[::2], best[1::2], strict=True)]
+    return Integer(joined[0] if limits == _INT32 else Words(joined[1], joined[0]), limits)
+
+
+def _best_digits(op: str, digits: Sequence[tuple[Value, Range]]) -> list[Value]:
+    """Each digit is reduced among the elements that tied on those before it."""
+    found = []
+    tied = digits[0][0].builder.const(True, Kind.BOOL)
+    for digit, (least, most) in digits:
+        number, worst = to_float(digit), least if op == "max" else most
+        # A row without elements gives an infinity.
+        best = select(tied, number, worst).apply("reduce", detail=op).apply(op, worst)
+        tied &= number.compare("eq", best)
+        found.append(to_int32(best))
+    return found
 
 
 def saturated(term: Integer, limits: Range) -> Integer:

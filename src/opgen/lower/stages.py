@@ -1,10 +1,10 @@
 """Cuts a formula at its reductions. Values that cross a cut travel in carrier arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from opgen.dtypes import DType
-from opgen.lower.ir import Kind, Value, rewrite
+from opgen.lower.ir import Kind, Value, rewrite, walk
 from opgen.lower.scopes import scopes_of
 from opgen.lower.streams import Access, Role, Scope, Stream
 
@@ -27,6 +27,14 @@ class StageStores:
     rows: list[Value] = field(default_factory=list)
 
 
+def reduction_depths(roots: Iterable[Value]) -> dict[Value, int]:
+    """The longest chain of reductions that leads to each value."""
+    depths: dict[Value, int] = {}
+    for value in walk(roots):
+        depths[value] = max((depths.get(arg, 0) for arg in value.args), default=0) + (value.op == "reduce")
+    return depths
+
+
 def cut_stages(stores: Sequence[Value], count: int) -> tuple[list[Value], list[StageStores]]:
     """The stores that convert vector inputs, and `count` stages: the last writes the full-size outputs."""
     return _Cutter(stores, count).cut()
@@ -37,10 +45,7 @@ class _Cutter:
         self._stores = stores
         self._scopes = scopes_of(stores)
         self._stages = [StageStores() for _ in range(count)]
-        self._depths: dict[Value, int] = {}
-        for value in self._scopes:
-            below = max((self._depths.get(arg, 0) for arg in value.args), default=0)
-            self._depths[value] = below + (value.op == "reduce")
+        self._depths = reduction_depths(stores)
         self._carriers: dict[Value, Stream] = {}
         self._first_stage: dict[Value, int] = {}
         self._last_stage: dict[Value, int] = {}

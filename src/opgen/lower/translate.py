@@ -222,6 +222,8 @@ class _Translation:
         first = args[0]
         if op in operations.ROUNDING:
             return first
+        if op in _REDUCTIONS:
+            return integers.row_extreme(_REDUCTIONS[op], first, limits)
         if op == "abs":
             return integers.absolute(first, limits)
         if op == "sign":
