@@ -120,9 +120,9 @@ def _swept_values(dtype: DType) -> np.ndarray:
 def _slack(dtype: DType, reference, sample: Sample) -> np.ndarray:
     """The absolute error that is allowed. An operator of one input gets none for cancelling in 16 bits."""
     if reference.cancels and dtype is DType.FLOAT32:
-        return FLOAT32_TOLERANCE / 8 * sample.magnitudes
+        return FLOAT32_TOLERANCE / 8 * sample.magnitudes**reference.degree
     if reference.cancels and len(sample.inputs) > 1:
-        return 2.0**-10 * sample.magnitudes
+        return 2.0**-10 * sample.magnitudes**reference.degree
     return np.maximum(reference.noise * sample.magnitudes, FLUSHED_RESULT)
 
 

@@ -16,14 +16,16 @@ FLOAT64_NOISE = 1e-14
 
 @dataclass(frozen=True)
 class Reference:
-    """`attrs` holds the values to try beside the defaults. A result that `cancels` is a difference of larger terms.
+    """`attrs` holds the values to try beside the defaults.
 
+    A result that `cancels` is a difference of larger terms, which grow with an operand to the power `degree`.
     `finite` leaves out infinite inputs, at which a composition of PyTorch's operators has NaNs of its own.
     """
 
     function: Callable
     attrs: tuple[Mapping, ...] = ()
     cancels: bool = False
+    degree: int = 1
     noise: float = 0
     finite: bool = False
     ulps: float = 1
@@ -234,10 +236,13 @@ CATALOGUE = {
     ),
     "soft_shrink_grad": Reference(one_by_one(aten.softshrink_backward), _LAMBD),
     "softmax_cross_entropy_with_logits": Reference(softmax_cross_entropy, cancels=True),
-    "softmax_grad": Reference(lambda y, dy, axes: aten._softmax_backward_data(dy, y, axes, y.dtype), cancels=True),
+    "softmax_grad": Reference(
+        lambda y, dy, axes: aten._softmax_backward_data(dy, y, axes, y.dtype), cancels=True, degree=2
+    ),
     "softmax_grad_ext": Reference(
         lambda dy, y, factor, axes, keep_dims: aten._softmax_backward_data(dy, y, axes, y.dtype) * factor,
         cancels=True,
+        degree=2,
         finite=True,
     ),
     "softmax_v2": Reference(lambda x, axes, half_to_float: torch.softmax(x, axes)),

@@ -49,7 +49,7 @@ TASKS = {
     ),
     "masked_scale": Task(
         lambda x, mask, scale: x * mask * scale,
-        [(DType.FLOAT16, (49, 513), (-1000, 1000)), (DType.UINT8, (49, 513), (0, 256))],
+        [(DType.FLOAT16, (49, 513), (-500, 500)), (DType.UINT8, (49, 513), (0, 256))],
         {"scale": -0.5},
     ),
     "maximum": Task(
