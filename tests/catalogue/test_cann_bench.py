@@ -77,6 +77,8 @@ def test_task_meets_the_standard(name, tmp_path):
         with open_operator(directory, soc) as simulated:
             (found,) = simulated.run(inputs, task.attrs).outputs.values()
         if dtype.is_float:
-            assert meets_bench_standard(found, golden, golden.astype(dtype.numpy), dtype), soc
+            with np.errstate(over="ignore"):
+                rounded = golden.astype(dtype.numpy)
+            assert meets_bench_standard(found, golden, rounded, dtype), soc
         else:
             np.testing.assert_array_equal(found, golden)

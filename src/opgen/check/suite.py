@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from opgen.check.aclnn import check_aclnn
 from opgen.check.cases import port_dtypes, signature_label
+from opgen.check.concurrency import drain_together
 from opgen.check.definition import check_definition
 from opgen.check.exhaustive import check_exhaustively
 from opgen.check.far_end import check_far_end
@@ -43,7 +45,8 @@ def test_directory(
     progress: Progress | None = None,
 ) -> Report:
     """Tests the files as they are on disk. Without `socs` or `dtypes`, all of the operator's are tested."""
-    suite = Suite(directory, operator, socs, dtypes, cann, includes, exhaustive, progress or _quiet)
+    # The exhaustive check sets mpmath's precision, which all threads share.
+    suite = Suite(directory, operator, socs, dtypes, cann, includes, exhaustive, progress or _quiet, not exhaustive)
     # The cases overflow and divide by zero on purpose.
     with np.errstate(all="ignore"):
         return Report(operator.spec.name if operator else directory.resolve().name, list(suite.run()))
@@ -83,9 +86,10 @@ class Suite:
     includes: Sequence[Path] = ()
     exhaustive: bool = False
     progress: Progress = _quiet
+    chips_at_once: bool = False
 
     def run(self) -> Generator[Finding, None, None]:
-        """Each check runs when its findings are asked for, so a caller may stop at the first failure."""
+        """Without `chips_at_once`, each check runs when its findings are asked for, so a caller may stop early."""
         defined = defined_socs(self.directory)
         if not self.operator and not defined:
             raise InputError(f"{self.directory} is defined for none of the chips {', '.join(map(str, Soc))}")
@@ -105,16 +109,19 @@ class Suite:
             yield Finding("toolkit", Status.NOT_RUN, reason)
 
     def _simulate(self, operator: Operator, socs: Sequence[Soc], defined: Sequence[Soc]) -> Iterator[Finding]:
-        for soc in socs:
+        def on_chip(soc: Soc) -> Iterator[Finding]:
             if soc not in defined:
                 yield Finding("definition", Status.FAILED, "the spec has this chip, and the definition does not", soc)
-                continue
+                return
             # Chips of one family share a kernel, so only the first of them gets every case.
             is_first = soc is next(other for other in socs if other.family is soc.family)
             try:
                 yield from self._check_chip(operator, soc, is_first)
             except (CheckError, Refused) as error:
                 yield Finding("build", Status.FAILED, str(error), soc)
+
+        chips = map(on_chip, socs)
+        return chain.from_iterable(drain_together(chips) if self.chips_at_once else chips)
 
     def _check_chip(self, operator: Operator, soc: Soc, is_first: bool) -> Iterator[Finding]:
         with open_operator(self.directory, soc, self.includes, self.progress) as simulated:
