@@ -12,7 +12,7 @@ from opgen.formula.graph import Node
 from opgen.formula.operator import Operator
 from opgen.formula.stable import stabilized
 from opgen.formula.types import INTEGER_RANGES, ValueType, infer_types
-from opgen.spec.model import Port, ShapeRule, Signature
+from opgen.spec.model import VECTOR_RULES, Port, ShapeRule, Signature
 
 Tensors = Mapping[str, Array]
 
@@ -105,8 +105,8 @@ class Call:
         tensor = self.inputs[port.name]
         if tensor.size == 1:
             return tensor.reshape(())
-        if port.shape in shapes.VECTOR_RULES:
-            axis = shapes.vector_axis(self.operator, port)
+        if port.shape in VECTOR_RULES:
+            axis = self.operator.vector_axis(port)
             index = shapes.axis_index(self.operator.spec, axis, self.attrs, len(self.shape))
             return tensor.reshape(shapes.resized((1,) * len(self.shape), index, tensor.size))
         return tensor

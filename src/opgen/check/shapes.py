@@ -6,12 +6,10 @@ from math import prod
 import numpy as np
 
 from opgen.formula.operator import Extent, Operator
-from opgen.spec.model import AttrValue, Axis, OpSpec, Port, ShapeRule
+from opgen.spec.model import VECTOR_RULES, AttrValue, Axis, OpSpec, ShapeRule
 
 Shape = tuple[int, ...]
 Attrs = Mapping[str, AttrValue]
-
-VECTOR_RULES = (ShapeRule.VECTOR, ShapeRule.SCALAR_OR_VECTOR)
 
 
 def with_defaults(spec: OpSpec, attrs: Attrs) -> dict[str, AttrValue]:
@@ -22,10 +20,6 @@ def axis_index(spec: OpSpec, axis: Axis, attrs: Attrs, rank: int) -> int:
     """The axis counted from the front. A 0-d tensor counts as having one."""
     value = with_defaults(spec, attrs)[axis] if isinstance(axis, str) else axis
     return int(np.ravel(value)[0]) % max(rank, 1)
-
-
-def vector_axis(operator: Operator, port: Port) -> Axis:
-    return next(axis for axis in (port.axis, operator.axis, -1) if axis is not None)
 
 
 def resized(shape: Shape, index: int, size: int) -> Shape:
@@ -39,7 +33,7 @@ def input_shapes(operator: Operator, common: Shape, attrs: Attrs) -> dict[str, S
         if port.shape is ShapeRule.SCALAR:
             shapes[port.name] = (1,)
         elif port.shape in VECTOR_RULES:
-            index = axis_index(operator.spec, vector_axis(operator, port), attrs, len(common))
+            index = axis_index(operator.spec, operator.vector_axis(port), attrs, len(common))
             shapes[port.name] = ((common or (1,))[index],)
         else:
             shapes[port.name] = extent_shape(operator, operator.input_extents[port.name], common, attrs)

@@ -8,13 +8,13 @@ from itertools import product
 from typing import Any
 
 from opgen.dtypes import DType
-from opgen.emit.samples import VECTOR_RULES, Call, Shape, axis_value, vector_axis
+from opgen.emit.samples import Call, Shape, axis_value
 from opgen.float32 import to_bfloat16, to_float16, to_float32
 from opgen.formula import operations
 from opgen.formula.graph import Node
 from opgen.formula.operator import Extent, Operator
 from opgen.formula.types import INTEGER_RANGES, ValueType, infer_types, value_type
-from opgen.spec.model import AttrValue, Signature
+from opgen.spec.model import VECTOR_RULES, AttrValue, Signature
 
 Number = bool | int | float
 Index = tuple[int, ...]
@@ -140,7 +140,7 @@ class _Evaluation:
     def input_shape(self, name: str) -> Shape:
         port, shape = next(port for port in self.operator.spec.inputs if port.name == name), self.call.inputs[name]
         if port.shape in VECTOR_RULES:
-            axis = axis_value(vector_axis(self.operator, port), self.call.attrs) % self.rank
+            axis = axis_value(self.operator.vector_axis(port), self.call.attrs) % self.rank
             return _replace((1,) * self.rank, axis, math.prod(shape))
         return (1,) * (self.rank - len(shape)) + shape
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from opgen.dtypes import DType
-from opgen.formula.operator import Extent, Operator, Pattern
-from opgen.spec.model import MAX_RANK, Attr, AttrType, AttrValue, Axis, OpSpec, Port, ShapeRule, Signature
+from opgen.formula.operator import Extent, Operator
+from opgen.spec.model import MAX_RANK, VECTOR_RULES, Attr, AttrType, AttrValue, Axis, OpSpec, Port, ShapeRule, Signature
 
 Shape = tuple[int, ...]
 Attrs = Mapping[str, AttrValue]
 
-VECTOR_RULES = (ShapeRule.VECTOR, ShapeRule.SCALAR_OR_VECTOR)
 _FULL_RULES = (ShapeRule.SAME, ShapeRule.BROADCAST, ShapeRule.SCALAR_OR_SAME)
 _PLAIN_NUMBERS = {AttrType.FLOAT: 0.5, AttrType.INT: 2, AttrType.AXIS: -1}
 _LARGEST_FLOAT = 3.4e38
@@ -96,15 +95,8 @@ def axis_value(axis: Axis, attrs: Attrs) -> int:
     return int(attrs[axis]) if isinstance(axis, str) else axis
 
 
-def vector_axis(operator: Operator, port: Port) -> Axis:
-    """The axis along which a vector input lies."""
-    if port.axis is not None:
-        return port.axis
-    return operator.axis if operator.pattern is Pattern.REDUCE and operator.axis is not None else -1
-
-
 def used_axes(operator: Operator) -> list[Axis]:
-    axes = [vector_axis(operator, port) for port in operator.spec.inputs if port.shape in VECTOR_RULES]
+    axes = [operator.vector_axis(port) for port in operator.spec.inputs if port.shape in VECTOR_RULES]
     return list(dict.fromkeys(axes if operator.axis is None else [operator.axis, *axes]))
 
 
@@ -160,7 +152,7 @@ def sample_call(operator: Operator, common: Shape | None = None, attrs: Attrs | 
 
     def input_shape(port: Port) -> Shape:
         if port.shape in VECTOR_RULES and common:
-            return (common[axis_value(vector_axis(operator, port), attrs)],)
+            return (common[axis_value(operator.vector_axis(port), attrs)],)
         return with_extent(operator.input_extents[port.name]) if port.shape in _FULL_RULES else (1,)
 
     inputs = {port.name: input_shape(port) for port in operator.spec.inputs}
@@ -202,12 +194,6 @@ def empty_axis_call(operator: Operator) -> Call | None:
     shape = list(small_shape(operator))
     shape[axis_value(operator.axis, sample_attrs(operator))] = 0
     return sample_call(operator, tuple(shape))
-
-
-def refused_dtype(spec: OpSpec, index: int = 0) -> DType | None:
-    """A dtype that input `index` never has; None if it takes them all."""
-    taken = {signature.inputs[index] for signature in spec.signatures}
-    return next((dtype for dtype in reversed(DType) if dtype not in taken), None)
 
 
 def refused_shapes(operator: Operator) -> list[Refusal]:

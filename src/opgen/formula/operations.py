@@ -18,4 +18,3 @@ REDUCTIONS = frozenset({"sum", "mean", "amax", "amin"})
 HALVES = ("first_half", "second_half")
 
 UNARY_FUNCTIONS = FLOAT_FUNCTIONS | ROUNDING | PREDICATES | {"abs", "sign", "round_io"}
-OTHERS = frozenset({"div", "pow", "min", "max", "where", "concat"})

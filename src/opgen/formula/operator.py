@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from opgen.formula.graph import Graph, Node
-from opgen.spec.model import Axis, OpSpec
+from opgen.spec.model import Axis, OpSpec, Port
 
 
 class Pattern(StrEnum):
@@ -42,3 +42,7 @@ class Operator:
     extents: Mapping[Node, Extent]
     input_extents: Mapping[str, Extent]
     output_extents: Mapping[str, Extent]
+
+    def vector_axis(self, port: Port) -> Axis:
+        """The axis along which a vector input lies: its own, else the reduced one, else the last."""
+        return next(axis for axis in (port.axis, self.axis, -1) if axis is not None)

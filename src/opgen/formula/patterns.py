@@ -4,9 +4,8 @@ from opgen.errors import InputError
 from opgen.formula import operations
 from opgen.formula.graph import Graph, Node
 from opgen.formula.operator import Extent, Operator, Pattern
-from opgen.spec.model import OpSpec, Port, ShapeRule
+from opgen.spec.model import VECTOR_RULES, OpSpec, Port, ShapeRule
 
-VECTOR_RULES = (ShapeRule.VECTOR, ShapeRule.SCALAR_OR_VECTOR)
 _NARROW_TO_WIDE = list(Extent)
 
 

@@ -8,7 +8,6 @@ from opgen.dtypes import DType
 from opgen.formula import operations
 from opgen.formula.graph import Graph, Node
 from opgen.formula.operator import Extent, Operator, Pattern
-from opgen.formula.patterns import VECTOR_RULES
 from opgen.formula.stable import stabilize
 from opgen.formula.types import INTEGER_RANGES, ValueType, infer_types, value_type
 from opgen.lower import integers
@@ -16,7 +15,7 @@ from opgen.lower.integers import Integer
 from opgen.lower.ir import Builder, Kind, Value, select
 from opgen.lower.streams import Access, Role, Scope, Stream
 from opgen.lower.words import Words
-from opgen.spec.model import Attr, AttrType, ShapeRule, Signature
+from opgen.spec.model import VECTOR_RULES, Attr, AttrType, ShapeRule, Signature
 
 Term = Value | Integer
 _ATTR_KINDS = {AttrType.FLOAT: Kind.FLOAT, AttrType.BOOL: Kind.BOOL, AttrType.STRING: Kind.STRING}

@@ -26,6 +26,9 @@ class ShapeRule(StrEnum):
     SCALAR_OR_VECTOR = "scalar_or_vector"
 
 
+VECTOR_RULES = (ShapeRule.VECTOR, ShapeRule.SCALAR_OR_VECTOR)
+
+
 class AttrType(StrEnum):
     FLOAT = "float"
     INT = "int"

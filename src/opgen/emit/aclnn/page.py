@@ -7,9 +7,9 @@ from opgen.dtypes import DType
 from opgen.emit import latex, markdown
 from opgen.emit.aclnn.interface import Interface
 from opgen.emit.aclnn.signature import AttrParameter, Function, Passing, TensorParameter
-from opgen.emit.samples import VECTOR_RULES, used_axes, vector_axis
+from opgen.emit.samples import used_axes
 from opgen.formula.operator import Extent, Operator
-from opgen.spec.model import MAX_RANK, AttrType, AttrValue, Axis
+from opgen.spec.model import MAX_RANK, VECTOR_RULES, AttrType, AttrValue, Axis
 
 _PHRASES = {
     "list": ("、", ", "),
@@ -156,7 +156,7 @@ class _Writer:
         extent = (operator.input_extents if tensor.input else operator.output_extents)[port.name]
         if extent in (Extent.ROW, Extent.DOUBLE):
             return self.say(extent.value if port.keepdims else "dropped", self.axis(operator.axis))
-        axis = vector_axis(operator, port) if port.shape in VECTOR_RULES else None
+        axis = operator.vector_axis(port) if port.shape in VECTOR_RULES else None
         return self.say(port.shape.value, self.axis(axis))
 
     def attr_cells(self, parameter: AttrParameter) -> tuple[str, ...]:

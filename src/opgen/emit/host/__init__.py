@@ -7,7 +7,6 @@ from opgen.emit.host.rules import describe_rules
 from opgen.emit.host.terms import describe_terms
 from opgen.emit.kernel.model import KernelModel
 from opgen.lower.plan import USABLE_UB_BYTES
-from opgen.lower.streams import Scope
 
 
 def files(context: Context, model: KernelModel) -> Files:
@@ -34,7 +33,6 @@ def files(context: Context, model: KernelModel) -> Files:
         "budgets": {family: describe_budgets(model, family) for family in spec.families},
         "usable_ub_bytes": USABLE_UB_BYTES,
         "scopes": {array.scope.value for array in model.arrays},
-        "has_tile_outputs": any(array.scope is Scope.TILE and not array.is_input for array in model.arrays),
     }
     emitted: Files = {}
     for path, template in templates.items():

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from opgen.emit import cpp
 from opgen.formula.operator import Extent, Operator
-from opgen.formula.patterns import VECTOR_RULES
-from opgen.spec.model import Attr, AttrType, Axis, Port, ShapeRule
+from opgen.spec.model import VECTOR_RULES, Attr, AttrType, Axis, Port, ShapeRule
 
 _GETTERS = {AttrType.FLOAT: "GetFloat", AttrType.BOOL: "GetBool", AttrType.STRING: "GetStr"}
 
@@ -80,7 +79,7 @@ def _input_rule(operator: Operator, index: int) -> InputRule:
     port = spec.inputs[index]
     # What is updated in place has to be as large as the result.
     rule = ShapeRule.SAME if spec.is_in_place(port.name) else port.shape
-    axis = next(each for each in (port.axis, operator.axis, -1) if each is not None)
+    axis = operator.vector_axis(port)
     # A plain index counts only the inputs that are present.
     getter = "Optional" if port.optional else "Required" if any(each.optional for each in spec.inputs[:index]) else ""
     is_double = operator.input_extents[port.name] is Extent.DOUBLE

@@ -6,9 +6,8 @@ from itertools import product
 from opgen.chips import Family
 from opgen.dtypes import DType
 from opgen.formula.operator import Extent, Operator, Pattern
-from opgen.formula.patterns import VECTOR_RULES
 from opgen.lower import Lowered
-from opgen.spec.model import ShapeRule, Signature
+from opgen.spec.model import VECTOR_RULES, ShapeRule, Signature
 
 _GATHERED_SIZES = {2, 4}
 

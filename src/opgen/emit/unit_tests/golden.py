@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass
 
 from opgen.dtypes import DType
-from opgen.emit.samples import VECTOR_RULES, vector_axis
 from opgen.emit.unit_tests.numpy_formula import Parameters, axis_text, formula_body, return_statement
 from opgen.emit.unit_tests.python_text import Group, Names, Text, call, lay_out, literal, prefixed
 from opgen.formula import operations
 from opgen.formula.operator import Extent, Operator, Pattern
 from opgen.formula.types import value_type
-from opgen.spec.model import Attr, Port, ShapeRule, Signature
+from opgen.spec.model import VECTOR_RULES, Attr, Port, ShapeRule, Signature
 
 INEXACT_FUNCTIONS = operations.FLOAT_FUNCTIONS | {"power", "row_sum", "row_mean"}
 _NEVER_FULL = (ShapeRule.SCALAR, *VECTOR_RULES)
@@ -168,7 +167,7 @@ class _Writer:
     def loaded(self, port: Port) -> Text:
         value = call("load", self.name[port.name])
         if port.shape in VECTOR_RULES:
-            value = call("along", value, axis_text(vector_axis(self.operator, port), self.parameters), "shape")
+            value = call("along", value, axis_text(self.operator.vector_axis(port), self.parameters), "shape")
         if self.operator.pattern not in (Pattern.REDUCE, Pattern.SPLIT) or port.shape is ShapeRule.SCALAR:
             return value
         return call("spread", value, call("doubled", "shape", self.axis) if self.is_double(port) else "shape")

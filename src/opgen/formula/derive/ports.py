@@ -7,9 +7,8 @@ from itertools import chain, count
 from opgen.dtypes import DType
 from opgen.errors import InputError, Problem
 from opgen.formula.operator import Extent, Operator
-from opgen.formula.patterns import VECTOR_RULES
 from opgen.spec import reserved
-from opgen.spec.model import OpSpec, Port, ShapeRule
+from opgen.spec.model import VECTOR_RULES, OpSpec, Port, ShapeRule
 
 
 @dataclass(frozen=True)
