@@ -18,9 +18,9 @@ from support.functions import NAMES, Errors, allowed_ulps, float32_inputs, libra
 from support.interpreter import Primitives
 from support.kernels import BACKENDS, write_operator
 
-from opgen.check.accuracy import FLUSHED_RESULT, SMALLEST_NORMAL, ulp
 from opgen.check.values import every_value
 from opgen.dtypes import DType
+from opgen.oracle.accuracy import FLUSHED_RESULT, SMALLEST_NORMAL, ulp
 from opgen.sim import SimulatedOperator, open_operator
 
 NARROW = (DType.FLOAT16, DType.BFLOAT16)

@@ -12,14 +12,14 @@ from collections.abc import Callable, Iterator
 from published import CHIPS, read_figures
 
 from opgen import api
-from opgen.check.cost.hardware import hardware_of
 from opgen.chips import Soc
+from opgen.cost.hardware import hardware_of
 from opgen.dtypes import DType
-from opgen.formula import analyze
-from opgen.formula.operator import Extent, Operator, Pattern
 from opgen.lower import lower
 from opgen.lower.program import Body
 from opgen.resources import BUNDLED_SPECS
+from opgen.space import analyze
+from opgen.space.operator import Extent, Operator, Pattern
 from opgen.spec import load_spec
 
 REFERENCE_OPERATORS = ("relu6", "hard_shrink", "softsign", "softplus_v2_grad", "softmax_grad_ext")

@@ -12,8 +12,8 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 
-from opgen.check.cost.model import Estimate, TensorBytes, estimate
 from opgen.chips import Soc, find_soc
+from opgen.cost.model import Estimate, TensorBytes, estimate
 from opgen.dtypes import find_dtype
 from opgen.sim import Copies, CoreCounters, Step
 

@@ -7,11 +7,11 @@ from itertools import product
 import numpy as np
 import torch
 
-from opgen.check.accuracy import FLUSHED_RESULT, largest, ulp
 from opgen.check.cases import input_dtypes
-from opgen.check.shapes import input_shapes, with_defaults
 from opgen.check.values import every_value
 from opgen.dtypes import DType
+from opgen.oracle.accuracy import FLUSHED_RESULT, largest, ulp
+from opgen.space.shapes import input_shapes, with_defaults
 
 # The tensors are small, and idle threads would spin on the cores that compile.
 torch.set_num_threads(1)

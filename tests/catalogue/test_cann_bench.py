@@ -9,8 +9,8 @@ from support.kernels import BACKENDS, write_operator
 
 from opgen.check.standards import meets_bench_standard
 from opgen.dtypes import DType
-from opgen.formula import analyze
 from opgen.sim import open_operator
+from opgen.space import analyze
 from opgen.spec import load_spec
 
 torch = pytest.importorskip("torch")

@@ -13,7 +13,7 @@ import pytest
 from support.kernels import BACKENDS, bundled, failures, probing, write_operator
 
 from opgen.check.selection import short_cases
-from opgen.check.static import check_directory, slow_loops
+from opgen.lint import check_directory, slow_loops
 from opgen.resources import BUNDLED_SPECS
 
 pytest.importorskip("torch")

@@ -7,17 +7,17 @@ import pytest
 from support.formulas import operator_for, operator_from, tensors
 from support.random_formulas import random_spec
 
-from opgen.check import accuracy, arithmetic
 from opgen.check.attrs import odd_attrs
 from opgen.check.cases import Fill, make_inputs
 from opgen.check.compare import first_mismatch
 from opgen.check.probe import Probe
-from opgen.check.reference import Call, evaluate
 from opgen.check.values import every_value
 from opgen.chips import Soc
 from opgen.dtypes import DType
-from opgen.formula import operations
-from opgen.formula.operator import Pattern
+from opgen.language import operations
+from opgen.oracle import accuracy, arithmetic
+from opgen.oracle.reference import Call, evaluate
+from opgen.space.operator import Pattern
 
 
 def mismatch(operator, inputs, y, **options):

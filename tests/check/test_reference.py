@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from support.formulas import operator_for, tensors
 
-from opgen.check.precise import evaluate_precisely
-from opgen.check.reference import evaluate
+from opgen.oracle.precise import evaluate_precisely
+from opgen.oracle.reference import evaluate
 
 INT32_MAX, INT64_MAX = 2**31 - 1, 2**63 - 1
 

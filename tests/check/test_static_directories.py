@@ -6,10 +6,10 @@ from functools import cache
 import pytest
 from support.operators import EVERY_DECLARATION, TWO_OF_EACH, context_for, write_files
 
-from opgen.check.static import check_directory, slow_loops
 from opgen.emit import render_operator
 from opgen.emit.context import Style
 from opgen.emit.layout import Layout
+from opgen.lint import check_directory, slow_loops
 from opgen.resources import BUNDLED_SPECS
 
 DEFINITION = "op_host/blend_def.cpp"

@@ -3,9 +3,9 @@
 import pytest
 from support.operators import write_files
 
-from opgen.check.static import check_directory, slow_loops
-from opgen.check.static.keys import selected_keys
-from opgen.check.static.source import Directory
+from opgen.lint import check_directory, slow_loops
+from opgen.lint.keys import selected_keys
+from opgen.lint.source import Directory
 
 DEFINITION = """
 class Twice : public OpDef {

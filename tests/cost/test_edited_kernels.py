@@ -6,7 +6,7 @@ import pytest
 from support.kernels import bundled, write_operator
 
 from opgen import api
-from opgen.check.cost.model import Part
+from opgen.cost.model import Part
 
 SCHEDULE = "op_host/softsign_schedule.h"
 ANCHOR = r"(?=plan\.data\.bypassL2 =)"

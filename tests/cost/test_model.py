@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 from published import CHIPS, Kernel, effects, errors
 
-from opgen.check.cost.hardware import hardware_of
-from opgen.check.cost.model import Part, TensorBytes, estimate
-from opgen.check.cost.timeline import finish_time
 from opgen.chips import Soc
+from opgen.cost.hardware import hardware_of
+from opgen.cost.model import Part, TensorBytes, estimate
+from opgen.cost.timeline import finish_time
 from opgen.sim import Copies, Step
 
 ELEMENTS = 2**22

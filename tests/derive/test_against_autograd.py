@@ -18,10 +18,10 @@ from support.random_formulas import random_spec
 from opgen.dtypes import DType
 from opgen.emit.samples import sample_attrs
 from opgen.errors import InputError
-from opgen.formula import operations
-from opgen.formula.operator import Pattern
+from opgen.language import operations
 from opgen.lower import lower
 from opgen.resources import BUNDLED_SPECS
+from opgen.space.operator import Pattern
 
 F = torch.nn.functional
 

@@ -6,7 +6,7 @@ import pytest
 from support.formulas import operator_for
 from support.gradients import autograd, backward_of, derived_gradients, torch
 
-from opgen.check import reference
+from opgen.oracle import reference
 
 F = torch.nn.functional
 GRID = np.float32([-2, -1, 0, 1, 2, 6, 7])

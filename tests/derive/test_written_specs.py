@@ -8,10 +8,10 @@ from support.commands import opgen
 from support.formulas import operator_for, operator_from
 
 from opgen import api
+from opgen.derive import derive
 from opgen.errors import InputError
-from opgen.formula import analyze
-from opgen.formula.derive import derive
 from opgen.lower import lower
+from opgen.space import analyze
 from opgen.spec import load_spec
 
 AXIS = {"axis": {"type": "axis", "default": -1}}

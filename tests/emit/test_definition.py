@@ -1,13 +1,13 @@
 import pytest
 from support.operators import EVERY_DECLARATION, TWO_OF_EACH, context_for, write_files
 
-from opgen.check.static.build import find_commands
-from opgen.check.static.source import Directory
 from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.emit import build_files, render_operator
 from opgen.emit.context import Style
 from opgen.emit.layout import Layout
+from opgen.lint.build import find_commands
+from opgen.lint.source import Directory
 from opgen.sim import open_operator
 
 

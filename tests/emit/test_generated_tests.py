@@ -18,7 +18,7 @@ from opgen.emit import unit_tests
 from opgen.emit.context import Context, Style
 from opgen.emit.formatting import finish
 from opgen.emit.layout import Layout
-from opgen.formula.operator import Pattern
+from opgen.space.operator import Pattern
 
 LONG = "a_name_that_is_as_long_as_anybody_would_care_to_"
 # Names of Python, of NumPy and of golden.py itself, and lines that do not fit.

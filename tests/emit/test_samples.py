@@ -7,10 +7,11 @@ import pytest
 from support.formulas import operator_for, operator_from
 from support.random_formulas import random_spec
 
-from opgen.check import reference, shapes
 from opgen.emit import samples
 from opgen.emit.sample_values import sample_values
-from opgen.formula.operator import Pattern
+from opgen.oracle import reference
+from opgen.space import shapes
+from opgen.space.operator import Pattern
 
 
 @pytest.mark.parametrize("pattern", Pattern)

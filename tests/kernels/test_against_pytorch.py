@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from support.kernels import BACKENDS, bundled, probing, write_operator
 
-from opgen.check.accuracy import FLUSHED_RESULT, SMALLEST_NORMAL, ulp
 from opgen.check.values import every_value, random_bits, random_tensor
 from opgen.dtypes import FLOAT_DTYPES, DType
+from opgen.oracle.accuracy import FLUSHED_RESULT, SMALLEST_NORMAL, ulp
 
 torch = pytest.importorskip("torch")
 pytestmark = pytest.mark.parametrize("soc", BACKENDS, ids=str)

@@ -6,7 +6,7 @@ import yaml
 from support.formulas import operator_for, tensors
 from support.kernels import BACKENDS, probing, write_operator
 
-from opgen.check.accuracy import ulp
+from opgen.oracle.accuracy import ulp
 
 ENTRIES = yaml.safe_load(Path(__file__).with_name("known_values.yaml").read_text())
 # Floats of one dtype share a build. Integers do not, since a float arm beside them would change their type.

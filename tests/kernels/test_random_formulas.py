@@ -7,7 +7,7 @@ from support.formulas import operator_from
 from support.kernels import BACKENDS, failures, probing, write_operator
 from support.random_formulas import random_spec
 
-from opgen.formula.operator import Pattern
+from opgen.space.operator import Pattern
 
 SEEDS = {Pattern.ELEMENTWISE: 12, Pattern.BROADCAST: 4, Pattern.SPLIT: 4, Pattern.REDUCE: 4}
 

@@ -8,11 +8,11 @@ from support.functions import NAMES, Errors, allowed_ulps, float32_inputs, in_fl
 from support.interpreter import Primitives
 from support.kernels import BACKENDS, write_operator
 
-from opgen.check.accuracy import ulp
-from opgen.check.arithmetic import PRIMITIVES
 from opgen.check.values import every_value
 from opgen.dtypes import DType
 from opgen.lower.maths import coefficients
+from opgen.oracle.accuracy import ulp
+from opgen.oracle.arithmetic import PRIMITIVES
 from opgen.sim import open_operator
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -9,8 +9,8 @@ from support.formulas import operator_for
 from support.functions import float32_inputs
 from support.interpreter import Primitives
 
-from opgen.check.bounds import allowed_outputs
-from opgen.check.reference import Call
+from opgen.oracle.bounds import allowed_outputs
+from opgen.oracle.reference import Call
 
 SHAPES = (
     *("{0} * {1}", "{0} * {1}", "{0} + {1}", "{0} - {1}", "{0} / {1}", "-{0}", "{0} ** 2", "{0} ** 3"),

@@ -4,8 +4,8 @@ from support.formulas import operator_for
 from support.functions import float32_inputs
 from support.interpreter import Primitives
 
-from opgen.check.bounds import allowed_outputs
-from opgen.check.reference import Call
+from opgen.oracle.bounds import allowed_outputs
+from opgen.oracle.reference import Call
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 SPECIAL = np.array([0, -0.0, np.inf, -np.inf, np.nan, 1, -1, 1e-45, 3e38, -3e38, 20, 88, -88, 100, -100], np.float32)

@@ -4,10 +4,10 @@ import pytest
 from support.formulas import operator_for, tensors
 from support.interpreter import Primitives
 
-from opgen.check.accuracy import ulp
-from opgen.check.precise import mpmath_functions
-from opgen.check.reference import evaluate
-from opgen.formula.stable import stabilize
+from opgen.language.stable import stabilize
+from opgen.oracle.accuracy import ulp
+from opgen.oracle.precise import mpmath_functions
+from opgen.oracle.reference import evaluate
 
 SIZES = [1e-20, 1e-9, 3e-4, 0.3, 0.9, 2, 5, 8, 17, 30, 60, 100, 1000]
 X = np.array([*SIZES, *(-size for size in SIZES)], np.float32)

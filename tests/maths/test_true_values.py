@@ -3,7 +3,7 @@ import pytest
 from support.formulas import operator_for, tensors
 
 from opgen.check.exhaustive import measure
-from opgen.check.precise import evaluate_precisely
+from opgen.oracle.precise import evaluate_precisely
 
 TINY = 2.0**-30
 

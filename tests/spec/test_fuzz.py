@@ -9,7 +9,7 @@ import yaml
 from support.mutations import mutations
 
 from opgen.errors import InputError
-from opgen.formula import analyze
+from opgen.space import analyze
 from opgen.spec import load_spec, parse_spec
 from opgen.spec.importers import import_text
 

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from opgen.errors import InputError
-from opgen.formula import analyze
+from opgen.space import analyze
 from opgen.spec import parse_spec
 from opgen.spec.importers import import_file, import_text
 

@@ -3,7 +3,7 @@
 import pytest
 
 from opgen.errors import InputError
-from opgen.formula import analyze
+from opgen.space import analyze
 from opgen.spec import limits, load_spec, parse_spec
 
 TEXT = "op: Twice\ndtypes: [float16]\ninputs: [x]\noutputs: [y]\nformula: y = 2 * x\n"

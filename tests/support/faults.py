@@ -15,8 +15,8 @@ from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.emit import render_operator
 from opgen.emit.context import Files, Style
-from opgen.formula import analyze
-from opgen.formula.operator import Operator
+from opgen.space import analyze
+from opgen.space.operator import Operator
 from opgen.spec import parse_spec
 
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import yaml
 
-from opgen.formula import analyze
-from opgen.formula.operator import Operator
+from opgen.space import analyze
+from opgen.space.operator import Operator
 from opgen.spec import parse_spec
 
 

@@ -4,11 +4,11 @@ import mpmath
 import numpy as np
 from support.formulas import operator_for
 
-from opgen.check.accuracy import DEFAULT_ULPS, FLUSHED_RESULT, LIBRARY_ULPS, SMALLEST_NORMAL, largest, ulp
-from opgen.check.arithmetic import FUNCTIONS
-from opgen.check.precise import mpmath_functions
 from opgen.dtypes import DType
-from opgen.formula.operator import Operator
+from opgen.oracle.accuracy import DEFAULT_ULPS, FLUSHED_RESULT, LIBRARY_ULPS, SMALLEST_NORMAL, largest, ulp
+from opgen.oracle.arithmetic import FUNCTIONS
+from opgen.oracle.precise import mpmath_functions
+from opgen.space.operator import Operator
 
 NAMES = ("rsqrt", "sigmoid", "expm1", "log1p", "softplus", "tanh", "erf", "erfc", "erfinv")
 _RECHECKED = 50

@@ -9,7 +9,7 @@ from opgen.chips import Soc
 from opgen.emit import render_operator
 from opgen.emit.context import Style
 from opgen.emit.layout import Layout
-from opgen.formula.operator import Operator
+from opgen.space.operator import Operator
 
 _REDUCTION = """
 op: Reordered

@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 
-from opgen.check import precise, reference, shapes
-from opgen.formula import operations
-from opgen.formula.derive import derive
-from opgen.formula.derive.ports import plan_ports
-from opgen.formula.operator import Extent
-from opgen.formula.types import ValueType
+from opgen.derive import derive
+from opgen.derive.ports import plan_ports
+from opgen.language import operations
+from opgen.language.types import ValueType
+from opgen.oracle import precise, reference
+from opgen.space import shapes
+from opgen.space.operator import Extent
 from opgen.spec.model import ShapeRule
 
 torch = pytest.importorskip("torch")

@@ -5,12 +5,12 @@ from itertools import product
 
 import numpy as np
 
-from opgen.check.accuracy import SMALLEST_NORMAL
-from opgen.check.arithmetic import FUNCTIONS, PRIMITIVES
-from opgen.formula.operator import Operator
 from opgen.lower.algebra import simplify
 from opgen.lower.ir import Builder, Kind, Value, walk
 from opgen.lower.translate import PortStates, translate
+from opgen.oracle.accuracy import SMALLEST_NORMAL
+from opgen.oracle.arithmetic import FUNCTIONS, PRIMITIVES
+from opgen.space.operator import Operator
 
 INEXACT = {"exp": np.exp, "log": np.log, "sqrt": np.sqrt, "div": np.divide}
 

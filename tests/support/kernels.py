@@ -13,10 +13,10 @@ from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.emit import render_operator
 from opgen.emit.context import Style
-from opgen.formula import analyze
-from opgen.formula.operator import Operator
 from opgen.resources import BUNDLED_SPECS
 from opgen.sim import open_operator
+from opgen.space import analyze
+from opgen.space.operator import Operator
 from opgen.spec import load_spec
 
 BACKENDS = (Soc.ASCEND910B, Soc.ASCEND950)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from opgen.emit.context import Context, Files, Style
-from opgen.formula import analyze
+from opgen.space import analyze
 from opgen.spec import parse_spec
 
 # Every kind of port and attr that a definition can hold.

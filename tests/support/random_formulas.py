@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
-from opgen.formula import operations
-from opgen.formula.operator import Pattern
+from opgen.language import operations
+from opgen.space.operator import Pattern
 
 FLOATS = ["float16", "bfloat16", "float32"]
 BASIC_FUNCTIONS = ("sqrt", "rsqrt", "exp", "log", "sigmoid")

@@ -17,8 +17,8 @@ from opgen.tree.update import replace_files
 from opgen.tree.writer import LooseFile
 
 if TYPE_CHECKING:
-    from opgen.check.cost.measurement import Cost
-    from opgen.check.cost.workload import Shapes, Workload
+    from opgen.cost.measurement import Cost
+    from opgen.cost.workload import Shapes, Workload
     from opgen.sim import SimulatedOperator
 
 _PLOT_FORMATS = (".png", ".svg", ".pdf")
@@ -87,7 +87,7 @@ def bench(
 
 def is_roofline(file: Path) -> bool:
     """Whether `file` is a plot that `bench` drew."""
-    from opgen.check.cost.roofline import SIGNATURE
+    from opgen.cost.roofline import SIGNATURE
 
     return file.is_file() and SIGNATURE.encode() in file.read_bytes()
 
@@ -118,7 +118,7 @@ class _Session:
     def _on_chip(
         self, target: Target, own: "SimulatedOperator", other: "SimulatedOperator | None"
     ) -> Iterator[Benchmark]:
-        from opgen.check.cost.workload import definition_dtypes, make_workload, spec_dtypes
+        from opgen.cost.workload import definition_dtypes, make_workload, spec_dtypes
 
         name = target.operator.spec.name if target.operator else target.directory.name
         offered = spec_dtypes(target.operator) if target.operator else definition_dtypes(own.definition)
@@ -136,7 +136,7 @@ class _Session:
             yield replace(result, rival=self._cost(other, its_workload, self.rival)) if other and self.rival else result
 
     def _cost(self, simulated: "SimulatedOperator", workload: "Workload", target: Target) -> "Cost":
-        from opgen.check.cost.measurement import measure
+        from opgen.cost.measurement import measure
 
         if self.progress:
             self.progress(f"simulating {simulated.directory.name} on {simulated.soc}")
@@ -168,7 +168,7 @@ def _plot_file(file: Path) -> Path:
 
 
 def _roofline(results: Sequence[Benchmark], file: Path) -> bytes:
-    from opgen.check.cost.roofline import Point, draw_roofline
+    from opgen.cost.roofline import Point, draw_roofline
 
     points = [
         Point(each.name, each.soc, each.dtype, cost, is_rival=cost is each.rival)

@@ -11,10 +11,10 @@ from opgen.api.targets import named_spec, specs_in
 from opgen.emit.layout import Layout
 from opgen.emit.project import render_project_file
 from opgen.errors import InputError, Position
-from opgen.formula import analyze
-from opgen.formula.parser import free_names
+from opgen.language.parser import free_names
 from opgen.names import pascal_case, snake_case
 from opgen.resources import BUNDLED_SPECS
+from opgen.space import analyze
 from opgen.spec import load_spec, parse_spec
 from opgen.spec.model import FormulaText
 from opgen.tree.writer import LooseFile

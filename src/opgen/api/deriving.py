@@ -9,10 +9,10 @@ from opgen.api.arguments import PathLike
 from opgen.api.settings import find_project
 from opgen.api.targets import find_spec, specs_in
 from opgen.errors import InputError
-from opgen.formula import analyze
 from opgen.lower import lower
 from opgen.names import pascal_case, snake_case
 from opgen.resources import BUNDLED_SPECS
+from opgen.space import analyze
 from opgen.spec import load_spec, reserved
 from opgen.spec.model import OpSpec
 from opgen.tree.update import update
@@ -30,7 +30,7 @@ class Derived:
 
 def derive(spec: PathLike, *, name: str | None = None, folder: PathLike = ".") -> Derived:
     """Writes the spec of `spec`'s backward operator, unless its name is taken or it could not be generated."""
-    from opgen.formula import derive as derivatives
+    from opgen import derive as derivatives
 
     project = find_project(Path(folder))
     forward = analyze(load_spec(find_spec(spec, project), also_check=analyze))

@@ -14,7 +14,7 @@ from opgen.emit.layout import Layout, Paths
 from opgen.errors import InputError
 
 if TYPE_CHECKING:
-    from opgen.check.cost.explanation import Explanation
+    from opgen.cost.explanation import Explanation
 
 
 def explain(
@@ -34,8 +34,8 @@ def explain(
     explanations have no tiling and no cost.
     """
     # NumPy and the simulator are imported only by the commands that need them.
-    from opgen.check.cost.explanation import Explainer
-    from opgen.check.cost.workload import make_workload, spec_dtypes
+    from opgen.cost.explanation import Explainer
+    from opgen.cost.workload import make_workload, spec_dtypes
     from opgen.sim import open_operator
 
     project = find_project(Path(folder))

@@ -14,7 +14,7 @@ from opgen.api.settings import find_project
 from opgen.api.targets import default_specs, find_spec, specs_in
 from opgen.emit.layout import Layout
 from opgen.errors import InputError, Problem
-from opgen.formula import analyze
+from opgen.space import analyze
 from opgen.spec import load_spec
 from opgen.spec.model import OpSpec
 from opgen.tree.lock import LOCK_NAME

@@ -9,7 +9,7 @@ from opgen.api.arguments import PathLike
 from opgen.api.settings import find_project
 from opgen.api.targets import specs_in
 from opgen.errors import InputError
-from opgen.formula import analyze
+from opgen.space import analyze
 from opgen.tree.update import update
 from opgen.tree.writer import LooseFile
 

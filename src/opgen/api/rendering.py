@@ -9,7 +9,7 @@ from opgen.api.arguments import Progress
 from opgen.emit import render_operator
 from opgen.emit.context import Files, Style
 from opgen.errors import InputError, Problem
-from opgen.formula import analyze
+from opgen.space import analyze
 from opgen.spec.model import OpSpec
 
 Job = tuple[OpSpec, Style]

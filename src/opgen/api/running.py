@@ -14,7 +14,7 @@ from opgen.tree.update import replace_files
 from opgen.tree.writer import LooseFile
 
 if TYPE_CHECKING:
-    from opgen.check.cost.measurement import Measurement
+    from opgen.cost.measurement import Measurement
     from opgen.sim.types import Definition
 
 
@@ -36,7 +36,7 @@ def run(
     # NumPy and the simulator are imported only by the commands that need them.
     from opgen.api.attr_values import read_attrs
     from opgen.api.tensors import npy_bytes, read_inputs
-    from opgen.check.cost.measurement import measure
+    from opgen.cost.measurement import measure
     from opgen.sim import open_operator
 
     project = find_project(Path(folder))

@@ -11,10 +11,10 @@ from opgen.api.arguments import PathLike, each
 from opgen.api.project import Project
 from opgen.emit import render_operator
 from opgen.errors import InputError, Position, suggest
-from opgen.formula import analyze
-from opgen.formula.operator import Operator
 from opgen.names import snake_case
 from opgen.resources import BUNDLED_SPECS
+from opgen.space import analyze
+from opgen.space.operator import Operator
 from opgen.spec import load_spec, parse_spec
 from opgen.tree.journal import JOURNAL_NAME
 from opgen.tree.lock import LOCK_NAME, read_lock

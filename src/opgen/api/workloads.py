@@ -10,7 +10,7 @@ from opgen.errors import InputError, suggest
 from opgen.spec.model import MAX_RANK
 
 if TYPE_CHECKING:
-    from opgen.check.cost.workload import Shapes
+    from opgen.cost.workload import Shapes
     from opgen.sim.types import AttrValue, Definition
 
 ShapeLike = str | int | Sequence[int]
@@ -20,7 +20,7 @@ _Choice = TypeVar("_Choice", Soc, DType)
 
 
 def as_shapes(shape: ShapeLike | None, input_shapes: Mapping[str, ShapeLike] | None) -> "Shapes":
-    from opgen.check.cost.workload import Shapes
+    from opgen.cost.workload import Shapes
 
     named = {name: _as_shape(value) for name, value in (input_shapes or {}).items()}
     return Shapes(None if shape is None else _as_shape(shape), named)

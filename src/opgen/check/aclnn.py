@@ -13,10 +13,10 @@ from opgen.emit.aclnn.interface import Interface, describe_interface
 from opgen.emit.context import Context, Style
 from opgen.emit.layout import Layout, Paths
 from opgen.errors import CheckError
-from opgen.formula.operator import Operator
 from opgen.sim import SimulatedOperator, SimulatorFault, open_operator
 from opgen.sim.aclnn import SimulatedApi, cached_folder
 from opgen.sim.unit_tests import run_tests
+from opgen.space.operator import Operator
 from opgen.spec.model import AclnnMode
 
 _MOST_FAILURES = 5

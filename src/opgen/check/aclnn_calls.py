@@ -14,9 +14,9 @@ from opgen.emit.aclnn import cases
 from opgen.emit.aclnn.cases import Case, Status
 from opgen.emit.aclnn.interface import Interface, complete_signature
 from opgen.emit.aclnn.signature import AttrParameter, Function, Passing
-from opgen.formula.operator import Operator
 from opgen.sim import SimulatedOperator, aclnn
 from opgen.sim.types import Array, Attrs
+from opgen.space.operator import Operator
 from opgen.spec.model import AttrType, Signature
 
 _MOST_ATTR_CASES = 24

@@ -6,14 +6,14 @@ from math import inf, isfinite, nan
 
 import numpy as np
 
-from opgen.check import shapes
-from opgen.check.reference import Call
-from opgen.check.shapes import Attrs
 from opgen.emit import samples
-from opgen.formula import operations
-from opgen.formula.graph import reachable
-from opgen.formula.operator import Operator
-from opgen.formula.types import ValueType
+from opgen.language import operations
+from opgen.language.graph import reachable
+from opgen.language.types import ValueType
+from opgen.oracle.reference import Call
+from opgen.space import shapes
+from opgen.space.operator import Operator
+from opgen.space.shapes import Attrs
 from opgen.spec.model import Attr, AttrType, AttrValue, Signature
 
 # 1.702 shows a float that is kept in an integer or in 16 bits; 70000 is infinite in float16.

@@ -8,13 +8,14 @@ from zlib import crc32
 
 import numpy as np
 
-from opgen.check import shapes, values
-from opgen.check.arithmetic import Array
+from opgen.check import values
 from opgen.check.attrs import thresholds
-from opgen.check.shapes import Attrs, Shape
 from opgen.dtypes import DType
-from opgen.formula.operator import Extent, Operator, Pattern
+from opgen.oracle.arithmetic import Array
 from opgen.sim.types import Platform, TensorInfo
+from opgen.space import shapes
+from opgen.space.operator import Extent, Operator, Pattern
+from opgen.space.shapes import Attrs, Shape
 from opgen.spec.model import OpSpec, Signature
 
 # Large elementwise tensors repeat, so that the reference is computed once. No tile or share is a multiple of a prime.

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from opgen.check import arithmetic
-from opgen.check.arithmetic import Array
-from opgen.check.bounds import Allowed, allowed_outputs
-from opgen.check.reference import Call, Tensors, evaluate
-from opgen.check.shapes import Attrs, Shape
-from opgen.formula.operator import Extent, Operator, Pattern
+from opgen.oracle import arithmetic
+from opgen.oracle.arithmetic import Array
+from opgen.oracle.bounds import Allowed, allowed_outputs
+from opgen.oracle.reference import Call, Tensors, evaluate
+from opgen.space.operator import Extent, Operator, Pattern
+from opgen.space.shapes import Attrs, Shape
 from opgen.spec.model import Signature
 
 

@@ -5,21 +5,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from opgen.check import arithmetic, standards, values
-from opgen.check.accuracy import largest, ulp
-from opgen.check.arithmetic import Array
+from opgen.check import standards, values
 from opgen.check.attrs import variant_attrs
-from opgen.check.bounds import allowed_outputs
 from opgen.check.cases import Case, input_dtypes, make_inputs, signature_label
 from opgen.check.compare import describe_place, first_mismatch
-from opgen.check.precise import evaluate_precisely
 from opgen.check.probe import Probe
-from opgen.check.reference import Call, Tensors, evaluate
 from opgen.check.report import Finding, Status
-from opgen.check.shapes import Attrs
 from opgen.dtypes import DType
-from opgen.formula.operator import Operator
+from opgen.oracle import arithmetic
+from opgen.oracle.accuracy import largest, ulp
+from opgen.oracle.arithmetic import Array
+from opgen.oracle.bounds import allowed_outputs
+from opgen.oracle.precise import evaluate_precisely
+from opgen.oracle.reference import Call, Tensors, evaluate
 from opgen.sim import Refused, SimulatorFault
+from opgen.space.operator import Operator
+from opgen.space.shapes import Attrs
 from opgen.spec.model import Signature
 
 SWEEP_SIZE = 65536

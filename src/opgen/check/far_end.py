@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from math import prod
 
-from opgen.check import shapes
-from opgen.check.arithmetic import Array
 from opgen.check.cases import Case, input_infos, make_inputs
 from opgen.check.compare import first_mismatch
 from opgen.check.host import run_trials
 from opgen.check.probe import Probe
 from opgen.check.report import Finding
 from opgen.emit import samples
+from opgen.oracle.arithmetic import Array
 from opgen.sim import Platform, Tiling
+from opgen.space import shapes
 
 # With this many cores, the last one's share is quick to run, and all of it lies past 2^32.
 _SIZE, _CORES = 2**32 + 2**20, 50000

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from opgen.check import shapes
 from opgen.check.compare import first_mismatch
 from opgen.check.report import Finding, Status, counted
 from opgen.check.values import random_tensor
 from opgen.chips import Soc
 from opgen.emit import unit_tests as emitted
-from opgen.formula.operator import Operator
+from opgen.space import shapes
+from opgen.space.operator import Operator
 
 _CHECK = "golden.py"
 _MOST_ELEMENTS = 100_000

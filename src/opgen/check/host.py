@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from math import prod
 
-from opgen.check import shapes
 from opgen.check.cases import input_infos, signature_label
 from opgen.check.probe import FlatTiling, Probe
 from opgen.check.report import Finding, Status, counted
-from opgen.check.shapes import Attrs, Shape
 from opgen.dtypes import DType
 from opgen.emit import samples
-from opgen.formula.operator import Pattern
 from opgen.sim import Platform, Refused, SimulatorFault, TensorInfo, Tiling
+from opgen.space import shapes
+from opgen.space.operator import Pattern
+from opgen.space.shapes import Attrs, Shape
 from opgen.spec.model import AttrValue, ShapeRule
 
 UNKNOWN, UNKNOWN_RANK = -1, (-2,)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 
-from opgen.check import shapes
 from opgen.check.attrs import variant_attrs
 from opgen.check.cases import Case, Fill, input_infos
-from opgen.check.shapes import Attrs, Shape
 from opgen.chips import Soc
 from opgen.emit import samples
-from opgen.formula.operator import Operator, Pattern
 from opgen.sim import Platform, Refused, SimulatedOperator, Tiling
+from opgen.space import shapes
+from opgen.space.operator import Operator, Pattern
+from opgen.space.shapes import Attrs, Shape
 from opgen.spec.model import Signature
 
 FEW_CORES = 3

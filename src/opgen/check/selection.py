@@ -6,14 +6,14 @@ from itertools import combinations, islice, pairwise
 
 import numpy as np
 
-from opgen.check import shapes
 from opgen.check.attrs import odd_attrs, variant_attrs
 from opgen.check.cases import Case, Fill
 from opgen.check.probe import FEW_CORES, Probe
-from opgen.check.shapes import Shape
 from opgen.emit import samples
-from opgen.formula.operator import Extent, Pattern
 from opgen.sim import Platform
+from opgen.space import shapes
+from opgen.space.operator import Extent, Pattern
+from opgen.space.shapes import Shape
 from opgen.spec.model import ShapeRule
 
 BLOCK_BYTES = 32

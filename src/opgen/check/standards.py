@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from opgen.check.accuracy import largest, ulp
-from opgen.check.arithmetic import Array
 from opgen.dtypes import DType
+from opgen.oracle.accuracy import largest, ulp
+from opgen.oracle.arithmetic import Array
 
 # The relative and absolute tolerance, and the largest absolute error.
 _OFFICIAL = {

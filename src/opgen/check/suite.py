@@ -18,17 +18,17 @@ from opgen.check.kernel import check_kernel
 from opgen.check.probe import Probe
 from opgen.check.report import Finding, Report, Status
 from opgen.check.selection import full_cases, short_cases
-from opgen.check.static import check_directory, slow_loops
-from opgen.check.static.declarations import read_definition
-from opgen.check.static.source import Directory
 from opgen.check.toolkit import NotCompiled, Toolkit, compile_with_toolkit, toolkit_from_environment
 from opgen.check.unit_tests import check_unit_tests
 from opgen.check.unspecified import check_without_spec
 from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.errors import CheckError, InputError, Problem
-from opgen.formula.operator import Operator
+from opgen.lint import check_directory, slow_loops
+from opgen.lint.declarations import read_definition
+from opgen.lint.source import Directory
 from opgen.sim import Refused, SimulatedOperator, open_operator
+from opgen.space.operator import Operator
 
 Progress = Callable[[str], None]
 

@@ -11,9 +11,9 @@ from opgen.chips import Soc
 from opgen.emit import unit_tests as emitted
 from opgen.emit.layout import Layout
 from opgen.errors import CheckError
-from opgen.formula.operator import Operator
 from opgen.sim import open_operator
 from opgen.sim.unit_tests import GoogleTestMissing, Results, build_host_tests, build_kernel_tests, run_tests
+from opgen.space.operator import Operator
 
 _MOST_FAILURES = 3
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from opgen.check.kernel import MOST_FAILURES
 from opgen.check.report import Finding, Status
-from opgen.check.shapes import Shape
 from opgen.check.values import random_tensor
 from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.sim import Platform, Refused, SimulatedOperator, SimulatorFault
+from opgen.space.shapes import Shape
 
 _SMALL_SHAPES = ((2, 64), (1,), (), (0,), (2, 0, 3), (7,), (33,), (129,), (3, 5, 14), (4099,), (66, 1002))
 

@@ -5,11 +5,11 @@ from math import prod
 
 import numpy as np
 
-from opgen.check import arithmetic
-from opgen.check.accuracy import largest, ulp
-from opgen.check.arithmetic import Array
-from opgen.check.shapes import Shape
 from opgen.dtypes import DType
+from opgen.oracle import arithmetic
+from opgen.oracle.accuracy import largest, ulp
+from opgen.oracle.arithmetic import Array
+from opgen.space.shapes import Shape
 
 Random = np.random.Generator
 

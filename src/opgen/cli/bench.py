@@ -15,7 +15,7 @@ from opgen.errors import InputError
 
 if TYPE_CHECKING:
     from opgen.api import Benchmark
-    from opgen.check.cost.measurement import Cost
+    from opgen.cost.measurement import Cost
 
 DEFAULT_PLOT = "roofline.png"
 _COUNTS = ("issue_cycles", "ub_loads", "ub_stores")

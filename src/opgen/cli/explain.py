@@ -11,8 +11,8 @@ from opgen.cli.progress import Status
 from opgen.cli.tables import MODEL_NOTICE, aligned
 
 if TYPE_CHECKING:
-    from opgen.check.cost.explanation import Explanation
-    from opgen.check.cost.measurement import Cost
+    from opgen.cost.explanation import Explanation
+    from opgen.cost.measurement import Cost
 
 _BAR_WIDTH = 48
 _ADVICE = {

@@ -3,7 +3,7 @@
 from opgen.emit import aclnn, build_files, definition, formatting, host, kernel, readme, unit_tests
 from opgen.emit.context import Context, Files, Style
 from opgen.emit.kernel.model import KernelModel
-from opgen.formula.operator import Operator
+from opgen.space.operator import Operator
 
 
 def render_operator(operator: Operator, style: Style) -> Files:

@@ -7,9 +7,9 @@ from typing import Any, Literal
 import jinja2
 
 from opgen.emit.layout import Layout, Paths, include_path
-from opgen.formula.operator import Operator
 from opgen.lower import Lowered, lower
 from opgen.resources import TEMPLATES
+from opgen.space.operator import Operator
 from opgen.spec.model import OpSpec
 from opgen.template_cache import template_cache
 

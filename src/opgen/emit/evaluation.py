@@ -10,10 +10,10 @@ from typing import Any
 from opgen.dtypes import DType
 from opgen.emit.samples import Call, Shape, axis_value
 from opgen.float32 import to_bfloat16, to_float16, to_float32
-from opgen.formula import operations
-from opgen.formula.graph import Node
-from opgen.formula.operator import Extent, Operator
-from opgen.formula.types import INTEGER_RANGES, ValueType, infer_types, value_type
+from opgen.language import operations
+from opgen.language.graph import Node
+from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, value_type
+from opgen.space.operator import Extent, Operator
 from opgen.spec.model import VECTOR_RULES, AttrValue, Signature
 
 Number = bool | int | float

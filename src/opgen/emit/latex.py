@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
 
-from opgen.formula import operations
-from opgen.formula.graph import Graph, Node
+from opgen.language import operations
+from opgen.language.graph import Graph, Node
 
 
 class _Binding(IntEnum):

@@ -9,7 +9,7 @@ from opgen.emit import markdown
 from opgen.emit.context import Context, Files
 from opgen.emit.definition import port_views
 from opgen.emit.latex import decimal, display_formula
-from opgen.formula.operator import Extent, Operator
+from opgen.space.operator import Extent, Operator
 from opgen.spec.model import MAX_RANK, Attr, AttrType, AttrValue, Port
 
 _ATTR_TYPES = {

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from opgen.dtypes import DType
 from opgen.emit.evaluation import Number, evaluate
 from opgen.emit.samples import Call
-from opgen.formula.operator import Operator
+from opgen.space.operator import Operator
 from opgen.spec.model import Signature
 
 Values = Mapping[str, list[Number]]

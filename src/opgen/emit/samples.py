@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from opgen.dtypes import DType
-from opgen.formula.operator import Extent, Operator
+from opgen.space.operator import Extent, Operator
 from opgen.spec.model import MAX_RANK, VECTOR_RULES, Attr, AttrType, AttrValue, Axis, OpSpec, Port, ShapeRule, Signature
 
 Shape = tuple[int, ...]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from opgen.chips import Family
 from opgen.errors import InputError
-from opgen.formula.operator import Operator, Pattern
 from opgen.lower import memory_backend, register_backend
 from opgen.lower.algebra import simplify
 from opgen.lower.allocate import allocate, invariants
@@ -17,6 +16,7 @@ from opgen.lower.selection import drop_idle_roundings
 from opgen.lower.stages import cut_stages, reduction_depths
 from opgen.lower.streams import Scope
 from opgen.lower.variants import Variant, find_variants
+from opgen.space.operator import Operator, Pattern
 from opgen.spec.model import Signature
 
 _CONSTANT_TILES = 2

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from opgen.formula.types import INTEGER_RANGES, ValueType
+from opgen.language.types import INTEGER_RANGES, ValueType
 from opgen.lower import words
 from opgen.lower.ir import Kind, Value, maximum, minimum, select, to_float, to_int32
 from opgen.lower.words import Words

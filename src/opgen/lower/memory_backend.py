@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from opgen.dtypes import DType
-from opgen.formula import operations
+from opgen.language import operations
 from opgen.lower.ir import Kind, Value, maximum, minimum, rewrite, select, to_float
 from opgen.lower.selection import Lifetimes, filled, with_tensor_operands
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from opgen.dtypes import DType
 from opgen.float32 import to_float16
-from opgen.formula import operations
+from opgen.language import operations
 from opgen.lower.ir import Kind, Value, rewrite, walk
 
 # Rounding is monotonic and symmetric, so it can come before these instead of after them.

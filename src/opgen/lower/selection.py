@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from opgen.formula import operations
+from opgen.language import operations
 from opgen.lower.ir import Kind, Value, rewrite, select
 from opgen.lower.schedule import order
 from opgen.lower.scopes import scopes_of

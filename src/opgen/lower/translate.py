@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from opgen.dtypes import DType
-from opgen.formula import operations
-from opgen.formula.graph import Graph, Node
-from opgen.formula.operator import Extent, Operator, Pattern
-from opgen.formula.stable import stabilize
-from opgen.formula.types import INTEGER_RANGES, ValueType, infer_types, value_type
+from opgen.language import operations
+from opgen.language.graph import Graph, Node
+from opgen.language.stable import stabilize
+from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, value_type
 from opgen.lower import integers
 from opgen.lower.integers import Integer
 from opgen.lower.ir import Builder, Kind, Value, select
 from opgen.lower.streams import Access, Role, Scope, Stream
 from opgen.lower.words import Words
+from opgen.space.operator import Extent, Operator, Pattern
 from opgen.spec.model import VECTOR_RULES, Attr, AttrType, ShapeRule, Signature
 
 Term = Value | Integer

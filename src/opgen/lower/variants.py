@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import product
 
 from opgen.errors import InputError
-from opgen.formula.operator import Operator
 from opgen.lower.ir import Builder, Kind, Value, rewrite, walk
 from opgen.lower.leaky import use_leaky
 from opgen.lower.translate import PortStates, translate
+from opgen.space.operator import Operator
 from opgen.spec.model import ShapeRule, Signature
 
 MAX_VARIANTS = 64

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from opgen.check.static.declarations import read_definition
-from opgen.check.static.source import Directory
 from opgen.check.toolkit.installation import Toolkit, toolkit_from_environment
 from opgen.check.toolkit.jobs import Job, host_jobs, kernel_jobs
 from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.errors import Position, Problem
+from opgen.lint.declarations import read_definition
+from opgen.lint.source import Directory
 from opgen.sim.build import in_parallel
 from opgen.sim.compiler import find_compiler
 

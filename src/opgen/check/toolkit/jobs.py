@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from opgen.check.static.declarations import Declaration
-from opgen.check.static.functions import Function, find_functions
-from opgen.check.static.keys import selected_keys
-from opgen.check.static.source import Directory, Source
 from opgen.check.toolkit.installation import Toolkit
 from opgen.chips import Family
 from opgen.dtypes import DType, find_dtype
+from opgen.lint.declarations import Declaration
+from opgen.lint.functions import Function, find_functions
+from opgen.lint.keys import selected_keys
+from opgen.lint.source import Directory, Source
 
 _CHIP_MACROS = {
     Family.MEMORY: ("__CCE_AICORE__=220", "__DAV_C220__", "__DAV_C220_VEC__"),

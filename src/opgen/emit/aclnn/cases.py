@@ -12,8 +12,8 @@ from opgen.emit import samples
 from opgen.emit.aclnn.interface import Interface
 from opgen.emit.aclnn.signature import Function, Passing
 from opgen.emit.samples import Attrs, Call, Shape
-from opgen.formula.operator import Operator
 from opgen.names import pascal_case
+from opgen.space.operator import Operator
 from opgen.spec.model import AttrType, ShapeRule, Signature
 
 

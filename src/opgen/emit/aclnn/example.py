@@ -9,7 +9,7 @@ from opgen.emit.cpp import attr_literal, attr_type, braces, float_literal, integ
 from opgen.emit.evaluation import Number
 from opgen.emit.sample_values import sample_values
 from opgen.emit.samples import plain_signature, sample_call
-from opgen.formula.operator import Operator
+from opgen.space.operator import Operator
 
 # The example defines the two 16-bit types; std::vector<bool> has no data().
 _HOST_TYPES = {DType.FLOAT16: "Float16", DType.BFLOAT16: "BFloat16", DType.BOOL: "uint8_t"}

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from opgen.emit.aclnn.signature import AttrParameter, Function, Parameter, Passing, TensorParameter
 from opgen.emit.cpp import attr_literal
 from opgen.errors import InputError
-from opgen.formula.operator import Operator
 from opgen.names import camel_case, snake_case
+from opgen.space.operator import Operator
 from opgen.spec.limits import MAX_NAME_LENGTH
 from opgen.spec.model import AclnnMode, Attr, AttrType, OpSpec, Port, ShapeRule, Signature
 from opgen.spec.reserved import check_parameter

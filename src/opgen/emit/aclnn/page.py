@@ -8,7 +8,7 @@ from opgen.emit import latex, markdown
 from opgen.emit.aclnn.interface import Interface
 from opgen.emit.aclnn.signature import AttrParameter, Function, Passing, TensorParameter
 from opgen.emit.samples import used_axes
-from opgen.formula.operator import Extent, Operator
+from opgen.space.operator import Extent, Operator
 from opgen.spec.model import MAX_RANK, VECTOR_RULES, AttrType, AttrValue, Axis
 
 _PHRASES = {

@@ -18,8 +18,8 @@ from opgen.emit.aclnn.interface import Interface
 from opgen.emit.aclnn.signature import AttrParameter, Function, Parameter, Passing
 from opgen.emit.cpp import attr_literal, braces
 from opgen.emit.samples import sample_call
-from opgen.formula.operator import Operator
 from opgen.names import pascal_case
+from opgen.space.operator import Operator
 from opgen.spec.model import AttrType
 
 

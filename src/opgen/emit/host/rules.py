@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from opgen.emit import cpp
-from opgen.formula.operator import Extent, Operator
+from opgen.space.operator import Extent, Operator
 from opgen.spec.model import VECTOR_RULES, Attr, AttrType, Axis, Port, ShapeRule
 
 _GETTERS = {AttrType.FLOAT: "GetFloat", AttrType.BOOL: "GetBool", AttrType.STRING: "GetStr"}

@@ -6,9 +6,9 @@ from opgen.emit.identifiers import Identifiers
 from opgen.emit.kernel.compute import describe_compute
 from opgen.emit.kernel.model import KernelModel
 from opgen.emit.kernel.passes import describe_passes
-from opgen.formula.operator import Pattern
 from opgen.lower.plan import PADDING_BYTES
 from opgen.lower.streams import Scope
+from opgen.space.operator import Pattern
 
 _MOVEMENT = {Pattern.ELEMENTWISE: "flat", Pattern.BROADCAST: "flat", Pattern.SPLIT: "split", Pattern.REDUCE: "reduce"}
 

@@ -11,11 +11,11 @@ from opgen.emit.kernel.memory import MemoryWriter
 from opgen.emit.kernel.model import Instance, KernelModel
 from opgen.emit.kernel.register import RegisterWriter
 from opgen.emit.kernel.writer import FunctionUse, VectorFunction, Writer
-from opgen.formula.operator import Pattern
 from opgen.lower.ir import Kind
 from opgen.lower.plan import SCRATCH, Buffer, buffer_name
 from opgen.lower.program import Body, Program
 from opgen.lower.streams import Scope
+from opgen.space.operator import Pattern
 
 _LENGTHS = {Scope.TILE: "tiling.tile", Scope.ROW: "tiling.rowCapacity", Scope.POSITION: "tiling.positionCapacity"}
 _ELEMENTS = {16: "half", 32: "float", 64: "int64_t"}

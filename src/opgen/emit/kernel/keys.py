@@ -5,8 +5,8 @@ from itertools import product
 
 from opgen.chips import Family
 from opgen.dtypes import DType
-from opgen.formula.operator import Extent, Operator, Pattern
 from opgen.lower import Lowered
+from opgen.space.operator import Extent, Operator, Pattern
 from opgen.spec.model import VECTOR_RULES, ShapeRule, Signature
 
 _GATHERED_SIZES = {2, 4}

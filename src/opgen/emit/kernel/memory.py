@@ -6,7 +6,7 @@ from opgen.dtypes import DType
 from opgen.emit.identifiers import Identifiers, stem
 from opgen.emit.kernel.model import Instance
 from opgen.emit.kernel.writer import COMPARE_MODES, KIND_SUFFIXES, ROUND_MODES, Writer, is_per_line
-from opgen.formula import operations
+from opgen.language import operations
 from opgen.lower.ir import Kind, Value
 from opgen.lower.plan import SCRATCH, WORD_OFFSETS, buffer_name
 from opgen.lower.program import KIND_BYTES, NATIVE_KINDS, Body, Instruction, Place, Temporary

@@ -9,12 +9,12 @@ from opgen.dtypes import DType
 from opgen.emit.identifiers import Identifiers, stem
 from opgen.emit.kernel import dispatch, keys
 from opgen.emit.kernel.ports import KernelPort, TypeParameter, describe_ports
-from opgen.formula.operator import Extent, Operator, Pattern
 from opgen.lower import Lowered
 from opgen.lower.ir import Value
 from opgen.lower.plan import BufferPlan, plan_buffers
 from opgen.lower.program import Program
 from opgen.lower.streams import Role, Scope, Stream
+from opgen.space.operator import Extent, Operator, Pattern
 from opgen.spec.model import VECTOR_RULES, ShapeRule, Signature
 
 DEFAULT_DEPTH = 2

@@ -12,7 +12,7 @@ from opgen.emit.kernel.writer import (
     Writer,
     is_per_line,
 )
-from opgen.formula import operations
+from opgen.language import operations
 from opgen.lower.ir import Kind, Value
 from opgen.lower.plan import buffer_name
 from opgen.lower.program import Body, Instruction, Place

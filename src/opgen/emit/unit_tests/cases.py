@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from opgen.emit import samples
 from opgen.emit.samples import Call
-from opgen.formula.operator import Operator, Pattern
 from opgen.names import pascal_case
+from opgen.space.operator import Operator, Pattern
 from opgen.spec.model import AttrValue, OpSpec, Signature
 
 # Neither is a multiple of a 32-byte block in any dtype.

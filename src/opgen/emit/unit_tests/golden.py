@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from opgen.dtypes import DType
 from opgen.emit.unit_tests.numpy_formula import Parameters, axis_text, formula_body, return_statement
 from opgen.emit.unit_tests.python_text import Group, Names, Text, call, lay_out, literal, prefixed
-from opgen.formula import operations
-from opgen.formula.operator import Extent, Operator, Pattern
-from opgen.formula.types import value_type
+from opgen.language import operations
+from opgen.language.types import value_type
+from opgen.space.operator import Extent, Operator, Pattern
 from opgen.spec.model import VECTOR_RULES, Attr, Port, ShapeRule, Signature
 
 INEXACT_FUNCTIONS = operations.FLOAT_FUNCTIONS | {"power", "row_sum", "row_mean"}

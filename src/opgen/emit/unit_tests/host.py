@@ -9,8 +9,8 @@ from opgen.emit import samples
 from opgen.emit.cpp import attr_literal, attr_type, braces
 from opgen.emit.samples import Call, Refusal, Shape
 from opgen.emit.unit_tests.cases import LENGTH, ROWS, Case, dtype_cases, form_cases
-from opgen.formula.operator import Operator, Pattern
 from opgen.names import camel_case
+from opgen.space.operator import Operator, Pattern
 from opgen.spec.model import Attr, AttrType, OpSpec, ShapeRule
 
 _UNKNOWN_SIZE, _UNKNOWN_RANK = -1, (-2,)

@@ -7,7 +7,7 @@ from opgen.chips import Soc
 from opgen.emit import samples
 from opgen.emit.cpp import attr_field, attr_literal, braces
 from opgen.emit.unit_tests.cases import LENGTH, ROWS, Case, form_cases
-from opgen.formula.operator import Operator
+from opgen.space.operator import Operator
 from opgen.spec.model import OpSpec, Signature
 
 # The chips as CANN's CPU debug library names them.

@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from opgen.emit.unit_tests.python_text import INDENT, WIDTH, Group, Names, Text, call, lay_out, literal, prefixed
-from opgen.formula import operations
-from opgen.formula.graph import Node
-from opgen.formula.operator import Operator
-from opgen.formula.stable import stabilized
-from opgen.formula.types import INTEGER_RANGES, ValueType, infer_types, promote, value_type
+from opgen.language import operations
+from opgen.language.graph import Node
+from opgen.language.stable import stabilized
+from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, promote, value_type
+from opgen.space.operator import Operator
 from opgen.spec.model import AttrType, Axis, Signature
 
 

@@ -9,8 +9,8 @@ from opgen.dtypes import DType
 from opgen.emit import samples
 from opgen.emit.sample_values import SampleValues
 from opgen.emit.unit_tests.cases import LENGTH, ROWS, Case, attr_arguments, dtype_cases, form_cases
-from opgen.formula.operator import Operator
 from opgen.names import snake_case
+from opgen.space.operator import Operator
 
 # The relative and the absolute tolerance of CANN's precision standard.
 _STANDARD = {DType.FLOAT16: (2**-9, 2**-9), DType.BFLOAT16: (2**-6, 2**-6), DType.FLOAT32: (2**-10, 2**-16)}

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from opgen.float32 import to_float32
-from opgen.formula import operations
+from opgen.language import operations
 from opgen.lower.ir import Kind, Value, rewrite, users_of, walk
 from opgen.lower.scopes import scopes_of
 

@@ -1,0 +1,84 @@
+"""All that `opgen explain` shows of one kernel."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from opgen.check.cases import input_dtypes
+from opgen.chips import Soc
+from opgen.cost.buffer_map import Region, map_buffers
+from opgen.cost.listing import Section, list_instructions
+from opgen.cost.measurement import Cost, measure, showing_refused
+from opgen.cost.tiling_data import ReadTiling, read_tiling
+from opgen.cost.workload import MOST_BYTES, Workload
+from opgen.dtypes import DType
+from opgen.emit.kernel.model import KernelModel
+from opgen.lower import lower
+from opgen.lower.plan import USABLE_UB_BYTES
+from opgen.sim import SimulatedOperator
+from opgen.space.operator import Operator
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`not_run` says why there is no cost. Without a tiling, `buffers` is for one element, of variant 0."""
+
+    operator: Operator
+    soc: Soc
+    dtype: DType
+    variant_count: int
+    rewrites: tuple[str, ...]
+    instructions: tuple[Section, ...]
+    buffers: tuple[Region, ...]
+    usable_ub_bytes: int
+    workload: Workload | None = None
+    tiling: ReadTiling | None = None
+    cost: Cost | None = None
+    not_run: str = ""
+
+
+class Explainer:
+    def __init__(self, operator: Operator, tiling_header: str) -> None:
+        self._model = KernelModel(operator, lower(operator))
+        self._tiling_header = tiling_header
+
+    def unrun(self, soc: Soc, main: DType, inputs: Mapping[str, DType], reason: str) -> Explanation:
+        return replace(self._explain(soc, main, inputs, None, None), not_run=reason)
+
+    def run(self, simulated: SimulatedOperator, main: DType, workload: Workload) -> Explanation:
+        with showing_refused(workload.inputs, workload.attrs):
+            tiling = read_tiling(simulated.tile(workload.inputs, workload.attrs), self._model, self._tiling_header)
+        cost = None
+        if workload.fits_simulator:
+            cost = measure(simulated, workload.arrays(), workload.attrs, self._model.operator).cost
+        inputs = {name: info.dtype for name, info in workload.inputs.items()}
+        explanation = self._explain(simulated.soc, main, inputs, tiling, cost)
+        reason = "" if cost else f"inputs of more than {MOST_BYTES >> 30} GiB are not simulated"
+        return replace(explanation, workload=workload, not_run=reason)
+
+    def _explain(
+        self,
+        soc: Soc,
+        main: DType,
+        inputs: Mapping[str, DType],
+        tiling: ReadTiling | None,
+        cost: Cost | None,
+    ) -> Explanation:
+        model, spec = self._model, self._model.operator.spec
+        instance = next(
+            each
+            for each in model.instances(soc.family)
+            if input_dtypes(spec, each.signature) == inputs and each.variant == (tiling.variant if tiling else 0)
+        )
+        allocated = int(cost.counters["ub_bytes"]) if cost else None
+        return Explanation(
+            operator=model.operator,
+            soc=soc,
+            dtype=main,
+            variant_count=model.variant_count,
+            rewrites=model.lowered.rewrites,
+            instructions=list_instructions(model, soc.family, instance),
+            buffers=map_buffers(model.plan(soc.family, instance), model.depth, tiling, allocated or None),
+            usable_ub_bytes=USABLE_UB_BYTES[soc.family],
+            tiling=tiling,
+            cost=cost,
+        )

@@ -1,0 +1,178 @@
+"""A model of a kernel's time on a card, from what the simulator counted and traced."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from opgen.chips import Soc
+from opgen.cost import hardware as constants
+from opgen.cost.hardware import Hardware, hardware_of
+from opgen.cost.timeline import finish_time
+from opgen.sim.counters import Copies, CoreCounters, Step
+
+
+class Part(StrEnum):
+    """What the modelled time is made of."""
+
+    LAUNCH = "launch"
+    MEMORY = "memory"
+    HBM_READS = "HBM reads"
+    EXTRA_TRAFFIC = "extra traffic"
+    SMALL_COPIES = "small copies"
+    MISALIGNMENT = "misalignment"
+    IDLE_CORES = "idle cores"
+    COMPUTE = "compute"
+    MISSING_OVERLAP = "missing overlap"
+    SCALAR_ACCESSES = "scalar accesses"
+
+
+@dataclass(frozen=True)
+class TensorBytes:
+    """The sizes of a call's inputs and outputs, each counted once."""
+
+    inputs: int
+    outputs: int
+
+    @property
+    def total(self) -> int:
+        return self.inputs + self.outputs
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Times in microseconds, all modelled.
+
+    Each of `parts` is what that cause adds to those before it, so compute that the copies hide adds nothing.
+    """
+
+    parts: dict[Part, float]
+    floor_us: float
+    vector_us: float
+    """How long the busiest vector unit works, hidden or not."""
+    hint_saves_us: float
+    """What the L2 hint takes off the memory time. Nothing else brings a kernel below the floor."""
+
+    @property
+    def model_us(self) -> float:
+        return sum(self.parts.values())
+
+    @property
+    def floor_ratio(self) -> float:
+        return self.model_us / self.floor_us
+
+    @property
+    def bottleneck(self) -> Part:
+        """The launch if it is most of the time; compute if it outlasts all copies; else the largest other part."""
+        if self.parts[Part.LAUNCH] > self.model_us / 2:
+            return Part.LAUNCH
+        running = {part: time for part, time in self.parts.items() if part is not Part.LAUNCH}
+        if running[Part.COMPUTE] > 0 and self.vector_us > max(running.values()):
+            return Part.COMPUTE
+        return max(running, key=running.__getitem__)
+
+
+def estimate(cores: Sequence[CoreCounters], soc: Soc, tensors: TensorBytes) -> Estimate:
+    """Without a trace, a core's copies and compute overlap fully if a queue has two buffers, and else not at all."""
+    hardware = hardware_of(soc)
+    models = _core_models(cores, hardware)
+    traffic = sum(core.gm_bytes for core in cores)
+    # Only an input's first read can gain from the hint.
+    bypassed = min(sum(core.reads.l2_bypass_bytes for core in cores), tensors.inputs)
+
+    def memory_us(moved: int, hinted: int = bypassed) -> float:
+        return max(hardware.memory_us(moved, hinted), tensors.inputs / hardware.read_rate)
+
+    # Leaving bytes out earns nothing: the tensors' own size is the least that is charged.
+    traffic_us = memory_us(max(traffic, tensors.total))
+    byte_us = traffic_us / max(traffic, 1)
+    load = sum(core.load for core in models)
+    heaviest = max((core.load for core in models), default=0.0)
+    # The cores share the bandwidth so that the busiest ends with the traffic, if its own link lets it.
+    link_byte_us = max(byte_us * load / max(heaviest, 1), 1 / hardware.core_rate)
+    vector_us = max((core.vector_us for core in models), default=0.0)
+    spans = {core: core.span_us(link_byte_us) for core in set(models)}
+    reached = {
+        Part.MEMORY: hardware.memory_us(tensors.total, bypassed),
+        Part.HBM_READS: memory_us(tensors.total),
+        Part.EXTRA_TRAFFIC: traffic_us,
+        Part.SMALL_COPIES: byte_us * sum(core.aligned_load for core in models),
+        Part.MISALIGNMENT: byte_us * load,
+        Part.IDLE_CORES: link_byte_us * heaviest,
+        Part.COMPUTE: vector_us,
+        Part.MISSING_OVERLAP: max(spans.values(), default=0.0),
+        Part.SCALAR_ACCESSES: max((span + core.scalar_us for core, span in spans.items()), default=0.0),
+    }
+    launch_us = hardware.launch_us + constants.CORE_START_US * max(len(cores) - 1, 0)
+    hint_saves_us = memory_us(max(traffic, tensors.total), hinted=0) - traffic_us
+    parts = {Part.LAUNCH: launch_us, **_increments(reached)}
+    return Estimate(parts, hardware.floor_us(tensors.total), vector_us, hint_saves_us)
+
+
+def _core_models(cores: Sequence[CoreCounters], hardware: Hardware) -> list["_Core"]:
+    """Cores that did the same work share one model, so that their steps are played once."""
+    kinds = [replace(core, core=0, steps=()) for core in cores]
+    models = {kind: _Core(core, hardware) for kind, core in dict(zip(kinds, cores, strict=True)).items()}
+    return [models[kind] for kind in kinds]
+
+
+def _increments(reached: dict[Part, float]) -> dict[Part, float]:
+    increments, so_far = {}, 0.0
+    for part, time in reached.items():
+        increments[part] = max(time - so_far, 0.0)
+        so_far = max(time, so_far)
+    return increments
+
+
+class _Core:
+    """A load is a number of bytes in large, aligned copies that would take as long as the real ones."""
+
+    def __init__(self, counters: CoreCounters, hardware: Hardware) -> None:
+        self._counters = counters
+        self._hardware = hardware
+        copies = [step.copy for step in counters.steps] if counters.steps else [counters.reads, counters.writes]
+        self._loads = [self._load(each) for each in copies]
+        # The scalar unit's accesses to global memory are in no step.
+        uncopied = counters.gm_bytes - sum(each.bytes for each in copies)
+        self.load = sum(self._loads) + uncopied
+        self.aligned_load = sum(_aligned_load(each, hardware) for each in copies) + uncopied
+        self.vector_us = self._vector_cycles() / hardware.clock
+        self.scalar_us = counters.scalar_accesses * constants.SCALAR_ACCESS_CYCLES / hardware.clock
+
+    def span_us(self, byte_us: float) -> float:
+        """Cores drift out of step, so that some of the bandwidth that one leaves unused goes to the others."""
+        overlapped = max(self.load * byte_us, self.vector_us)
+        waiting = self._played_us(byte_us) - overlapped
+        alone = self._played_us(1 / self._hardware.core_rate)
+        return max(overlapped + constants.UNFILLED_WAIT_SHARE * waiting, alone)
+
+    def _played_us(self, byte_us: float) -> float:
+        steps = self._counters.steps
+        if not steps:
+            copy_us = self.load * byte_us
+            return max(copy_us, self.vector_us) if self._counters.queue_depth > 1 else copy_us + self.vector_us
+        # Calls and UB accesses are counted for the core as a whole, so each step gets its share of them.
+        cycle_us = self.vector_us / (sum(map(_cycles, steps)) or 1)
+        durations = [load * byte_us + _cycles(step) * cycle_us for step, load in zip(steps, self._loads, strict=True)]
+        return finish_time(steps, durations)
+
+    def _load(self, copies: Copies) -> float:
+        unaligned_share = copies.unaligned_bytes / max(copies.bytes, 1)
+        return _aligned_load(copies, self._hardware) * (1 + unaligned_share * (self._hardware.unaligned_factor - 1))
+
+    def _vector_cycles(self) -> float:
+        counters = self._counters
+        issue = counters.issue_cycles - (1 - constants.REGISTER_LOOP_FACTOR) * counters.register_cycles
+        access = (counters.ub_loads + counters.ub_stores) / self._hardware.ub_accesses_per_cycle
+        return max(issue, access) + counters.vector_calls * self._hardware.call_cycles
+
+
+def _aligned_load(copies: Copies, hardware: Hardware) -> float:
+    moved = max(copies.bytes, copies.bursts * constants.SHORTEST_BURST_BYTES)
+    if not moved or not copies.copies:
+        return moved
+    shortfall = max(constants.FULL_SPEED_COPY_BYTES / (moved / copies.copies), 1)
+    return float(moved * shortfall**hardware.small_copy_exponent)
+
+
+def _cycles(step: Step) -> float:
+    return step.memory_cycles + constants.REGISTER_LOOP_FACTOR * step.register_cycles

@@ -1,0 +1,120 @@
+"""The call whose cost is wanted: a shape and a dtype for each input, and the attrs."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from math import prod
+
+import numpy as np
+
+from opgen.check.cases import input_dtypes
+from opgen.dtypes import DType
+from opgen.emit import samples
+from opgen.errors import InputError, suggest
+from opgen.sim import AttrValue, Definition, TensorInfo
+from opgen.sim.types import Array
+from opgen.space import shapes
+from opgen.space.operator import Extent, Operator
+from opgen.space.shapes import Shape
+
+USUAL_SHAPE = (1024, 4096)
+MOST_BYTES = 1 << 30
+"""Of all inputs together. The simulator holds them, and the outputs, in memory."""
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """`full` is the shape of the largest inputs, and the others follow from it unless they are `named`."""
+
+    full: Shape | None = None
+    named: Mapping[str, Shape] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Workload:
+    inputs: Mapping[str, TensorInfo]
+    attrs: Mapping[str, AttrValue]
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {list(info.shape)}" for name, info in self.inputs.items())
+
+    @property
+    def fits_simulator(self) -> bool:
+        return sum(prod(info.shape) * info.dtype.size for info in self.inputs.values()) <= MOST_BYTES
+
+    def arrays(self) -> dict[str, Array]:
+        """Ones: no count of a generated kernel depends on the values."""
+        if not self.fits_simulator:
+            message = f"the inputs ({self}) take more than {MOST_BYTES >> 30} GiB, which is too much to simulate"
+            raise InputError(message, fix="give a smaller --shape")
+        return {name: np.broadcast_to(np.ones((), info.dtype.numpy), info.shape) for name, info in self.inputs.items()}
+
+    def renamed(self, own: Definition, other: Definition) -> "Workload":
+        """The same call of another operator. Inputs pair up by name if they all can, else by place; attrs by name."""
+        names = [port.name for port in other.inputs]
+        required = sum(not port.optional for port in other.inputs)
+        if not required <= len(self.inputs) <= len(names):
+            message = f"{own.op_type} takes {', '.join(self.inputs)}, and {other.op_type} takes {', '.join(names)}"
+            raise InputError(message, fix="compare operators that have the same inputs")
+        inputs = self.inputs if set(self.inputs) <= set(names) else dict(zip(names, self.inputs.values(), strict=False))
+        attrs = {attr.name: attr.default for attr in own.attrs if attr.default is not None} | dict(self.attrs)
+        types = {attr.name: attr.type for attr in own.attrs}
+        shared = [attr.name for attr in other.attrs if attr.name in attrs and types[attr.name] == attr.type]
+        return Workload(inputs, {name: attrs[name] for name in shared})
+
+
+def spec_dtypes(operator: Operator) -> dict[DType, dict[str, DType]]:
+    """The dtypes of the inputs, for each main dtype."""
+    spec = operator.spec
+    return _by_main((signature.main, input_dtypes(spec, signature)) for signature in spec.signatures)
+
+
+def definition_dtypes(definition: Definition) -> dict[DType, dict[str, DType]]:
+    """Without a spec, the main dtype is that of the port with the most."""
+    main = max((*definition.inputs, *definition.outputs), key=lambda port: len(set(port.dtypes))).name
+    names = [port.name for port in definition.inputs]
+    return _by_main((each[main], {name: each[name] for name in names}) for each in definition.signatures)
+
+
+def _by_main(combinations: Iterable[tuple[DType, dict[str, DType]]]) -> dict[DType, dict[str, DType]]:
+    """Of several combinations, the one in which most inputs have the main dtype."""
+    found: dict[DType, dict[str, DType]] = {}
+    for main, inputs in combinations:
+        found[main] = max(found.get(main, inputs), inputs, key=lambda each: [*each.values()].count(main))
+    return found
+
+
+def make_workload(
+    operator: Operator | None, dtypes: Mapping[str, DType], given: Shapes, attrs: Mapping[str, AttrValue]
+) -> Workload:
+    """Optional inputs are present. Without a spec, every input has the full shape."""
+    for name in given.named:
+        if name not in dtypes:
+            raise InputError(f"--shape names '{name}', which is not an input", fix=suggest(name, dtypes))
+    if operator:
+        attrs = _required_attrs(operator) | dict(attrs)
+        sizes = _input_shapes(operator, given.full, attrs)
+    else:
+        sizes = dict.fromkeys(dtypes, USUAL_SHAPE if given.full is None else given.full)
+    sizes |= given.named
+    return Workload({name: TensorInfo(sizes[name], dtype) for name, dtype in dtypes.items()}, attrs)
+
+
+def _required_attrs(operator: Operator) -> dict[str, AttrValue]:
+    values = samples.sample_attrs(operator)
+    required = [attr for attr in operator.spec.attrs if attr.default is None]
+    return {attr.name: [int(values[attr.name])] if attr.is_list else values[attr.name] for attr in required}
+
+
+def _input_shapes(operator: Operator, full: Shape | None, given_attrs: Mapping[str, AttrValue]) -> dict[str, Shape]:
+    attrs = samples.sample_attrs(operator) | {
+        name: np.ravel(value)[0].item() for name, value in given_attrs.items() if np.size(value)
+    }
+    if full is None:
+        full = samples.sized_shape(operator, *USUAL_SHAPE)
+    sizes = shapes.input_shapes(operator, full, attrs)
+    split = [name for name, extent in operator.input_extents.items() if extent is Extent.DOUBLE]
+    if not split or operator.axis is None or not full:
+        return sizes
+    index = shapes.axis_index(operator.spec, operator.axis, attrs, len(full))
+    half = shapes.resized(full, index, full[index] // 2)
+    return shapes.input_shapes(operator, half, attrs) | dict.fromkeys(split, full)

@@ -1,0 +1,1 @@
+"""The formula language: its parser, its terms, their types and its functions."""

@@ -1,0 +1,83 @@
+"""Reads a formula's assignments into a graph."""
+
+import ast
+
+from opgen.errors import InputError, Position, suggest
+from opgen.language import spellings
+from opgen.language.graph import Graph, Node, Statement, reachable
+from opgen.language.syntax import Source
+from opgen.language.terms import TermBuilder
+from opgen.spec.model import FormulaText, OpSpec
+
+MAX_NODES = 5_000
+
+
+def parse_formula(spec: OpSpec) -> Graph:
+    source = Source(spec.formula)
+    builder = TermBuilder(spec, source)
+    statements = []
+    for statement in source.parse():
+        try:
+            targets = _assignments(statement, builder, source)
+        except InputError as error:
+            failed = builder.failed(error)
+            targets = [(name.id, failed) for name in _names(statement) if isinstance(name.ctx, ast.Store)]
+        builder.names.update(targets)
+        statements.append(Statement(source.text(statement), tuple(targets)))
+        if len(builder.table) > MAX_NODES:
+            raise InputError(f"the formula has more than {MAX_NODES} terms", source.position(statement), "shorten it")
+
+    spare = builder.names.keys() - {port.name for port in spec.outputs}
+    for port in spec.outputs:
+        if port.name not in builder.names:
+            nearest = suggest(port.name, spare) if spare else ""
+            fix = f"add '{port.name} = ...' to the formula" + (f", or {nearest}" if nearest.startswith("did") else "")
+            builder.failed(InputError(f"output '{port.name}' is never assigned", port.position, fix))
+    if problems := [*source.slips, *builder.problems]:
+        raise InputError(sorted(dict.fromkeys(problems), key=lambda problem: problem.position or spec.position))
+    outputs = {port.name: builder.names[port.name] for port in spec.outputs}
+    return Graph(tuple(reachable(outputs.values())), outputs, tuple(statements), builder.positions)
+
+
+def free_names(text: str) -> tuple[list[str], str]:
+    """The names that a bare formula reads before assigning them, in order, and the last name that it assigns."""
+    start = Position("--formula")
+    source = Source(FormulaText(text, tuple(Position(start.file, n + 1) for n in range(text.count("\n") + 1))))
+    read: dict[str, None] = {}
+    assigned: list[str] = []
+    for statement in source.parse():
+        names = _names(statement)
+        augmented = isinstance(statement, ast.AugAssign)
+        read |= {n.id: None for n in names if (augmented or isinstance(n.ctx, ast.Load)) and n.id not in assigned}
+        assigned += [name.id for name in names if isinstance(name.ctx, ast.Store)]
+    if source.slips:
+        raise InputError(source.slips)
+    if not assigned:
+        raise InputError("the formula assigns nothing", start, "write it as 'y = ...'")
+    return [name for name in read if name not in spellings.CONSTANTS], assigned[-1]
+
+
+def _names(statement: ast.stmt) -> list[ast.Name]:
+    """The names of values in a statement, from left to right: those of functions and modules are left out."""
+    nodes = list(ast.walk(statement))
+    skipped = {node.func for node in nodes if isinstance(node, ast.Call)}
+    modules = {module.partition(".")[0] for module in spellings.MODULES}
+    skipped |= {n.value for n in nodes if isinstance(n, ast.Attribute) and getattr(n.value, "id", "") in modules}
+    names = [node for node in nodes if isinstance(node, ast.Name) and node not in skipped]
+    return sorted(names, key=lambda name: (name.lineno, name.col_offset))
+
+
+def _assignments(statement: ast.stmt, builder: TermBuilder, source: Source) -> list[tuple[str, Node]]:
+    match statement:
+        case ast.AugAssign(target=ast.Name() as target, op=operator, value=value):
+            return [(target.id, builder.binary(statement, operator, builder.term(target), builder.term(value)))]
+        case ast.Assign(targets=[ast.Tuple(elts=targets) | ast.List(elts=targets)], value=value):
+            values = builder.terms(value)
+        case ast.Assign(targets=targets, value=value):
+            values = [builder.term(value)] * len(targets)
+        case _:
+            raise InputError("a formula holds only assignments", source.position(statement), "write 'name = ...'")
+    names = [target.id for target in targets if isinstance(target, ast.Name)]
+    if not len(names) == len(targets) == len(values):
+        raise InputError("each value needs one plain name", source.position(statement), "write 'name = ...'")
+    return list(zip(names, values, strict=True))

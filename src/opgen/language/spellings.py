@@ -1,0 +1,59 @@
+"""The names that a formula may call, NumPy's and PyTorch's included."""
+
+import math
+
+from opgen.language import operations
+
+MODULES = frozenset(
+    {"np", "numpy", "torch", "math", "F", "torch.nn.functional", "torch.special", "scipy.special", "special"}
+)
+CONSTANTS = {"pi": math.pi, "inf": math.inf, "nan": math.nan}
+MODULE_CONSTANTS = CONSTANTS | {"e": math.e}
+
+PARAMETERS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(operations.UNARY_FUNCTIONS | {"relu", "square", "reciprocal", "neg", "not"}, ("input",)),
+    **dict.fromkeys(("pow", "add", "sub", "mul", "div", "and", "or"), ("input", "other")),
+    **dict.fromkeys(operations.COMPARISONS, ("input", "other")),
+    **dict.fromkeys(("zeros_like", "ones_like"), ("input",)),
+    **dict.fromkeys(operations.REDUCTIONS | {"split"}, ("input", "axis")),
+    "where": ("condition", "input", "other"),
+    "clip": ("input", "min", "max"),
+    "clamp_min": ("input", "min"),
+    "clamp_max": ("input", "max"),
+    "concat": ("input", "other", "axis"),
+    "present": ("input",),
+}
+"""Each function's parameters. `min` and `max` take any number."""
+
+FUNCTION_ALIASES = {
+    "maximum": "max",
+    "minimum": "min",
+    "clamp": "clip",
+    "absolute": "abs",
+    "fabs": "abs",
+    "power": "pow",
+    "rint": "round",
+    "fix": "trunc",
+    "expit": "sigmoid",
+    "negative": "neg",
+    "subtract": "sub",
+    "multiply": "mul",
+    "divide": "div",
+    "true_divide": "div",
+    "logical_and": "and",
+    "logical_or": "or",
+    "logical_not": "not",
+    "less": "lt",
+    "less_equal": "le",
+    "greater": "gt",
+    "greater_equal": "ge",
+    "equal": "eq",
+    "not_equal": "ne",
+    "chunk": "split",
+    "cat": "concat",
+    "concatenate": "concat",
+}
+KEYWORD_ALIASES = {"dim": "axis", "axes": "axis", "a_min": "min", "a_max": "max", "keepdim": "keepdims"}
+KEYWORD_ALIASES |= {"exponent": "other"}
+
+FUNCTION_NAMES = frozenset(PARAMETERS.keys() | FUNCTION_ALIASES.keys() | {"min", "max"}) - operations.LOGICAL

@@ -1,0 +1,256 @@
+"""Builds graph nodes from the expressions of a formula."""
+
+import ast
+from functools import reduce
+
+from opgen.dtypes import DType
+from opgen.errors import InputError, Position, Problem, suggest
+from opgen.language import operations, spellings
+from opgen.language.calls import Call, dotted_name, resolve_call
+from opgen.language.graph import Node, NodeTable
+from opgen.language.syntax import Source
+from opgen.spec.model import MAX_RANK, AttrType, Axis, OpSpec
+
+MAX_NESTING = 100
+
+_ARITHMETIC = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div", ast.Pow: "pow"}
+_BITWISE = {ast.BitAnd: "and", ast.BitOr: "or"}
+_COMPARISONS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne"}
+_CONDITIONS = operations.COMPARISONS | operations.LOGICAL | operations.PREDICATES | {"present"}
+_UNKNOWN = "unknown"
+
+
+class TermBuilder:
+    """Holds the names assigned so far. A mistake goes to `problems` and building goes on, so that all are found."""
+
+    def __init__(self, spec: OpSpec, source: Source) -> None:
+        self.names: dict[str, Node] = {}
+        self.positions: dict[Node, Position] = {}
+        self.problems: list[Problem] = []
+        self.table = NodeTable()
+        self._spec = spec
+        self._source = source
+        self._inputs = {port.name: port for port in spec.inputs}
+        self._attrs = {attr.name: attr for attr in spec.attrs}
+        self._conditions: set[Node] = set()
+        self._depth = 0
+
+    def term(self, expression: ast.expr) -> Node:
+        self._depth += 1
+        try:
+            if self._depth > MAX_NESTING:
+                raise self._error(expression, f"terms nest more than {MAX_NESTING} deep", "name some of them")
+            return self._build(expression)
+        except InputError as error:
+            return self.failed(error)
+        finally:
+            self._depth -= 1
+
+    def terms(self, expression: ast.expr) -> list[Node]:
+        """The values on the right of `a, b = ...`."""
+        if isinstance(expression, ast.Tuple | ast.List):
+            return [self.term(element) for element in expression.elts]
+        if isinstance(expression, ast.Call) and (call := self._resolve(expression)).function == "split":
+            whole, axis = (argument for argument in call.arguments if argument)
+            return [self.make(expression, half, self.term(whole), value=self._axis(axis)) for half in operations.HALVES]
+        raise self._error(expression, "this is one value", "only split(x, axis) gives two")
+
+    def failed(self, error: InputError) -> Node:
+        self.problems += error.problems
+        return self.table.make(_UNKNOWN)
+
+    def make(self, at: ast.expr | ast.stmt, op: str, *args: Node, value: object = None) -> Node:
+        node = self.table.make(op, *args, value=value)
+        if node not in self.positions:
+            self.positions[node] = self._source.position(at)
+            if self._is_condition(node):
+                self._conditions.add(node)
+        return node
+
+    def binary(self, at: ast.expr | ast.stmt, operator: ast.operator, left: Node, right: Node) -> Node:
+        if type(operator) in _BITWISE:
+            return self._bitwise(at, _BITWISE[type(operator)], left, right)
+        if type(operator) not in _ARITHMETIC:
+            raise self._error(at, "this operator is not supported", "use + - * / **, with floor() for // and %")
+        return self.make(at, _ARITHMETIC[type(operator)], left, right)
+
+    def _error(self, at: ast.expr | ast.stmt, message: str, fix: str) -> InputError:
+        return InputError(message, self._source.position(at), fix)
+
+    def _build(self, expression: ast.expr) -> Node:
+        match expression:
+            case ast.Constant() if expression.lineno in self._source.broken_lines:
+                return self.table.make(_UNKNOWN)
+            case ast.Constant(value=bool() | int() | float() as number):
+                return self._number(expression, number)
+            case ast.Constant(value=str()):
+                raise self._error(expression, "a string is not a number", "compare it with a string attr, by == or !=")
+            case ast.Name():
+                return self._name(expression)
+            case ast.Attribute(value=module, attr=name) if dotted_name(module) in spellings.MODULES:
+                if name not in spellings.MODULE_CONSTANTS:
+                    raise self._error(
+                        expression, f"unknown constant '{name}'", suggest(name, spellings.MODULE_CONSTANTS)
+                    )
+                return self._number(expression, spellings.MODULE_CONSTANTS[name])
+            case ast.UnaryOp():
+                return self._unary(expression)
+            case ast.BinOp():
+                return self._chain(expression)
+            case ast.BoolOp(op=operator, values=values):
+                op = "and" if isinstance(operator, ast.And) else "or"
+                return reduce(lambda left, right: self.make(expression, op, left, right), map(self.term, values))
+            case ast.Compare():
+                return self._comparison(expression)
+            case ast.IfExp(test=condition, body=chosen, orelse=other):
+                arm = self.term(chosen)
+                return self.make(expression, "where", self.term(condition), arm, self.term(other))
+            case ast.Call(func=ast.Name(id="float"), args=[ast.Constant(value="inf" | "-inf" | "nan" as text)]):
+                return self._number(expression, float(text))
+            case ast.Call():
+                return self._call(expression, self._resolve(expression))
+        kind = type(expression).__name__.lower()
+        raise self._error(expression, f"a formula cannot hold this ({kind})", "use numbers, names, operators and calls")
+
+    def _number(self, at: ast.expr, number: float) -> Node:
+        if isinstance(number, int) and not -(2**63) <= number < 2**63:
+            raise self._error(at, "this integer does not fit in 64 bits", "write it as a float, such as 1e20")
+        return self.make(at, "const", value=number)
+
+    def _name(self, at: ast.Name) -> Node:
+        name = at.id
+        if name in self.names:
+            return self.names[name]
+        if name in self._inputs:
+            return self.make(at, "input", value=name)
+        if name in self._attrs:
+            if self._attrs[name].type is AttrType.STRING:
+                raise self._error(at, f"'{name}' is a string", f"compare it, as in {name} == 'text'")
+            if self._attrs[name].type is AttrType.AXIS:
+                raise self._error(at, f"'{name}' is an axis", "pass it to sum, mean, amax, amin, split or concat")
+            return self.make(at, "attr", value=name)
+        if name in spellings.CONSTANTS:
+            return self._number(at, spellings.CONSTANTS[name])
+        if any(port.name == name for port in self._spec.outputs):
+            raise self._error(
+                at, f"output '{name}' is read before it is assigned", "to update it, list it as an input too"
+            )
+        known = [*self.names, *self._inputs, *self._attrs, *spellings.CONSTANTS]
+        raise self._error(at, f"unknown name '{name}'", suggest(name, known))
+
+    def _unary(self, at: ast.UnaryOp) -> Node:
+        match at:
+            case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float() as number)):
+                return self._number(at, -number)
+            case ast.UnaryOp(op=ast.USub()):
+                return self.make(at, "neg", self.term(at.operand))
+            case ast.UnaryOp(op=ast.Not()):
+                return self.make(at, "not", self.term(at.operand))
+            case ast.UnaryOp(op=ast.Invert()):
+                return self._bitwise(at, "not", self.term(at.operand))
+        return self.term(at.operand)
+
+    def _chain(self, last: ast.BinOp) -> Node:
+        """Walks `a + b + c + ...` in a loop, so that a long sum does not count as nesting."""
+        steps = [last]
+        while isinstance(steps[-1].left, ast.BinOp):
+            steps.append(steps[-1].left)
+        total = self.term(steps[-1].left)
+        for step in reversed(steps):
+            total = self.binary(step, step.op, total, self.term(step.right))
+        return total
+
+    def _bitwise(self, at: ast.expr | ast.stmt, op: str, *args: Node) -> Node:
+        if not all(arg in self._conditions or arg.op == _UNKNOWN for arg in args):
+            raise self._error(at, "& | ~ work on conditions only", "put each comparison in parentheses")
+        return self.make(at, op, *args)
+
+    def _is_condition(self, node: Node) -> bool:
+        if node.op == "input":
+            return (self._inputs[node.value].dtypes or self._spec.dtypes) == (DType.BOOL,)
+        if node.op == "attr":
+            return self._attrs[node.value].type is AttrType.BOOL
+        if node.op == "where":
+            return self._conditions.issuperset(node.args[1:])
+        return node.op in _CONDITIONS or isinstance(node.value, bool)
+
+    def _comparison(self, at: ast.Compare) -> Node:
+        sides = [at.left, *at.comparators]
+        if any(isinstance(side, ast.Constant) and isinstance(side.value, str) for side in sides):
+            return self._string_comparison(at)
+        if any(type(operator) not in _COMPARISONS for operator in at.ops):
+            raise self._error(at, "'in' and 'is' are not supported", "use ==, or present(name) for an optional input")
+        terms = [self.term(side) for side in sides]
+        tests = [
+            self.make(at, _COMPARISONS[type(op)], a, b) for op, a, b in zip(at.ops, terms, terms[1:], strict=False)
+        ]
+        return reduce(lambda left, right: self.make(at, "and", left, right), tests)
+
+    def _string_comparison(self, at: ast.Compare) -> Node:
+        match at.ops, sorted([at.left, *at.comparators], key=lambda side: isinstance(side, ast.Constant)):
+            case [ast.Eq() | ast.NotEq() as operator], [ast.Name(id=name), ast.Constant(value=str() as text)] if (
+                name in self._attrs and name not in self.names and self._attrs[name].type is AttrType.STRING
+            ):
+                choices = [str(choice) for choice in self._attrs[name].choices]
+                if choices and text not in choices:
+                    raise self._error(at, f"{text!r} is not a choice of '{name}'", suggest(text, choices))
+                if "\0" in text or any("\ud800" <= character <= "\udfff" for character in text):
+                    raise self._error(at, "this string holds a character that C++ cannot compare", "remove it")
+                sides = self.make(at, "attr", value=name), self.make(at, "const", value=text)
+                return self.make(at, _COMPARISONS[type(operator)], *sides)
+        raise self._error(at, "a string can only be compared with a string attr", "write attr == 'text' or !=")
+
+    def _resolve(self, at: ast.Call) -> Call:
+        receiver = dotted_name(at.func.value) if isinstance(at.func, ast.Attribute) else None
+        is_value = receiver in self.names or receiver in self._inputs or receiver in self._attrs
+        is_method = receiver is not None and (is_value or receiver not in spellings.MODULES)
+        axes = [name for name, attr in self._attrs.items() if attr.type is AttrType.AXIS and name not in self.names]
+        return resolve_call(at, self._source, is_method, axes)
+
+    def _call(self, at: ast.Call, call: Call) -> Node:
+        function = call.function
+        given = [argument for argument in call.arguments if argument]
+        if function == "present":
+            name = dotted_name(given[0])
+            if name not in self._inputs or not self._inputs[name].optional:
+                raise self._error(at, "present takes the name of an optional input", "give it 'optional: true'")
+            return self.make(at, "present", value=name)
+        if function == "round_io" and not self._spec.shows_main_dtype:
+            message = "no required input has the main dtype, so a call does not say which one round_io rounds to"
+            raise self._error(at, message, "remove one input's own 'dtypes', or list one main dtype")
+        if function == "split":
+            raise self._error(at, "split gives two values", "write a, b = split(x, axis)")
+        if function in operations.REDUCTIONS or function == "concat":
+            return self.make(at, function, *map(self.term, given[:-1]), value=self._axis(given[-1]))
+        args = [self.term(argument) for argument in given]
+        if function in ("min", "max"):
+            return reduce(lambda left, right: self.make(at, function, left, right), args)
+        if function == "clip":
+            bounds = [op for op, bound in zip(("max", "min"), call.arguments[1:], strict=True) if bound]
+            for op in bounds:
+                args[:2] = [self.make(at, op, *args[:2])]
+            return args[0]
+        if function in ("clamp_min", "clamp_max"):
+            return self.make(at, "max" if function == "clamp_min" else "min", *args)
+        if function == "relu":
+            return self.make(at, "max", args[0], self._number(at, 0))
+        if function in ("zeros_like", "ones_like"):
+            return self._number(at, int(function == "ones_like"))
+        if function == "square":
+            return self.make(at, "mul", args[0], args[0])
+        if function == "reciprocal":
+            return self.make(at, "div", self._number(at, 1), args[0])
+        return self.make(at, function, *args)
+
+    def _axis(self, at: ast.expr) -> Axis:
+        match at:
+            case ast.Name(id=name) if name in self._attrs and name not in self.names:
+                if self._attrs[name].type is not AttrType.AXIS:
+                    raise self._error(at, f"'{name}' is not an axis", "declare it with 'type: axis'")
+                return name
+        axis = self.term(at)
+        if axis.op == _UNKNOWN:
+            return 0
+        if axis.op != "const" or type(axis.value) is not int or not -MAX_RANK <= axis.value < MAX_RANK:
+            raise self._error(at, "this is not an axis", "use an attr of type axis, or an integer from -8 to 7")
+        return axis.value

@@ -1,0 +1,85 @@
+"""The type of every term of a formula, for one combination of dtypes."""
+
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+
+from opgen.dtypes import DType
+from opgen.language import operations
+from opgen.language.graph import Node
+from opgen.spec.model import AttrType, OpSpec, Signature
+
+
+class ValueType(StrEnum):
+    """FLOAT is float32. INTEGER is an int64 made of literals, attrs and conditions: it takes a tensor's type.
+
+    Beside a tensor, an INTEGER wraps to that type in `+ - *`, saturates to it in `min`, `max` and `where`,
+    and is compared exactly. INT16 arises only where int8 meets uint8.
+    """
+
+    FLOAT = "float"
+    BOOL = "bool"
+    STRING = "string"
+    INTEGER = "integer"
+    INT8 = "int8"
+    UINT8 = "uint8"
+    INT16 = "int16"
+    INT32 = "int32"
+    INT64 = "int64"
+
+
+INTEGER_RANGES = {
+    ValueType.UINT8: (0, 2**8 - 1),
+    ValueType.INT8: (-(2**7), 2**7 - 1),
+    ValueType.INT16: (-(2**15), 2**15 - 1),
+    ValueType.INT32: (-(2**31), 2**31 - 1),
+    ValueType.INT64: (-(2**63), 2**63 - 1),
+    ValueType.INTEGER: (-(2**63), 2**63 - 1),
+}
+_CONSTANT_TYPES = {bool: ValueType.BOOL, int: ValueType.INTEGER, float: ValueType.FLOAT, str: ValueType.STRING}
+_ATTR_TYPES = {AttrType.FLOAT: ValueType.FLOAT, AttrType.BOOL: ValueType.BOOL, AttrType.STRING: ValueType.STRING}
+
+
+def value_type(dtype: DType) -> ValueType:
+    return ValueType.FLOAT if dtype.is_float else ValueType(dtype.label)
+
+
+def promote(types: Iterable[ValueType]) -> ValueType:
+    """The type in which operands meet: float if any is, else the narrowest integer that holds every tensor's type."""
+    strong = set(types) - {ValueType.INTEGER, ValueType.BOOL}
+    if not strong:
+        return ValueType.INTEGER
+    if not strong <= INTEGER_RANGES.keys():
+        return ValueType.STRING if ValueType.STRING in strong else ValueType.FLOAT
+    low = min(INTEGER_RANGES[kind][0] for kind in strong)
+    high = max(INTEGER_RANGES[kind][1] for kind in strong)
+    return next(kind for kind, limits in INTEGER_RANGES.items() if limits[0] <= low and high <= limits[1])
+
+
+def infer_types(nodes: Iterable[Node], spec: OpSpec, signature: Signature) -> dict[Node, ValueType]:
+    """`nodes` come arguments first. A number used as a condition is true unless it is 0."""
+    named = {attr.name: _ATTR_TYPES.get(attr.type, ValueType.INTEGER) for attr in spec.attrs}
+    named |= {port.name: value_type(dtype) for port, dtype in zip(spec.inputs, signature.inputs, strict=True)}
+    types: dict[Node, ValueType] = {}
+    for node in nodes:
+        types[node] = _node_type(node, [types[arg] for arg in node.args], named, signature.main)
+    return types
+
+
+def _node_type(node: Node, args: list[ValueType], named: Mapping[str, ValueType], main: DType) -> ValueType:
+    op = node.op
+    if op == "const":
+        return _CONSTANT_TYPES[type(node.value)]
+    if op in ("input", "attr"):
+        return named[node.value]
+    if op == "present" or op in operations.COMPARISONS | operations.LOGICAL | operations.PREDICATES:
+        return ValueType.BOOL
+    if op == "round_io":
+        return value_type(main)
+    if op in ("where", "concat", *operations.HALVES):
+        arms = args[1:] if op == "where" else args
+        return ValueType.BOOL if set(arms) == {ValueType.BOOL} else promote(arms)
+    if op in ("amax", "amin") and args[0] in INTEGER_RANGES and args[0] is not ValueType.INTEGER:
+        return args[0]
+    if op in operations.WRAPPING | operations.ROUNDING or op in ("min", "max", "sign"):
+        return promote(args)
+    return ValueType.FLOAT

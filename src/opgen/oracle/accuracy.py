@@ -1,0 +1,162 @@
+"""The stated accuracy of each operation that is not exactly rounded, as operations on intervals."""
+
+from dataclasses import dataclass
+from math import ceil, log2
+
+import numpy as np
+
+from opgen.dtypes import DType
+from opgen.oracle import intervals
+from opgen.oracle.arithmetic import FUNCTIONS, Array
+from opgen.oracle.intervals import Interval
+
+SMALLEST_NORMAL = 2.0**-126
+LARGEST = float(np.finfo(np.float32).max)
+# A final result below this may be zero if it comes through an operation that flushes.
+FLUSHED_RESULT = 2.0**-100
+
+DEVICE_ULPS = {"exp": 1, "log": 1, "sqrt": 1, "div": 1}
+LIBRARY_ULPS = {"erfc": 16, "erfinv": 16}
+DEFAULT_ULPS = 4
+# The relative error of the shorter polynomials that 16-bit outputs may use.
+SHORT_POLYNOMIAL_ERROR = {DType.FLOAT16: 2.0**-14, DType.BFLOAT16: 2.0**-13}
+# Horner's form of k * (x + c * x^3) rounds five times, and so does the form as written.
+REGROUPED_CUBIC_ULPS = 10
+# A pairwise sum may add this many terms one after another, as it does across the lanes of a register.
+SERIAL_ADDITIONS = 8
+
+_DOMAINS = {"sqrt": (-0.0, np.inf), "log": (0.0, np.inf), "log1p": (-1.0, np.inf), "erfinv": (-1.0, 1.0)}
+_FORMATS = {DType.FLOAT16: (11, -24), DType.BFLOAT16: (8, -133), DType.FLOAT32: (24, -149)}
+
+
+def ulp(value: Array, dtype: DType = DType.FLOAT32) -> Array:
+    """The spacing of `dtype` at each float64 value."""
+    digits, least_exponent = _FORMATS[dtype]
+    exponent = np.where(value == 0, least_exponent, np.frexp(value)[1] - digits)
+    return np.asarray(np.ldexp(1.0, np.maximum(exponent, least_exponent)))
+
+
+def largest(dtype: DType) -> float:
+    digits, least_exponent = _FORMATS[dtype]
+    return float((2 - 2.0 ** (1 - digits)) * 2.0 ** (2 - digits - least_exponent))
+
+
+def in_float64(value: Interval) -> Interval:
+    return value.map(lambda end: end.astype(np.float64))
+
+
+def widened(exact: Interval, ulps: Array | float, relative: float = 0) -> Interval:
+    """The float32 values within `ulps`, or `relative`, of a float64 result. Zeros, infinities and signs stay."""
+
+    def moved(end: Array, direction: int) -> Array:
+        error = np.maximum(ulps * ulp(end), relative * np.abs(end))
+        magnitude = np.maximum(np.abs(end) + direction * np.sign(end) * error, 0)
+        return np.where(np.isfinite(end), np.copysign(magnitude, end), end).astype(np.float32)
+
+    return Interval(moved(exact.low, -1), moved(exact.high, 1), exact.nan)
+
+
+def unrounded_product(a: Interval, b: Interval) -> Interval:
+    """The float32 values on both sides of a product, which a fused multiply-add does not round."""
+    exact = intervals.multiply(in_float64(a), in_float64(b))
+    low, high = exact.low.astype(np.float32), exact.high.astype(np.float32)
+    low = np.where(low > exact.low, np.nextafter(low, -np.inf), low)
+    return Interval(low, np.where(high < exact.high, np.nextafter(high, np.inf), high), exact.nan)
+
+
+def unrounded_if_subnormal(value: Interval) -> Interval:
+    """With the neighbours of a subnormal or zero end."""
+    step = np.finfo(np.float32).smallest_subnormal
+    low, high = (
+        np.where(np.abs(end) < SMALLEST_NORMAL, end + direction * step, end)
+        for end, direction in ((value.low, -1), (value.high, 1))
+    )
+    return Interval(low, high, value.nan)
+
+
+def with_either_zero(value: Interval) -> Interval:
+    return Interval(np.where(value.low == 0, -0.0, value.low), np.where(value.high == 0, 0.0, value.high), value.nan)
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """`relative` is the error allowed to library functions beside their ulps; `flushes` applies the flush rule."""
+
+    relative: float = 0
+    flushes: bool = True
+
+    def flushed(self, value: Interval) -> Interval:
+        if not self.flushes:
+            return value
+        low = np.where((value.low > 0) & (value.low < SMALLEST_NORMAL), 0.0, value.low)
+        return Interval(low, np.where((value.high < 0) & (value.high > -SMALLEST_NORMAL), -0.0, value.high), value.nan)
+
+    def function(self, op: str, value: Interval) -> Interval:
+        """A function of one argument. Each of them is monotonic, apart from the pole of rsqrt."""
+        if op == "rsqrt":
+            return self.divide(Interval.exactly(np.ones((), np.float32)), self.function("sqrt", value), ulps=2)
+        value = in_float64(self.flushed(value))
+        least, most = _DOMAINS.get(op, (-np.inf, np.inf))
+        inside = (value.high >= least) & (value.low <= most)
+        low = FUNCTIONS[op](np.where(inside, np.where(value.low < least, least, value.low), np.nan))
+        high = FUNCTIONS[op](np.where(inside, np.where(value.high > most, most, value.high), np.nan))
+        nan = value.nan | (value.low < least) | (value.high > most)
+        exact = Interval(high, low, nan) if op == "erfc" else Interval(low, high, nan)
+        if op in DEVICE_ULPS:
+            return self.flushed(widened(exact, DEVICE_ULPS[op]))
+        return self.flushed(widened(exact, LIBRARY_ULPS.get(op, DEFAULT_ULPS), self.relative))
+
+    def divide(self, a: Interval, b: Interval, ulps: int = DEVICE_ULPS["div"]) -> Interval:
+        exact = intervals.divide(in_float64(self.flushed(a)), in_float64(self.flushed(b)))
+        return self.flushed(widened(exact, ulps))
+
+    def times_reciprocal(self, a: Interval, b: Interval) -> Interval:
+        return unrounded_product(a, self.divide(Interval.exactly(np.ones((), np.float32)), b))
+
+    def power(self, base: Interval, exponent: Interval) -> Interval:
+        """C's pow. The error grows with `exponent * log(base)`, or with the number of multiplications."""
+        base, exponent = in_float64(self.flushed(base)), in_float64(exponent)
+        positive = ~np.signbit(base.high) & base.has_number
+        negative = np.signbit(base.low) & base.has_number
+        above = self._magnitude(Interval(np.abs(np.maximum(base.low, 0)), base.high, base.nan), exponent)
+        below = self._magnitude(Interval(np.abs(np.minimum(base.high, 0)), -base.low, base.nan), exponent)
+
+        one_exponent = exponent.low == exponent.high
+        whole = one_exponent & (exponent.low == np.floor(exponent.low))
+        odd = whole & (np.abs(np.fmod(exponent.low, 2)) == 1)
+        # A fractional power of a negative base is NaN, unless the base is zero or infinite.
+        defined = whole | ~one_exponent | base.has(0) | base.has_infinity
+        result = above.only(positive) | below.only(negative & defined & ~odd)
+        result |= (-below).only(negative & (odd | ~one_exponent))
+
+        nan = (base.nan & ~(one_exponent & (exponent.low == 0))) | ((base.low < 0) & ~whole & exponent.has_number)
+        nan = nan | (exponent.nan & ~((base.low == 1) & (base.high == 1)))
+        return self.flushed(Interval(result.low, result.high, nan).including(1, exponent.has(0) | base.has(1)))
+
+    def _magnitude(self, base: Interval, exponent: Interval) -> Interval:
+        exact = intervals.spanning(intervals.corners(np.power, base, exponent), np.asarray(False))
+        product = np.fmin(np.fmax(np.abs(np.log(exact.low)), np.abs(np.log(exact.high))), 104)
+        squarings = np.fmin(np.fmax(np.abs(exponent.low), np.abs(exponent.high)), 16)
+        result = widened(exact, DEFAULT_ULPS + np.maximum(3 * product, squarings), self.relative)
+        # A negative power may be the reciprocal of a subnormal.
+        return result.including(np.inf, (result.high > 1 / SMALLEST_NORMAL) & (exponent.low < 0) & self.flushes)
+
+
+def total(terms: Interval, axis: int) -> Interval:
+    """A pairwise float32 sum in any order. A part of it may overflow although the whole does not."""
+    count = terms.low.shape[axis]
+    relative = min(count, ceil(log2(max(count, 1))) + SERIAL_ADDITIONS) * 2.0**-24
+
+    def summed(value: Array) -> Array:
+        return np.asarray(value.sum(axis, np.float64, keepdims=True))
+
+    def end(value: Array, direction: int) -> Array:
+        error = relative * summed(np.where(np.isfinite(value), np.abs(value), 0))
+        return (summed(value) + direction * error).astype(np.float32)
+
+    rises = summed(np.maximum(terms.high, 0)) * (1 + relative) > LARGEST
+    falls = summed(np.minimum(terms.low, 0)) * (1 + relative) < -LARGEST
+    nan = terms.nan.any(axis, keepdims=True) | (rises & falls)
+    result = intervals.spanning([end(terms.low, -1), end(terms.high, 1)], nan)
+    result = result.including(np.inf, rises & ~(terms.high == -np.inf).any(axis, keepdims=True))
+    return result.including(-np.inf, falls & ~(terms.low == np.inf).any(axis, keepdims=True))

@@ -1,0 +1,141 @@
+"""What each element-by-element operation of a formula computes.
+
+Floats are float32 or float64 arrays, every integer type is held in int64, and conditions are bool.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from opgen.dtypes import DType
+from opgen.language import operations
+from opgen.language.types import INTEGER_RANGES, ValueType, promote, value_type
+
+Array = NDArray[Any]
+Real = type[np.float32] | type[np.float64]
+
+
+def _special(name: str) -> Callable[[Array], Array]:
+    def function(value: Array) -> Array:
+        # SciPy takes longer to import than most operators take to check, and few need it.
+        import scipy.special
+
+        return np.asarray(getattr(scipy.special, name)(value))
+
+    return function
+
+
+def _sigmoid(value: Array) -> Array:
+    small = np.exp(-np.abs(value))
+    return np.asarray(np.where(value < 0, small, 1) / (1 + small))
+
+
+# These are computed in float64 and then rounded.
+FUNCTIONS: dict[str, Callable[..., Array]] = {
+    "sqrt": np.sqrt,
+    "rsqrt": lambda value: 1 / np.sqrt(value),
+    "exp": np.exp,
+    "log": np.log,
+    "sigmoid": _sigmoid,
+    "expm1": np.expm1,
+    "log1p": np.log1p,
+    "tanh": np.tanh,
+    "softplus": lambda value: np.logaddexp(value, 0),
+    "erf": _special("erf"),
+    "erfc": _special("erfc"),
+    "erfinv": _special("erfinv"),
+    "pow": np.power,
+}
+# These are exact, or rounded once, in the operands' own type.
+PRIMITIVES: dict[str, Callable[..., Array]] = {
+    "add": np.add,
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "div": np.divide,
+    "neg": np.negative,
+    "abs": np.abs,
+    "min": np.minimum,
+    "max": np.maximum,
+    "sign": np.sign,
+    "floor": np.floor,
+    "ceil": np.ceil,
+    "trunc": np.trunc,
+    "round": np.rint,
+    "lt": np.less,
+    "le": np.less_equal,
+    "gt": np.greater,
+    "ge": np.greater_equal,
+    "eq": np.equal,
+    "ne": np.not_equal,
+    "and": np.logical_and,
+    "or": np.logical_or,
+    "not": np.logical_not,
+    "isnan": np.isnan,
+    "isinf": np.isinf,
+    "where": np.where,
+}
+
+
+def operand_types(op: str, result: ValueType, args: Sequence[ValueType]) -> list[ValueType]:
+    """The type that each operand is converted to before the operation."""
+    if op == "round_io":
+        return list(args)
+    if op == "where":
+        return [ValueType.BOOL, result, result]
+    if op in operations.PREDICATES:
+        return [ValueType.FLOAT]
+    if op in operations.COMPARISONS:
+        result = promote(args)
+    if result in INTEGER_RANGES and op in operations.COMPARISONS | operations.WRAPPING:
+        # At full width nothing saturates: a comparison is exact, and the result of arithmetic wraps afterwards.
+        result = ValueType.INTEGER
+    return [result] * len(args)
+
+
+def convert(value: Array, kind: ValueType, real: Real = np.float32) -> Array:
+    """An operand in the type `kind`, to which integers saturate."""
+    if kind is ValueType.STRING:
+        return value
+    if kind is ValueType.BOOL:
+        return np.asarray(value != 0)
+    if kind is ValueType.FLOAT:
+        return value.astype(real, copy=False)
+    low, high = INTEGER_RANGES[kind]
+    if value.dtype.kind != "f":
+        return np.asarray(np.clip(value.astype(np.int64, copy=False), low, high))
+    whole = np.trunc(np.nan_to_num(value.astype(np.float64), nan=0.0))
+    # `high + 1` is a power of two, so it is exact in float64 where `high` may not be.
+    above = whole >= float(high + 1)
+    return np.where(above, high, np.where(above, 0, np.maximum(whole, low)).astype(np.int64))
+
+
+def wrap(value: Array, kind: ValueType) -> Array:
+    return value if kind is ValueType.INTEGER else value.astype(kind.value).astype(np.int64)
+
+
+def apply(op: str, result: ValueType, args: Sequence[Array], real: Real = np.float32) -> Array:
+    """`op` on operands that have been converted to `operand_types`."""
+    if op in FUNCTIONS:
+        return np.asarray(FUNCTIONS[op](*(arg.astype(np.float64) for arg in args)), real)
+    if op in operations.ROUNDING and result is not ValueType.FLOAT:
+        return args[0]
+    value = np.asarray(PRIMITIVES[op](*args))
+    return wrap(value, result) if op in operations.WRAPPING and result in INTEGER_RANGES else value
+
+
+def load(tensor: Array, dtype: DType) -> Array:
+    """A tensor's elements as operands."""
+    return tensor.astype(np.float32 if dtype.is_float else np.bool_ if dtype is DType.BOOL else np.int64)
+
+
+def wraps_when_stored(kind: ValueType, dtype: DType) -> bool:
+    """Whether the value has an integer tensor's type and goes to an integer dtype. All other stores saturate."""
+    return kind in INTEGER_RANGES and kind is not ValueType.INTEGER and value_type(dtype) in INTEGER_RANGES
+
+
+def store(value: Array, kind: ValueType, dtype: DType) -> Array:
+    """A value of the type `kind` as a tensor of `dtype`."""
+    converted = value if wraps_when_stored(kind, dtype) else convert(value, value_type(dtype))
+    return converted.astype(dtype.numpy)
