@@ -15,7 +15,7 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from opgen.resources import BUNDLED_SPECS
+from opgen.resources import bundled_specs
 from opgen.spec import load_spec
 
 REPEATS = 5
@@ -108,7 +108,7 @@ def run(folder: Path) -> Iterator[Line]:
 
 def check(folder: Path) -> Iterator[Line]:
     """The bundled specs in turn, under new names."""
-    specs = [load_spec(path) for path in sorted(BUNDLED_SPECS.glob("*.yaml"))]
+    specs = [load_spec(path) for path in bundled_specs().values()]
     (folder / "specs").mkdir()
     for number in range(100):
         spec = specs[number % len(specs)]
@@ -121,7 +121,7 @@ def check(folder: Path) -> Iterator[Line]:
 
 def formula(folder: Path) -> Iterator[Line]:
     """Time is linear if the second half of the longest formula costs no more than the first."""
-    longest = max(len(load_spec(path).formula.text) for path in BUNDLED_SPECS.glob("*.yaml"))
+    longest = max(len(load_spec(path).formula.text) for path in bundled_specs().values())
     unit = max(longest, 500)
     seconds = {}
     for factor in (0, 1, 5, 10):

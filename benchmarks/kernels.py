@@ -17,7 +17,7 @@ from opgen.cost.hardware import hardware_of
 from opgen.dtypes import DType
 from opgen.lower import lower
 from opgen.lower.program import Body
-from opgen.resources import BUNDLED_SPECS
+from opgen.resources import bundled_spec, bundled_specs
 from opgen.space import analyze
 from opgen.space.operator import Extent, Operator, Pattern
 from opgen.spec import load_spec
@@ -35,11 +35,11 @@ Misses = Iterator[str]
 
 
 def bundled(name: str) -> Operator:
-    return analyze(load_spec(BUNDLED_SPECS / f"{name}.yaml"))
+    return analyze(load_spec(bundled_spec(name)))
 
 
 def bench(name: str, **options: object) -> list[api.Benchmark]:
-    return api.bench(BUNDLED_SPECS / f"{name}.yaml", attrs=ATTRS.get(name), **options)
+    return api.bench(bundled_spec(name), attrs=ATTRS.get(name), **options)
 
 
 def counts() -> Misses:
@@ -96,7 +96,7 @@ def _fits_budget(result: api.Benchmark) -> bool:
 
 def transfers() -> Misses:
     """On ascend950, each loop of an elementwise, broadcast or split kernel loads and stores each array once."""
-    operators = [bundled(file.stem) for file in sorted(BUNDLED_SPECS.glob("*.yaml"))]
+    operators = [bundled(name) for name in bundled_specs()]
     checked = [each for each in operators if each.pattern is not Pattern.REDUCE and Soc.ASCEND950 in each.spec.socs]
     for operator in checked:
         for (family, signature, variant), program in lower(operator).programs.items():

@@ -12,3 +12,12 @@ def _bundled(name: str) -> Path:
 
 TEMPLATES = _bundled("templates")
 BUNDLED_SPECS = _bundled("specs")
+
+
+def bundled_specs() -> dict[str, Path]:
+    """Every bundled spec, in the order of their names. They lie in a folder for each category."""
+    return {path.stem: path for path in sorted(BUNDLED_SPECS.glob("*/[!.]*.yaml"), key=lambda path: path.stem)}
+
+
+def bundled_spec(name: str) -> Path:
+    return bundled_specs()[name]

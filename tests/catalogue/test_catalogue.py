@@ -14,14 +14,14 @@ from support.kernels import BACKENDS, bundled, failures, probing, write_operator
 
 from opgen.check.selection import short_cases
 from opgen.lint import check_directory, slow_loops
-from opgen.resources import BUNDLED_SPECS
+from opgen.resources import BUNDLED_SPECS, bundled_specs
 
 pytest.importorskip("torch")
 
 from catalogue.comparison import differences
 from catalogue.references import CATALOGUE
 
-NAMES = sorted(path.stem for path in BUNDLED_SPECS.glob("*.yaml"))
+NAMES = list(bundled_specs())
 PAGE = Path(__file__).parents[2] / "docs" / "catalogue.md"
 
 
@@ -55,7 +55,13 @@ def test_no_two_operators_share_a_type_or_an_api():
     assert len(set(apis)) == len(apis)
 
 
+def test_each_spec_is_in_the_folder_of_its_category():
+    expected = {BUNDLED_SPECS / bundled(name).spec.category / f"{name}.yaml" for name in NAMES}
+    assert set(BUNDLED_SPECS.rglob("*.yaml")) == expected
+
+
 def test_the_page_lists_each_operator_with_its_type_and_api():
-    rows = re.findall(r"^\| \[(\w+)\]\(\.\./specs/\1\.yaml\) \| (\w+) \| (\w+)", PAGE.read_text("utf-8"), re.MULTILINE)
+    row = r"^\| \[(\w+)\]\(\.\./specs/\w+/\1\.yaml\) \| (\w+) \| (\w+)"
+    rows = sorted(re.findall(row, PAGE.read_text("utf-8"), re.MULTILINE))
     specs = [bundled(name).spec for name in NAMES]
     assert rows == [(spec.name, spec.op, "none" if spec.aclnn.mode == "none" else spec.aclnn.name) for spec in specs]

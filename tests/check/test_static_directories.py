@@ -10,7 +10,7 @@ from opgen.emit import render_operator
 from opgen.emit.context import Style
 from opgen.emit.layout import Layout
 from opgen.lint import check_directory, slow_loops
-from opgen.resources import BUNDLED_SPECS
+from opgen.resources import bundled_spec
 
 DEFINITION = "op_host/blend_def.cpp"
 PROTO = "op_graph/blend_proto.h"
@@ -22,7 +22,7 @@ SPECS = {
     "api from the build": TWO_OF_EACH + "aclnn: auto\nname: other_name\n",
     "words that the checks look for": TWO_OF_EACH
     + "summary: 'OP_ADD(X) REG_OP(Y) double std::exp(x) { Defaults to 3.'\n",
-    "renamed api": (BUNDLED_SPECS / "softplus_v2_grad.yaml").read_text(encoding="utf-8"),
+    "renamed api": bundled_spec("softplus_v2_grad").read_text(encoding="utf-8"),
 }
 
 

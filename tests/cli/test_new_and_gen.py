@@ -8,7 +8,8 @@ import pytest
 from support.commands import opgen
 from support.folders import append, contents, replace_in, stamps
 
-from opgen.resources import BUNDLED_SPECS
+from opgen import api
+from opgen.resources import BUNDLED_SPECS, bundled_spec
 from opgen.spec import load_spec
 
 HERE = Path()
@@ -63,7 +64,7 @@ def test_the_life_of_an_operator(monkeypatch):
 def test_new_copies_a_bundled_spec_and_never_overwrites_it():
     opgen("new HardShrink")
     spec = Path("specs/hard_shrink.yaml")
-    assert spec.read_bytes() == (BUNDLED_SPECS / spec.name).read_bytes()
+    assert spec.read_bytes() == bundled_spec(spec.stem).read_bytes()
     assert sorted(path.name for path in HERE.iterdir()) == ["generated", "specs"]
     before = stamps(HERE)
     assert "--formula was not used" in opgen("new hard_shrink --formula 'y = x'").stderr
@@ -223,3 +224,16 @@ def test_import_writes_a_spec_that_generates_once_it_is_filled_in():
     opgen("gen")
     opgen("import op.json --name again")
     assert Path("specs/again.yaml").is_file()
+
+
+def test_subfolders_of_a_projects_specs_are_left_alone():
+    opgen("new relu6")
+    Path("specs/old").mkdir()
+    Path("specs/old/relu6.yaml").write_text("op: [")
+    assert [spec.name for spec in api.gen().specs] == ["relu6"]
+
+
+def test_the_catalogue_is_its_own_repositorys_project():
+    entries = api.list_specs(folder=BUNDLED_SPECS.parent)
+    assert entries
+    assert not any(entry.is_bundled for entry in entries)

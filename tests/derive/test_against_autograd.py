@@ -20,7 +20,7 @@ from opgen.emit.samples import sample_attrs
 from opgen.errors import InputError
 from opgen.language import operations
 from opgen.lower import lower
-from opgen.resources import BUNDLED_SPECS
+from opgen.resources import bundled_specs
 from opgen.space.operator import Pattern
 
 F = torch.nn.functional
@@ -143,7 +143,7 @@ def test_formulas_of_two_inputs(formula):
     assert check_against_the_formula(forward) > 60
 
 
-@pytest.mark.parametrize("path", sorted(BUNDLED_SPECS.glob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", bundled_specs().values(), ids=lambda path: path.stem)
 def test_a_bundled_spec_is_derived_or_refused_at_its_port(path):
     forward = bundled(path.stem)
     try:

@@ -121,7 +121,7 @@ def test_the_page_lists_the_chips_and_keeps_users_text_as_text(language, refused
 def test_emitting_does_not_load_numpy():
     script = (
         "import sys; from opgen.emit import aclnn, context; from opgen import resources, space, spec;"
-        "operator = space.analyze(spec.load_spec(resources.BUNDLED_SPECS / 'softplus_v2_grad.yaml'));"
+        "operator = space.analyze(spec.load_spec(resources.bundled_spec('softplus_v2_grad')));"
         "assert aclnn.files(context.Context(operator, context.Style())); sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

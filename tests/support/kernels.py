@@ -13,7 +13,7 @@ from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.emit import render_operator
 from opgen.emit.context import Style
-from opgen.resources import BUNDLED_SPECS
+from opgen.resources import bundled_spec
 from opgen.sim import open_operator
 from opgen.space import analyze
 from opgen.space.operator import Operator
@@ -23,7 +23,7 @@ BACKENDS = (Soc.ASCEND910B, Soc.ASCEND950)
 
 
 def bundled(name: str) -> Operator:
-    return analyze(load_spec(BUNDLED_SPECS / f"{name}.yaml"))
+    return analyze(load_spec(bundled_spec(name)))
 
 
 def write_operator(operator: Operator, folder: Path) -> Path:

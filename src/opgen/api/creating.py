@@ -13,7 +13,7 @@ from opgen.emit.project import render_project_file
 from opgen.errors import InputError, Position
 from opgen.language.parser import free_names
 from opgen.names import pascal_case, snake_case
-from opgen.resources import BUNDLED_SPECS
+from opgen.resources import bundled_specs
 from opgen.space import analyze
 from opgen.spec import load_spec, parse_spec
 from opgen.spec.model import FormulaText
@@ -44,7 +44,7 @@ def new(name: str, *, formula: str | None = None, layout: Layout | None = None, 
 
     stem = name if name.islower() else snake_case(name)
     path = project.specs / f"{stem}.yaml"
-    bundled = named_spec(name, specs_in(BUNDLED_SPECS)) if formula is None else None
+    bundled = named_spec(name, bundled_specs()) if formula is None else None
     text = bundled.read_text(encoding="utf-8") if bundled else _spec_text(name, stem, formula)
     try:
         spec = parse_spec(text, str(path))

@@ -11,7 +11,7 @@ from opgen.api.targets import find_spec, specs_in
 from opgen.errors import InputError
 from opgen.lower import lower
 from opgen.names import pascal_case, snake_case
-from opgen.resources import BUNDLED_SPECS
+from opgen.resources import bundled_specs
 from opgen.space import analyze
 from opgen.spec import load_spec, reserved
 from opgen.spec.model import OpSpec
@@ -50,7 +50,7 @@ def derive(spec: PathLike, *, name: str | None = None, folder: PathLike = ".") -
         yield new
 
     update((), loose_files=unless_taken)
-    bundled = specs_in(BUNDLED_SPECS).get(stem)
+    bundled = bundled_specs().get(stem)
     return Derived(new.path, derivation.notes, shadows=bundled is not None and not bundled.samefile(new.path))
 
 

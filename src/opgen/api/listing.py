@@ -7,7 +7,7 @@ from opgen.api.arguments import PathLike
 from opgen.api.settings import find_project
 from opgen.api.targets import specs_in
 from opgen.errors import InputError, Problem
-from opgen.resources import BUNDLED_SPECS
+from opgen.resources import bundled_specs
 from opgen.spec import load_spec
 from opgen.spec.model import OpSpec
 
@@ -26,7 +26,7 @@ class Entry:
 def list_specs(*, folder: PathLike = ".") -> list[Entry]:
     """The project's specs, then the bundled ones that they do not shadow."""
     own = specs_in(find_project(Path(folder)).specs)
-    bundled = {name: path for name, path in specs_in(BUNDLED_SPECS).items() if name not in own}
+    bundled = {name: path for name, path in bundled_specs().items() if name not in own}
     return [_entry(name, path, name in bundled) for name, path in (own | bundled).items()]
 
 

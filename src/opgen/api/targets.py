@@ -12,7 +12,7 @@ from opgen.api.project import Project
 from opgen.emit import render_operator
 from opgen.errors import InputError, Position, suggest
 from opgen.names import snake_case
-from opgen.resources import BUNDLED_SPECS
+from opgen.resources import BUNDLED_SPECS, bundled_specs
 from opgen.space import analyze
 from opgen.space.operator import Operator
 from opgen.spec import load_spec, parse_spec
@@ -24,8 +24,10 @@ SPEC_SUFFIXES = (".yaml", ".yml")
 
 
 def specs_in(folder: Path) -> dict[str, Path]:
-    """The folder's specs by name. Hidden files are editors' and file managers'."""
+    """The folder's specs by name. Hidden files are editors' and file managers', and subfolders the user's own."""
     files = sorted(folder.iterdir()) if folder.is_dir() else []
+    if files and folder.samefile(BUNDLED_SPECS):  # opgen's own repository, whose specs are the catalogue
+        files += bundled_specs().values()
     found: dict[str, Path] = {}
     for file in files:
         if file.suffix.lower() in SPEC_SUFFIXES and not file.name.startswith("."):
@@ -46,7 +48,7 @@ def find_spec(argument: PathLike, project: Project, position: Position | None = 
     file = project.folder / argument
     if os.path.isfile(file):
         return file
-    own, bundled = specs_in(project.specs), specs_in(BUNDLED_SPECS)
+    own, bundled = specs_in(project.specs), bundled_specs()
     if found := named_spec(str(argument), own) or named_spec(str(argument), bundled):
         return found
     if os.path.isdir(file):
