@@ -99,6 +99,11 @@ def test_a_starter_generates_and_keeps_its_layout_until_asked():
         ("new f --formula 'y = (x'", "--formula:1:"),
         ("new f --formula ''", "the formula is empty"),
         ("new f --formula 'y = 1'", "reads no input"),
+        ("new f --attr a=1", "add --formula"),
+        ("new f --formula y=x*a --attr b=1", "'b', which the formula does not read; it reads x, a"),
+        ("new f --formula y=x*a --attr a=1,5", "'1,5' cannot be the default of 'a'"),
+        ("new f --formula y=x*a --attr a=", "'' cannot be the default of 'a'"),
+        ("gen silu", "`opgen list` shows"),
         ("gen", "there are no specs"),
         ("gen hard_shrnk", "did you mean 'hard_shrink'?"),
         ("gen .", "is a folder"),
@@ -237,3 +242,31 @@ def test_the_catalogue_is_its_own_repositorys_project():
     entries = api.list_specs(folder=BUNDLED_SPECS.parent)
     assert entries
     assert not any(entry.is_bundled for entry in entries)
+
+
+def test_new_types_each_attr_by_its_default():
+    formula = 'y = cap * (x - sum(x, dim)) + n if fast and mode == "a: b" else x + eps'
+    attrs = "--attr cap=30.0 --attr dim=-1 --attr n=2 --attr fast=True --attr 'mode=a: b' --attr eps=1e-6"
+    output = opgen(f"new capped --formula '{formula}' {attrs}").stdout
+    assert "inputs: x\nattrs: cap (float, default 30.0), dim (axis, default -1)" in output
+    declared = [(str(attr.type), attr.default) for attr in load_spec(Path("specs/capped.yaml")).attrs]
+    assert declared == [("float", 30), ("axis", -1), ("int", 2), ("bool", True), ("string", "a: b"), ("float", 1e-6)]
+
+
+@pytest.mark.parametrize("more", ["", "name: second\n"])
+def test_a_second_spec_of_one_op_type_is_refused(more):
+    write_spec("first")
+    opgen("gen")
+    Path("specs/copy.yaml").write_text(Path("specs/first.yaml").read_text() + more)
+    before = stamps(HERE)
+    for line in ("gen copy", "new copy", "gen"):
+        assert "is taken by specs/" in opgen(line, 2).stderr
+    assert stamps(HERE) == before
+    opgen("gen copy --out elsewhere")
+
+
+def test_new_refuses_the_op_type_of_a_spec_with_another_file_name():
+    write_spec("scale", more="name: mine\n")
+    Path("specs/scale.yaml").rename("specs/mine.yaml")
+    assert "the op type 'Scale' is taken by specs/mine.yaml" in opgen("new scale --formula y=x", 2).stderr
+    assert not Path("specs/scale.yaml").exists()

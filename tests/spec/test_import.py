@@ -129,7 +129,7 @@ def test_an_attr_that_changes_the_rank_is_held_at_its_default():
 
 @pytest.mark.parametrize(
     ("formula", "reason"),
-    [("y = np.cumsum(x, axis=along)", "unknown function 'cumsum'"), ("y = x - x.mean(axis=along)", "drops its axis")],
+    [("y = np.cumsum(x, axis=along)", "'cumsum' is unsupported"), ("y = x - x.mean(axis=along)", "drops its axis")],
 )
 def test_a_formula_that_opgen_cannot_compute_is_shown_and_refused(formula, reason):
     one = with_formula(formula)

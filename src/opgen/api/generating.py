@@ -7,13 +7,14 @@ from pathlib import Path
 
 from opgen.api import checkout
 from opgen.api.arguments import PathLike, Progress, as_list, each
+from opgen.api.clashes import check_distinct
 from opgen.api.indexes import updated_indexes
 from opgen.api.project import Place, Project
 from opgen.api.rendering import render_all
 from opgen.api.settings import find_project
 from opgen.api.targets import default_specs, find_spec, specs_in
 from opgen.emit.layout import Layout
-from opgen.errors import InputError, Problem
+from opgen.errors import InputError
 from opgen.space import analyze
 from opgen.spec import load_spec
 from opgen.spec.model import OpSpec
@@ -44,12 +45,15 @@ def gen(
 ) -> Generated:
     """Generates the named specs, or the project's. If `update.has_conflicts`, nothing was written."""
     project = find_project(Path(folder))
+    elsewhere = out is not None and (project.folder / out).resolve() != project.out.resolve()
     if out is not None:
         project = project.writing_to(out)
     names: list[PathLike] = as_list(specs)
     paths = each(lambda name: find_spec(name, project), names) if names else default_specs(project)
     loaded = _load_all(list({path.resolve(): path for path in paths}.values()))
-    result = generate(project, loaded, layout, dry_run=dry_run, overwrite=overwrite, progress=progress)
+    result = generate(
+        project, loaded, layout, dry_run=dry_run, overwrite=overwrite, elsewhere=elsewhere, progress=progress
+    )
     return Generated(tuple(loaded), result, () if names else _orphans(project, loaded))
 
 
@@ -60,13 +64,17 @@ def generate(
     *,
     dry_run: bool = False,
     overwrite: Overwrite = Overwrite.NOTHING,
+    elsewhere: bool = False,
     new_files: Sequence[LooseFile] = (),
     progress: Progress | None = None,
 ) -> Update:
-    """Renders everything before it writes anything. `new_files` are written too, unless their names are taken."""
-    _check_distinct(specs)
+    """Renders everything before it writes anything. `new_files` are written too, unless their names are taken.
+
+    `elsewhere` says that the output goes to a folder of its own, which the project's other specs do not share.
+    """
     places = each(lambda spec: _checked_place(project, spec, layout and Layout(layout)), specs)
     placed = list(zip(specs, places, strict=True))
+    check_distinct(project, placed, among_themselves=elsewhere)
     texts = render_all([(spec, project.style(place.layout)) for spec, place in placed], progress)
     operators = [
         Rendered(place.directory, files, spec.source, place.layout, spec.keep, project.license_header)
@@ -106,19 +114,6 @@ def _checked_place(project: Project, spec: OpSpec, layout: Layout | None) -> Pla
     if project.is_checkout:
         checkout.check_home(project.out, spec, place.layout, layout_was_asked_for=layout is not None)
     return place
-
-
-def _check_distinct(specs: Sequence[OpSpec]) -> None:
-    """Two specs with one name would overwrite each other's directory."""
-    first: dict[str, OpSpec] = {}
-    problems = []
-    for spec in specs:
-        other = first.setdefault(spec.name.lower(), spec)
-        if other is not spec:
-            message = f"the name '{spec.name}' is taken by {other.position.file}"
-            problems.append(Problem(message, spec.position, "change `op` or `name` in one of them"))
-    if problems:
-        raise InputError(problems)
 
 
 def _orphans(project: Project, specs: Sequence[OpSpec]) -> tuple[Path, ...]:

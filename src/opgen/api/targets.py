@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 from opgen.api.arguments import PathLike, each
 from opgen.api.project import Project
 from opgen.emit import render_operator
-from opgen.errors import InputError, Position, suggest
+from opgen.errors import InputError, Position
+from opgen.language.misspellings import meant_name
 from opgen.names import snake_case
 from opgen.resources import BUNDLED_SPECS, bundled_specs
 from opgen.space import analyze
@@ -18,6 +19,7 @@ from opgen.space.operator import Operator
 from opgen.spec import load_spec, parse_spec
 from opgen.tree.journal import JOURNAL_NAME
 from opgen.tree.lock import LOCK_NAME, read_lock
+from opgen.tree.plan import Rendered, Verdict, make_plan
 from opgen.tree.writer import write_scratch
 
 SPEC_SUFFIXES = (".yaml", ".yml")
@@ -53,8 +55,8 @@ def find_spec(argument: PathLike, project: Project, position: Position | None = 
         return found
     if os.path.isdir(file):
         raise InputError(f"'{argument}' is a folder, not a spec", position, "name a spec that `opgen list` shows")
-    nearest = suggest(Path(argument).stem, own | bundled)
-    fix = nearest if nearest.endswith("?") else "`opgen list` shows the specs, and `opgen new NAME` starts one"
+    meant = meant_name(Path(argument).stem, own | bundled)
+    fix = f"did you mean '{meant}'?" if meant else "`opgen list` shows the specs, and `opgen new NAME` starts one"
     raise InputError(f"there is no file or spec named '{argument}'", position, fix)
 
 
@@ -97,7 +99,7 @@ def find_targets(arguments: Sequence[PathLike], project: Project) -> list[Target
 def _find_target(argument: PathLike, project: Project) -> Target:
     directory = project.folder / argument
     if any(os.path.exists(directory / part) for part in (LOCK_NAME, "op_host", "op_kernel")):
-        return _directory_target(directory)
+        return directory_target(directory)
     try:
         spec = find_spec(argument, project)
     except InputError:
@@ -114,9 +116,22 @@ def _spec_target(path: Path, project: Project) -> Target:
     return Target(operator, Path(operator.spec.name), render_operator(operator, project.style(layout)))
 
 
-def _directory_target(directory: Path) -> Target:
+def directory_target(directory: Path) -> Target:
     if (directory / JOURNAL_NAME).exists():
         raise InputError(f"{directory} is half generated: a run was interrupted", fix="run `opgen gen` again")
     lock = read_lock(directory)
     operator = analyze(parse_spec(lock.spec, f"{directory / LOCK_NAME} (its spec)")) if lock else None
     return Target(operator, directory.resolve() if directory.name in ("", "..") else directory)
+
+
+def edited_copy(target: Target, project: Project) -> tuple[Path, list[str]] | None:
+    """The directory generated for a spec and the files in it that are the user's, if there are any."""
+    if target.operator is None or target.files is None:
+        return None
+    spec = target.operator.spec
+    place = project.place(spec)
+    if read_lock(place.directory) is None:
+        return None
+    plan = make_plan(Rendered(place.directory.resolve(), target.files, spec.source, place.layout, spec.keep))
+    edited = plan.having(Verdict.EDITED, Verdict.KEPT, Verdict.KEPT_BEHIND, Verdict.CONFLICT, Verdict.BLOCKED)
+    return (place.directory, [step.path for step in edited]) if edited else None

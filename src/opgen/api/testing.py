@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from opgen.api.arguments import PathLike, Progress, as_dtype, as_folder, as_list, as_soc
 from opgen.api.settings import find_project
-from opgen.api.targets import Target, find_targets
-from opgen.check.report import Report
+from opgen.api.targets import Target, directory_target, edited_copy, find_targets
+from opgen.check.report import Finding, Report, Status
 from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.errors import InputError
@@ -29,7 +29,10 @@ def test(
     progress: Progress | None = None,
     on_report: Callable[[Report], None] | None = None,
 ) -> list[Report]:
-    """Tests each target on the simulator. With `socs` or `dtypes`, an operator that has none of them is left out."""
+    """Tests each target on the simulator. With `socs` or `dtypes`, an operator that has none of them is left out.
+
+    A spec's report also covers the project's copy of the operator, if that has hand edits or kept files.
+    """
     project = find_project(Path(folder))
     wanted_socs = [as_soc(soc) for soc in as_list(socs)]
     wanted_dtypes = [as_dtype(dtype) for dtype in as_list(dtypes)]
@@ -43,8 +46,7 @@ def test(
     # NumPy and the simulator are imported only by the commands that need them.
     from opgen.check.suite import test_directory
 
-    reports = []
-    for target, its_socs, its_dtypes in selected:
+    def tested(target: Target, its_socs: Sequence[Soc], its_dtypes: Sequence[DType]) -> Report:
         with target.on_disk() as directory:
             report = test_directory(
                 directory,
@@ -59,6 +61,23 @@ def test(
         if target.files is not None:  # The scratch folder is gone; what follows it names the file well enough.
             scratch = f"{directory.parent}{os.sep}"
             report.findings = [replace(one, detail=one.detail.replace(scratch, "")) for one in report.findings]
+        return report
+
+    def findings_of_copy(directory: Path, edited: Sequence[str]) -> list[Finding]:
+        what = f"{directory} has hand edits or kept files ({', '.join(edited)})"
+        try:
+            (copy,) = _selected([directory_target(directory)], wanted_socs, wanted_dtypes)
+        except InputError as error:
+            return [Finding("edits", Status.NOT_RUN, f"{what}, and cannot be tested: {error}")]
+        findings = [replace(one, check=f"{directory}: {one.check}") for one in tested(*copy).findings]
+        status = Status.FAILED if any(one.failed for one in findings) else Status.PASSED
+        return [*findings, Finding("edits", status, f"{what}, so it was tested too")]
+
+    reports = []
+    for target, its_socs, its_dtypes in selected:
+        report = tested(target, its_socs, its_dtypes)
+        if copy := edited_copy(target, project):
+            report.findings += findings_of_copy(*copy)
         reports.append(report)
         if on_report:
             on_report(report)

@@ -9,8 +9,11 @@ from opgen.cli.changes import print_changes, warn
 @click.command("new", short_help="Start a spec and generate its operator.")
 @click.argument("name")
 @click.option("--formula", metavar="TEXT", help="Build the spec from a formula, such as 'y = x * sigmoid(x)'.")
+@click.option(
+    "--attr", "attrs", multiple=True, metavar="NAME=DEFAULT", help="Make a name of the formula an attr. Repeatable."
+)
 @options.layout
-def command(name: str, formula: str | None, layout: str | None) -> None:
+def command(name: str, formula: str | None, attrs: tuple[str, ...], layout: str | None) -> None:
     """Writes specs/NAME.yaml and generates it.
 
     The spec is built from --formula, or is the bundled one of that name, or else a commented starter. An existing
@@ -18,11 +21,17 @@ def command(name: str, formula: str | None, layout: str | None) -> None:
     """
     from opgen import api
 
-    created = api.new(name, formula=formula, layout=api.Layout(layout) if layout else None)
+    defaults = options.read_assignments(attrs)
+    created = api.new(name, formula=formula, attrs=defaults, layout=api.Layout(layout) if layout else None)
     if created.existed and formula is not None:
         warn(f"{created.spec} already exists, so --formula was not used; edit the formula there")
     elif created.existed:
         click.echo(f"using {created.spec}")
+    elif formula is not None:
+        (spec,) = created.generated.specs
+        declared = ", ".join(f"{attr.name} ({attr.type}, default {attr.default})" for attr in spec.attrs)
+        click.echo(f"inputs: {', '.join(port.name for port in spec.inputs)}")
+        click.echo(f"attrs: {declared or 'none; --attr NAME=DEFAULT makes a name one'}")
     print_changes(created.generated)
     if created.generated.update.has_conflicts:
         raise click.exceptions.Exit(1)

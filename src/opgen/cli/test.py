@@ -29,7 +29,8 @@ def command(
     """Compiles an operator's own files, runs them on the simulator and compares the results with the formula.
 
     TARGET is a spec, which is rendered afresh, or an operator's directory, which is tested as it is on disk.
-    Without one, the specs that `opgen gen` covers are tested.
+    Without one, the specs that `opgen gen` covers are tested. If a spec's generated directory has hand edits or
+    kept files, it is tested too.
     """
     from opgen import api
 

@@ -4,8 +4,9 @@ import ast
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from opgen.errors import InputError, suggest
+from opgen.errors import InputError
 from opgen.language import operations, spellings
+from opgen.language.misspellings import unknown_function
 from opgen.language.syntax import Source
 
 
@@ -40,7 +41,7 @@ def resolve_call(call: ast.Call, source: Source, is_method: bool, axis_names: Co
     else:
         raise InputError("only a function can be called", place, "write '*' to multiply")
     if spelt not in spellings.FUNCTION_NAMES:
-        raise InputError(f"unknown function '{spelt}'", place, suggest(spelt, spellings.FUNCTION_NAMES))
+        raise unknown_function(spelt, spellings.FUNCTION_NAMES, place)
     function = spellings.FUNCTION_ALIASES.get(spelt, spelt)
     keywords = {spellings.KEYWORD_ALIASES.get(k.arg or "**", k.arg or "**"): k.value for k in call.keywords}
 

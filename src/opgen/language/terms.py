@@ -89,9 +89,8 @@ class TermBuilder:
                 return self._name(expression)
             case ast.Attribute(value=module, attr=name) if dotted_name(module) in spellings.MODULES:
                 if name not in spellings.MODULE_CONSTANTS:
-                    raise self._error(
-                        expression, f"unknown constant '{name}'", suggest(name, spellings.MODULE_CONSTANTS)
-                    )
+                    fix = f"write its value, or use one of: {', '.join(spellings.MODULE_CONSTANTS)}"
+                    raise self._error(expression, f"unknown constant '{name}'", fix)
                 return self._number(expression, spellings.MODULE_CONSTANTS[name])
             case ast.UnaryOp():
                 return self._unary(expression)

@@ -1,21 +1,16 @@
 """Writes a draft as the YAML that a person would type. The source's words only ever become text or comments."""
 
-import json
-import math
-import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from opgen.chips import Soc
 from opgen.names import snake_case
-from opgen.spec.document import resolve_scalar
+from opgen.spec.flow import flow
 from opgen.spec.importers.draft import Draft, DraftPort
-from opgen.spec.loader import PLACEHOLDER
 from opgen.spec.model import ShapeRule
 
 _WIDTH = 120
-_PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _SHAPES = "The source has no shape rules, so all inputs have one shape. To change that, give an input a `shape`."
 
 
@@ -27,11 +22,11 @@ def _lines(draft: Draft) -> Iterator[str]:
     yield from _comment(f"Imported from {Path(draft.position.file).name}.")
     for note in draft.notes:
         yield from _comment(f"- {note}")
-    yield f"op: {_flow(draft.op)}"
+    yield f"op: {flow(draft.op)}"
     if draft.name != snake_case(draft.op):
-        yield f"name: {_flow(draft.name)}"
+        yield f"name: {flow(draft.name)}"
     if draft.summary:
-        yield f"summary: {_flow(_one_line(draft.summary))}"
+        yield f"summary: {flow(_one_line(draft.summary))}"
     if draft.socs != tuple(Soc):
         yield _entry("socs", draft.socs, "" if draft.socs else f"the source names none of {', '.join(map(str, Soc))}")
     yield _entry("dtypes", draft.dtypes, "" if draft.dtypes else "the source gives none that opgen can use")
@@ -71,29 +66,11 @@ def _formula(draft: Draft) -> Iterator[str]:
 
 
 def _entry(key: str, value: object, comment: str = "") -> str:
-    return f"{_flow(key)}: {_flow(value)}" + (f" # {_one_line(comment)}" if comment.strip() else "")
+    return f"{flow(key)}: {flow(value)}" + (f" # {_one_line(comment)}" if comment.strip() else "")
 
 
 def _comment(text: str) -> list[str]:
     return textwrap.wrap(_one_line(text), _WIDTH, initial_indent="# ", subsequent_indent="#   ")
-
-
-def _flow(value: object) -> str:
-    match value:
-        case None:
-            return PLACEHOLDER
-        case Mapping():
-            return "{" + ", ".join(f"{key}: {_flow(item)}" for key, item in value.items()) + "}"
-        case list() | tuple():
-            return "[" + ", ".join(map(_flow, value)) + "]"
-        case float() if not math.isfinite(value):
-            return str(value).replace("inf", ".inf").replace("nan", ".nan")
-        case bool() | int() | float():
-            return json.dumps(value)
-    text = str(value)
-    if _PLAIN.fullmatch(text) and resolve_scalar(text) == text != PLACEHOLDER:
-        return text
-    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in json.dumps(text, ensure_ascii=False))
 
 
 def _printable(text: str) -> str:
