@@ -10,9 +10,9 @@ namespace NsSoftmaxGradExt {
 enum class Fold { SUM, MAX, MIN };
 
 // `extent` is a count, or a mask, a number of repeats and their strides.
-template <Fold FOLD, typename... Extent>
-__aicore__ inline void Combine(const AscendC::LocalTensor<float>& result, const AscendC::LocalTensor<float>& left,
-                               const AscendC::LocalTensor<float>& right, Extent... extent)
+template <Fold FOLD, typename U, typename... Extent>
+__aicore__ inline void Combine(const AscendC::LocalTensor<U>& result, const AscendC::LocalTensor<U>& left,
+                               const AscendC::LocalTensor<U>& right, Extent... extent)
 {
     if constexpr (FOLD == Fold::SUM) {
         AscendC::Add(result, left, right, extent...);
@@ -24,24 +24,24 @@ __aicore__ inline void Combine(const AscendC::LocalTensor<float>& result, const 
 }
 
 // Gives each of `count` rows without elements its result: 0, -inf or +inf.
-template <Fold FOLD>
-__aicore__ inline void FoldNothing(const AscendC::LocalTensor<float>& results, uint32_t count)
+template <Fold FOLD, typename U>
+__aicore__ inline void FoldNothing(const AscendC::LocalTensor<U>& results, uint32_t count)
 {
     constexpr uint32_t BITS = FOLD == Fold::SUM ? 0U : FOLD == Fold::MAX ? 0xFF800000U : 0x7F800000U;
-    AscendC::Duplicate(results.ReinterpretCast<uint32_t>(), BITS, count);
+    AscendC::Duplicate(results.template ReinterpretCast<uint32_t>(), BITS, count);
 }
 
 // Folds the lines onto each other, which leaves one result for each lane.
-template <Fold FOLD>
-__aicore__ inline void FoldLines(const AscendC::LocalTensor<float>& results, const AscendC::LocalTensor<float>& values,
-                                 const AscendC::LocalTensor<float>& scratch, const Block& block)
+template <Fold FOLD, typename U>
+__aicore__ inline void FoldLines(const AscendC::LocalTensor<U>& results, const AscendC::LocalTensor<U>& values,
+                                 const AscendC::LocalTensor<U>& scratch, const Block& block)
 {
     // The middle one of an odd number of lines has no partner, and moves on as it is.
     if (block.lines % 2 == 1) {
         const uint32_t middle = block.lines / 2 * block.pitch;
-        AscendC::Muls(block.lines == 1 ? results : scratch[middle], values[middle], 1.0f, block.width);
+        AscendC::Muls(block.lines == 1 ? results : scratch[middle], values[middle], static_cast<U>(1), block.width);
     }
-    AscendC::LocalTensor<float> from = values;
+    AscendC::LocalTensor<U> from = values;
     for (uint32_t lines = block.lines; lines > 1; lines = DivideUp(lines, 2U)) {
         const Block pairs{lines / 2, block.width, block.pitch};
         const uint32_t upper = (lines - pairs.lines) * block.pitch;
@@ -52,11 +52,11 @@ __aicore__ inline void FoldLines(const AscendC::LocalTensor<float>& results, con
 }
 
 // Folds the partial results at `level` of a stack into those just below.
-template <Fold FOLD>
-__aicore__ inline void MergeLevels(const AscendC::LocalTensor<float>& stack, uint32_t level, uint32_t capacity,
+template <Fold FOLD, typename U>
+__aicore__ inline void MergeLevels(const AscendC::LocalTensor<U>& stack, uint32_t level, uint32_t capacity,
                                    uint32_t count)
 {
-    const AscendC::LocalTensor<float> below = stack[(level - 1) * capacity];
+    const AscendC::LocalTensor<U> below = stack[(level - 1) * capacity];
     AscendC::PipeBarrier<PIPE_V>();
     Combine<FOLD>(below, below, stack[level * capacity], static_cast<int32_t>(count));
 }

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from opgen.dtypes import DType
 from opgen.language import operations
-from opgen.language.graph import Node
+from opgen.language.graph import Graph, Node, reachable
 from opgen.spec.model import AttrType, OpSpec, Signature
 
 
@@ -35,6 +35,11 @@ INTEGER_RANGES = {
     ValueType.INT64: (-(2**63), 2**63 - 1),
     ValueType.INTEGER: (-(2**63), 2**63 - 1),
 }
+_KEEP_WHOLE = (
+    operations.WRAPPING
+    | operations.ROUNDING
+    | {"pow", "sum", "amax", "amin", "min", "max", "sign", "where", "concat", *operations.HALVES}
+)
 _CONSTANT_TYPES = {bool: ValueType.BOOL, int: ValueType.INTEGER, float: ValueType.FLOAT, str: ValueType.STRING}
 _ATTR_TYPES = {AttrType.FLOAT: ValueType.FLOAT, AttrType.BOOL: ValueType.BOOL, AttrType.STRING: ValueType.STRING}
 
@@ -63,6 +68,22 @@ def infer_types(nodes: Iterable[Node], spec: OpSpec, signature: Signature) -> di
     for node in nodes:
         types[node] = _node_type(node, [types[arg] for arg in node.args], named, signature.main)
     return types
+
+
+def whole_nodes(graph: Graph, types: Mapping[Node, ValueType], signature: Signature) -> set[Node]:
+    """The float terms that are also known exactly, where every step fits int64 and no exponent is negative.
+
+    They are the powers and sums of integers on the way to an output that is no float, and what keeps those whole.
+    That output, a comparison with another integer, and the test for 0 take the exact value.
+    """
+    outputs = zip(graph.outputs.values(), signature.outputs, strict=True)
+    found: set[Node] = set()
+    for node in reachable(node for node, dtype in outputs if not dtype.is_float):
+        operands = node.args[1:] if node.op == "where" else node.args
+        is_whole = all(arg in found or types[arg] is not ValueType.FLOAT for arg in operands)
+        if is_whole and node.op in _KEEP_WHOLE and types[node] is ValueType.FLOAT:
+            found.add(node)
+    return found
 
 
 def _node_type(node: Node, args: list[ValueType], named: Mapping[str, ValueType], main: DType) -> ValueType:

@@ -1,19 +1,24 @@
 """Integer terms. Each carries the range that it can take, and uses a second word only if that range needs one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from opgen.language import operations
 from opgen.language.types import INTEGER_RANGES, ValueType
 from opgen.lower import words
 from opgen.lower.ir import Kind, Value, maximum, minimum, select, to_float, to_int32
 from opgen.lower.words import Words
 
 Range = tuple[int, int]
+Fold = Callable[[str, Value], Value]
+"""Reduces a row: floats with `add`, `min` or `max`, and int32 with an `add` that wraps."""
 _INT32 = INTEGER_RANGES[ValueType.INT32]
-_INT64 = INTEGER_RANGES[ValueType.INT64]
+INT64 = INTEGER_RANGES[ValueType.INT64]
 _EXACT_IN_FLOAT = (-(2**24), 2**24)
 _DIGIT = (0, 2**16 - 1)
+_LONGEST_ROW = 2**34
+_EXPONENT_BITS = 6
 _WORD_ARITHMETIC = {"add": words.add, "sub": words.subtract, "mul": words.multiply}
 
 
@@ -61,7 +66,7 @@ class Integer:
         return on_host(self.low.builder.const(number, Kind.INT64))
 
 
-def on_host(value: Value, limits: Range = _INT64) -> Integer:
+def on_host(value: Value, limits: Range = INT64) -> Integer:
     return Integer(value, (value.detail, value.detail) if value.is_const else limits)
 
 
@@ -76,14 +81,29 @@ def from_float(number: Value, limits: Range) -> Integer:
         return saturated(on_host(number.apply("convert", kind=Kind.INT64, detail=64)), limits)
     if _within(limits, _INT32):
         return saturated(Integer(to_int32(number), _INT32), limits)
-    return Integer(words.float_to_words(number), _INT64)
+    return Integer(words.float_to_words(number), INT64)
+
+
+def elementwise(op: str, args: Sequence[Integer], limits: Range) -> Integer:
+    """An operation whose result has the type that `limits` describes."""
+    first = args[0]
+    if op in operations.ROUNDING:
+        return first
+    if op == "abs":
+        return absolute(first, limits)
+    if op == "sign":
+        return saturated(first, (-1, 1))
+    if op in ("min", "max"):
+        return extreme(op, saturated(first, limits), saturated(args[1], limits))
+    left, right = (first.constant(0), first) if op == "neg" else args
+    return arithmetic("sub" if op == "neg" else op, left, right, limits)
 
 
 def arithmetic(op: str, left: Integer, right: Integer, limits: Range) -> Integer:
     """`add`, `sub` or `mul`, wrapped to `limits`."""
     ends = [{"add": a + b, "sub": a - b, "mul": a * b}[op] for a, b in product(left.range, right.range)]
     exact = (min(ends), max(ends))
-    held = exact if _within(exact, _INT64) else _INT64
+    held = exact if _within(exact, INT64) else INT64
     if left.host and right.host:
         return wrapped(on_host(left.host.apply(op, right.host), held), limits)
     if _within(exact, _INT32) or _within(limits, _INT32):
@@ -91,7 +111,7 @@ def arithmetic(op: str, left: Integer, right: Integer, limits: Range) -> Integer
     else:
         result = Integer(_WORD_ARITHMETIC[op](left.words, right.words), held)
     # A product is left out: in floats it could be -0.
-    if op != "mul" and all(_within(r, _EXACT_IN_FLOAT) for r in (exact, left.range, right.range)) and limits == _INT64:
+    if op != "mul" and all(_within(r, _EXACT_IN_FLOAT) for r in (exact, left.range, right.range)) and limits == INT64:
         result = replace(result, rounded=left.as_float.apply(op, right.as_float))
     return wrapped(result, limits)
 
@@ -106,6 +126,46 @@ def absolute(term: Integer, limits: Range) -> Integer:
     return choose(compare("lt", term, zero), arithmetic("sub", zero, term, limits), term)
 
 
+def power(base: Integer, exponent: Integer) -> Integer:
+    """Right wherever the exponent is not negative and the result fits int64. Then even its low word is."""
+    # Past 63 only the powers of 0, 1 and -1 fit, and those depend on nothing but the exponent's parity.
+    largest = 2**_EXPONENT_BITS - 1
+    bits = saturated(exponent, (0, largest))
+    result, square = base.constant(1), base
+    for place in range(bits.range[1].bit_length()):
+        factor = _or_one(square, words.bits_of(bits.low if place else exponent.low, place, 1))
+        result = factor if result.range == (1, 1) else arithmetic("mul", result, factor, INT64)
+        square = arithmetic("mul", square, square, INT64)
+    most = max(-base.range[0], base.range[1]) ** min(max(exponent.range[1], 0), largest + 1)
+    return result if most <= INT64[1] else replace(result, range=INT64)
+
+
+def _or_one(term: Integer, bit: Value) -> Integer:
+    """`term` where `bit` is 1, else 1. With a select, each bit of an attr would double the kernel's variants."""
+    if bit.is_const:
+        return term if bit.detail else term.constant(1)
+    reach = (min(term.range[0], 1), max(term.range[1], 1))
+    low = term.low * bit + (1 - bit)
+    return Integer(low if term.is_narrow else Words(low, term.words.high * bit), reach)
+
+
+def fits(residue: Integer, estimate: Value, limits: Range) -> tuple[Integer, Value]:
+    """A wrapped result in as few words as `limits` needs, and where those hold the true one.
+
+    `estimate` must be nearer to the true result than a quarter of what the words span.
+    """
+    if residue.range != INT64 and not residue.low.is_const:
+        return residue, estimate.builder.const(True, Kind.BOOL)
+    if _within(limits, _INT32):
+        return Integer(residue.low, _INT32), abs(estimate - to_float(residue.low)) < 2.0**31
+    return residue, abs(estimate - to_float(residue.words.high) * 2.0**32) < 2.0**63
+
+
+def at_least_zero(term: Integer) -> Value:
+    zero = term.constant(0)
+    return zero.low.builder.const(True, Kind.BOOL) if term.range[0] >= 0 else compare("ge", term, zero)
+
+
 def compare(op: str, left: Integer, right: Integer) -> Value:
     if left.host and right.host:
         return left.host.compare(op, right.host)
@@ -115,6 +175,8 @@ def compare(op: str, left: Integer, right: Integer) -> Value:
 
 
 def choose(condition: Value, chosen: Integer, other: Integer) -> Integer:
+    if condition.is_const:
+        return chosen if condition.detail else other
     reach = (min(chosen.range[0], other.range[0]), max(chosen.range[1], other.range[1]))
     if condition.on_host and chosen.host and other.host:
         return on_host(select(condition, chosen.host, other.host), reach)
@@ -139,26 +201,51 @@ def extreme(op: str, left: Integer, right: Integer) -> Integer:
     return replace(choose(compare("lt" if op == "min" else "gt", left, right), left, right), range=reach)
 
 
-def row_extreme(op: str, term: Integer, limits: Range) -> Integer:
-    """`min` or `max` of a row. The chips reduce only floats, so a wide integer goes 16 bits at a time."""
-    if _within(limits, _EXACT_IN_FLOAT):
-        return Integer(_best_digits(op, [(term.low, limits)])[0], limits)
-    parts = [term.low] if limits == _INT32 else [term.words.high, term.words.low]
+def _digits(term: Integer) -> list[tuple[Value, Range]]:
+    """16 bits each, the highest first. That one has the sign."""
+    parts = [term.low] if term.is_narrow else [term.words.high, term.words.low]
     digits = [(words.bits_of(word, start, 16), _DIGIT) for word in parts for start in (16, 0)]
-    digits[0] = (parts[0] >> 16, INTEGER_RANGES[ValueType.INT16])
-    best = _best_digits(op, digits)
+    return [(parts[0] >> 16, INTEGER_RANGES[ValueType.INT16]), *digits[1:]]
+
+
+def row_total(term: Integer, fold: Fold) -> tuple[Integer, Value]:
+    """The sum of a row, wrapped, and an estimate that is within 2^62 of it where it fits int64."""
+    is_one_digit = _within(term.range, (-_DIGIT[1], _DIGIT[1]))
+    digits = [(term.low, term.range)] if is_one_digit else _digits(term)
+    total, *lower = (_digit_total(digit, reach, fold) for digit, reach in digits)
+    estimate = to_float(total.words.high) * 2.0**32
+    for part in lower:
+        low, high = total.words
+        estimate = select(fits(total, estimate, INT64)[1], to_float(high) * 2.0**48, estimate * 2.0**16)
+        shifted = Integer(Words(low * 2**16, high * 2**16 + words.bits_of(low, 16, 16)), INT64)
+        total = arithmetic("add", shifted, part, INT64)
+    return total, estimate
+
+
+def _digit_total(digit: Value, reach: Range, fold: Fold) -> Integer:
+    """The wrapped sum has the low word. The float sum, whose error stays below 2^31, says how often that wrapped."""
+    low = fold("add", digit)
+    wraps = to_int32(((fold("add", to_float(digit)) - to_float(low)) * 2.0**-32).apply("round"))
+    return Integer(Words(low, wraps + (low >> 31)), (min(reach[0], 0) * _LONGEST_ROW, max(reach[1], 0) * _LONGEST_ROW))
+
+
+def row_extreme(op: str, term: Integer, limits: Range, fold: Fold) -> Integer:
+    """`min` or `max` of a row. The chips compare only floats there, so a wide integer goes 16 bits at a time."""
+    if _within(limits, _EXACT_IN_FLOAT):
+        return Integer(_best_digits(op, [(term.low, limits)], fold)[0], limits)
+    best = _best_digits(op, _digits(replace(term, range=limits)), fold)
     joined = [upper * (1 << 16) + lower for upper, lower in zip(best[::2], best[1::2], strict=True)]
-    return Integer(joined[0] if limits == _INT32 else Words(joined[1], joined[0]), limits)
+    return Integer(joined[0] if len(joined) == 1 else Words(joined[1], joined[0]), limits)
 
 
-def _best_digits(op: str, digits: Sequence[tuple[Value, Range]]) -> list[Value]:
+def _best_digits(op: str, digits: Sequence[tuple[Value, Range]], fold: Fold) -> list[Value]:
     """Each digit is reduced among the elements that tied on those before it."""
     found = []
     tied = digits[0][0].builder.const(True, Kind.BOOL)
     for digit, (least, most) in digits:
         number, worst = to_float(digit), least if op == "max" else most
         # A row without elements gives an infinity.
-        best = select(tied, number, worst).apply("reduce", detail=op).apply(op, worst)
+        best = fold(op, select(tied, number, worst)).apply(op, worst)
         tied &= number.compare("eq", best)
         found.append(to_int32(best))
     return found

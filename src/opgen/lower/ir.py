@@ -161,6 +161,8 @@ class Builder:
                 return (condition & chosen) | (~condition & other)
         if op in ("and", "or") and args[1].is_const:
             return args[0] if bool(args[1].detail) == (op == "and") else args[1]
+        if op in ("and", "or") and args[0] is args[1]:
+            return args[0]
         if op in ("not", "neg") and args[0].op == op:
             return args[0].args[0]
         if op in ("mul", "div") and args[1].equals(1):

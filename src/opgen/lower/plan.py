@@ -71,6 +71,8 @@ def compute_buffers(program: Program, family: Family) -> list[Buffer]:
     if family is Family.MEMORY and any(stream.dtype is DType.INT64 for stream in outputs):
         bits[WORD_OFFSETS] = 64
         bits[SCRATCH] = 64
+    if family is Family.MEMORY and any(each.result.dtype is DType.INT32 for each in program.reductions):
+        bits[SCRATCH] = 64
     results = {reduction.result for reduction in program.reductions}
     carriers = {buffer_name(stream): stream for stream in program.streams if stream.role is Role.CARRIER}
     return [

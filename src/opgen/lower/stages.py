@@ -11,7 +11,7 @@ from opgen.lower.streams import Access, Role, Scope, Stream
 
 @dataclass(frozen=True)
 class Reduction:
-    """`op` is add, max or min."""
+    """`op` is add, max or min. An int32 is only added, and wraps."""
 
     op: str
     source: Stream

@@ -8,16 +8,17 @@ from opgen.dtypes import DType
 from opgen.language import operations
 from opgen.language.graph import Graph, Node
 from opgen.language.stable import stabilize
-from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, value_type
-from opgen.lower import integers
+from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, value_type, whole_nodes
+from opgen.lower import integers, wholes
 from opgen.lower.integers import Integer
 from opgen.lower.ir import Builder, Kind, Value, select
 from opgen.lower.streams import Access, Role, Scope, Stream
+from opgen.lower.wholes import Whole
 from opgen.lower.words import Words
 from opgen.space.operator import Extent, Operator, Pattern
 from opgen.spec.model import VECTOR_RULES, Attr, AttrType, ShapeRule, Signature
 
-Term = Value | Integer
+Term = Value | Integer | Whole
 _ATTR_KINDS = {AttrType.FLOAT: Kind.FLOAT, AttrType.BOOL: Kind.BOOL, AttrType.STRING: Kind.STRING}
 _CONST_KINDS = {float: Kind.FLOAT, bool: Kind.BOOL, str: Kind.STRING}
 _REDUCTIONS = {"sum": "add", "mean": "add", "amax": "max", "amin": "min"}
@@ -44,16 +45,25 @@ def translate(
 def _as_float(term: Term) -> Value:
     if isinstance(term, Integer):
         return term.as_float
+    if isinstance(term, Whole):
+        return term.rounded
     return select(term, 1.0, 0.0) if term.kind is Kind.BOOL else term
 
 
 def _as_integer(term: Term) -> Integer:
+    assert not isinstance(term, Whole)
     return term if isinstance(term, Integer) else integers.from_condition(term)
+
+
+def _as_whole(term: Term) -> Whole:
+    return term if isinstance(term, Whole) else wholes.from_integer(_as_integer(term))
 
 
 def _as_condition(term: Term) -> Value:
     if isinstance(term, Integer):
         return integers.compare("ne", term, term.constant(0))
+    if isinstance(term, Whole):
+        return wholes.compare("ne", term, wholes.from_integer(term.exact.constant(0)))
     return term if term.kind is Kind.BOOL else term.compare("ne", 0.0)
 
 
@@ -64,9 +74,22 @@ def _stored_as(term: Term, source: ValueType, dtype: DType) -> Term:
     if dtype is DType.BOOL:
         return _as_condition(term)
     limits = INTEGER_RANGES[value_type(dtype)]
+    if isinstance(term, Whole):
+        return wholes.stored(term, limits)
     if source is ValueType.FLOAT:
         return integers.from_float(_as_float(term), limits)
     return (integers.saturated if source is ValueType.INTEGER else integers.wrapped)(_as_integer(term), limits)
+
+
+def _float_term(op: str, args: list[Value]) -> Value:
+    first = args[0]
+    if op == "isnan":
+        return first.compare("ne", first)
+    if op == "isinf":
+        return abs(first).compare("eq", math.inf)
+    if op == "sign":
+        return select(first > 0, 1.0, select(first < 0, -1.0, first))
+    return first.apply(op, *args[1:])
 
 
 def _attr_range(attr: Attr) -> integers.Range:
@@ -95,15 +118,19 @@ class _Translation:
         self._signature = signature
         self._states = states
         self._types = types
+        self._wholes: set[Node] = set()
         self._terms: dict[Node, list[Term]] = {}
 
     def stores(self, graph: Graph) -> list[Value]:
         builder = self._builder
+        self._wholes = whole_nodes(graph, self._types, self._signature)
         for number, statement in enumerate(graph.statements):
             builder.statement = number
             for name, target in statement.targets:
                 for term in self._translate(target):
-                    value = term if isinstance(term, Value) else term.value
+                    value = (
+                        term.value if isinstance(term, Integer) else term.rounded if isinstance(term, Whole) else term
+                    )
                     if isinstance(value, Value) and not value.is_const and name not in graph.outputs:
                         builder.names.setdefault(value, name)
         builder.statement = None
@@ -142,6 +169,8 @@ class _Translation:
             return [self._input(node.value, half) for half in halves]
         if node.op in operations.HALVES:
             return [args[0][-operations.HALVES.index(node.op)]]
+        if node.op == "concat" and node in self._wholes:
+            return [_as_whole(parts[0]) for parts in args]
         if node.op == "concat":
             return [self._in_type(parts[0], self._types[node]) for parts in args]
         count = max(map(len, args), default=1)
@@ -190,13 +219,34 @@ class _Translation:
             return _as_float(stored).apply("round_to", detail=main) if main.is_float and main.size == 2 else stored
         if op == "where":
             condition = _as_condition(args[0])
+            if node in self._wholes:
+                return wholes.choose(condition, _as_whole(args[1]), _as_whole(args[2]))
             chosen, other = (self._in_type(arm, result) for arm in args[1:])
             if isinstance(chosen, Value) and isinstance(other, Value):
                 return select(condition, chosen, other)
             return integers.choose(condition, _as_integer(chosen), _as_integer(other))
+        if op in _REDUCTIONS:
+            return self._reduction(node, args[0])
         if result in INTEGER_RANGES:
-            return self._integer_term(op, [_as_integer(arg) for arg in args], INTEGER_RANGES[result])
-        return self._float_term(op, [_as_float(arg) for arg in args])
+            return integers.elementwise(op, [_as_integer(arg) for arg in args], INTEGER_RANGES[result])
+        rounded = _float_term(op, [_as_float(arg) for arg in args])
+        return wholes.elementwise(op, [_as_whole(arg) for arg in args], rounded) if node in self._wholes else rounded
+
+    def _reduction(self, node: Node, term: Term) -> Term:
+        def fold(op: str, value: Value) -> Value:
+            return value.apply("reduce", detail=op)
+
+        op, result = _REDUCTIONS[node.op], self._types[node]
+        if result in INTEGER_RANGES:
+            return integers.row_extreme(op, _as_integer(term), INTEGER_RANGES[result], fold)
+        if op != "add" and self._types[node.args[0]] is ValueType.BOOL:
+            # Of no conditions, none holds and all do.
+            rounded = fold(op, _as_float(term)).apply(op, float(op == "min"))
+            return _as_whole(rounded > 0) if node in self._wholes else rounded
+        rounded = fold(op, _as_float(term))
+        if node.op == "mean":
+            return rounded / self._builder.make("row_length", kind=Kind.FLOAT)
+        return wholes.over_row(op, _as_whole(term), rounded, fold) if node in self._wholes else rounded
 
     def _leaf(self, node: Node) -> Term:
         builder = self._builder
@@ -211,36 +261,9 @@ class _Translation:
         return integers.on_host(value, _attr_range(attr)) if value.kind is Kind.INT64 else value
 
     def _comparison(self, node: Node, args: list[Term]) -> Value:
-        types = {self._types[arg] for arg in node.args}
+        types = {self._types[arg] for arg in node.args if arg not in self._wholes}
         if types & {ValueType.FLOAT, ValueType.STRING}:
             return _as_float(args[0]).compare(node.op, _as_float(args[1]))
+        if self._wholes.intersection(node.args):
+            return wholes.compare(node.op, _as_whole(args[0]), _as_whole(args[1]))
         return integers.compare(node.op, _as_integer(args[0]), _as_integer(args[1]))
-
-    @staticmethod
-    def _integer_term(op: str, args: list[Integer], limits: integers.Range) -> Integer:
-        first = args[0]
-        if op in operations.ROUNDING:
-            return first
-        if op in _REDUCTIONS:
-            return integers.row_extreme(_REDUCTIONS[op], first, limits)
-        if op == "abs":
-            return integers.absolute(first, limits)
-        if op == "sign":
-            return integers.saturated(first, (-1, 1))
-        if op in ("min", "max"):
-            return integers.extreme(op, integers.saturated(first, limits), integers.saturated(args[1], limits))
-        left, right = (first.constant(0), first) if op == "neg" else args
-        return integers.arithmetic("sub" if op == "neg" else op, left, right, limits)
-
-    def _float_term(self, op: str, args: list[Value]) -> Value:
-        first = args[0]
-        if op == "isnan":
-            return first.compare("ne", first)
-        if op == "isinf":
-            return abs(first).compare("eq", math.inf)
-        if op == "sign":
-            return select(first > 0, 1.0, select(first < 0, -1.0, first))
-        if op in _REDUCTIONS:
-            total = first.apply("reduce", detail=_REDUCTIONS[op])
-            return total / self._builder.make("row_length", kind=Kind.FLOAT) if op == "mean" else total
-        return first.apply(op, *args[1:])

@@ -16,6 +16,7 @@ from opgen.oracle import accuracy, arithmetic, intervals
 from opgen.oracle.arithmetic import Array
 from opgen.oracle.intervals import Interval
 from opgen.oracle.reference import DECISIONS, Call
+from opgen.oracle.wholes import Wholes
 
 _FLUSHING = operations.FLOAT_FUNCTIONS | {"div", "pow", "mean"}
 _NEVER_NEGATIVE = frozenset({"abs", "exp", "sigmoid", "softplus", "erfc"})
@@ -52,28 +53,30 @@ class _Bounds:
         # A product with a sigmoid may be computed as a division, and then flushes as one.
         self.quotients: set[Node] = set()
         self.values: dict[Node, Interval] = {}
+        self.wholes = Wholes(call, self.values.__getitem__)
         for node in call.graph.nodes:
             if node.op == "sigmoid" or (node.op in ("mul", "neg", "where") and self.quotients.intersection(node.args)):
                 self.quotients.add(node)
             is_tensor = node.op == "input" and not call.is_one_value(node.value)
             if is_tensor or (node.op not in operations.REDUCTIONS and self.per_element.intersection(node.args)):
                 self.per_element.add(node)
-            self.values[node] = self._step(node)
+            self.values[node] = self.wholes.result(node, self._step(node))
 
     def output(self, name: str) -> Allowed:
         node, dtype = self.call.graph.outputs[name], self.call.output_dtypes[name]
         value = self.values[node]
-        stored = _stored(value, self.call.types[node], dtype)
+        stored = self.wholes.converted(node, value_type(dtype), _stored(value, self.call.types[node], dtype))
         zero = np.asarray(False)
         terms = set(reachable([node])) - self.call.host_terms
-        if self.accuracy.flushes and any(term.op in _FLUSHING for term in terms):
+        if self.accuracy.flushes and node not in self.wholes and any(term.op in _FLUSHING for term in terms):
             zero = (value.low < accuracy.FLUSHED_RESULT) & (value.high > -accuracy.FLUSHED_RESULT)
         low, high, nan, zero = (self.call.shaped(name, part) for part in (stored.low, stored.high, stored.nan, zero))
         return Allowed(Interval(low, high, nan), zero)
 
     def _operands(self, node: Node) -> list[Interval]:
         kinds = self.call.operand_types(node)
-        return [_converted(self.values[arg], kind) for arg, kind in zip(node.args, kinds, strict=True)]
+        operands = zip(node.args, kinds, strict=True)
+        return [self.wholes.converted(arg, kind, _converted(self.values[arg], kind)) for arg, kind in operands]
 
     def _step(self, node: Node) -> Interval:
         op, kind, args = node.op, self.call.types[node], self._operands(node)

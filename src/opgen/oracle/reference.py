@@ -7,9 +7,11 @@ import numpy as np
 from opgen.language import operations
 from opgen.language.graph import Node
 from opgen.language.stable import stabilized
-from opgen.language.types import INTEGER_RANGES, ValueType, infer_types
+from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, value_type
 from opgen.oracle import arithmetic
 from opgen.oracle.arithmetic import Array, Real
+from opgen.oracle.intervals import Interval
+from opgen.oracle.wholes import Wholes
 from opgen.space import shapes
 from opgen.space.operator import Operator
 from opgen.space.shapes import Attrs
@@ -24,12 +26,15 @@ DECISIONS = operations.COMPARISONS | operations.PREDICATES | operations.ROUNDING
 def evaluate(operator: Operator, signature: Signature, inputs: Tensors, attrs: Attrs) -> dict[str, Array]:
     """The outputs, computed step by step in float32. `inputs` leaves out absent ones, and `attrs` may omit defaults."""
     call = Call(operator, signature, inputs, attrs)
-    values = call.evaluate()
-    with np.errstate(all="ignore"):
-        return {
-            name: call.shaped(name, arithmetic.store(values[node], call.types[node], call.output_dtypes[name])).copy()
-            for name, node in call.graph.outputs.items()
-        }
+    values: dict[Node, Array] = {}
+    wholes = call.follow(call.graph.nodes, np.float32, values)
+    outputs = {}
+    for name, node in call.graph.outputs.items():
+        dtype = call.output_dtypes[name]
+        with np.errstate(all="ignore"):
+            stored = Interval.exactly(arithmetic.store(values[node], call.types[node], dtype))
+        outputs[name] = call.shaped(name, wholes.converted(node, value_type(dtype), stored).low).astype(dtype.numpy)
+    return outputs
 
 
 class Call:
@@ -62,13 +67,22 @@ class Call:
         return self._evaluate([node for node in self.graph.nodes if node in self.host_terms], np.float32, {})
 
     def _evaluate(self, nodes: Sequence[Node], real: Real, values: dict[Node, Array]) -> dict[Node, Array]:
+        self.follow(nodes, real, values)
+        return values
+
+    def follow(self, nodes: Sequence[Node], real: Real, values: dict[Node, Array]) -> Wholes:
+        """Adds the nodes that `values` lacks."""
+        wholes = Wholes(self, lambda node: Interval.exactly(values[node]))
+
+        def operand(arg: Node, kind: ValueType) -> Array:
+            return wholes.converted(arg, kind, Interval.exactly(arithmetic.convert(values[arg], kind, real))).low
+
         with np.errstate(all="ignore"):
             for node in nodes:
                 if node not in values:
-                    operands = zip(node.args, self.operand_types(node), strict=True)
-                    args = [arithmetic.convert(values[arg], kind, real) for arg, kind in operands]
-                    values[node] = self.step(node, args, real)
-        return values
+                    values[node] = self.step(node, list(map(operand, node.args, self.operand_types(node))), real)
+                values[node] = wholes.result(node, Interval.exactly(values[node])).low
+        return wholes
 
     def operand_types(self, node: Node) -> list[ValueType]:
         return arithmetic.operand_types(node.op, self.types[node], [self.types[arg] for arg in node.args])
@@ -83,7 +97,8 @@ class Call:
         if node.op in operations.REDUCTIONS:
             kind = self.types[node]
             return np.asarray(
-                self._reduce(node.op, kind, self.filled(args[0])), real if kind is ValueType.FLOAT else None
+                self._reduce(node.op, self.types[node.args[0]], self.filled(args[0])),
+                real if kind is ValueType.FLOAT else None,
             )
         if node.op in operations.HALVES:
             doubled = shapes.resized(self.shape, self.axis, 2 * self.shape[self.axis])
@@ -128,7 +143,8 @@ class Call:
         return arithmetic.convert(np.asarray(value).reshape(()), self.types[node])
 
     def _reduce(self, op: str, kind: ValueType, value: Array) -> Array:
-        least, most = INTEGER_RANGES.get(kind, (-np.inf, np.inf))
+        limits = INTEGER_RANGES | {ValueType.BOOL: (0, 1), ValueType.INTEGER: (-np.inf, np.inf)}
+        least, most = limits.get(kind, (-np.inf, np.inf))
         if op == "amax":
             return np.asarray(value.max(self.axis, keepdims=True, initial=least))
         if op == "amin":

@@ -53,9 +53,9 @@ __aicore__ inline void Spread(const AscendC::LocalTensor<U>& result, const Ascen
     }
 }
 
-template <Fold FOLD>
-__aicore__ inline void CombineBlocks(const AscendC::LocalTensor<float>& result, const AscendC::LocalTensor<float>& left,
-                                     const AscendC::LocalTensor<float>& right, const Block& block)
+template <Fold FOLD, typename U>
+__aicore__ inline void CombineBlocks(const AscendC::LocalTensor<U>& result, const AscendC::LocalTensor<U>& left,
+                                     const AscendC::LocalTensor<U>& right, const Block& block)
 {
     if (GoesLineByLine(block)) {
         for (uint32_t at = 0; at < block.Span(); at += block.pitch) {
@@ -75,12 +75,34 @@ __aicore__ inline void CombineBlocks(const AscendC::LocalTensor<float>& result, 
     }
 }
 
-// Leaves one result for each line. Halving is cheaper than the reduce instruction, so that gets only the last repeat.
+// Leaves one result for each line of at most one repeat.
 template <Fold FOLD>
-__aicore__ inline void FoldLanes(const AscendC::LocalTensor<float>& results, const AscendC::LocalTensor<float>& values,
-                                 const AscendC::LocalTensor<float>& scratch, const Block& block)
+__aicore__ inline void FoldRepeats(const AscendC::LocalTensor<float>& results, const AscendC::LocalTensor<float>& from,
+                                   const Block& block)
 {
-    AscendC::LocalTensor<float> from = values;
+    const int32_t lanes = static_cast<int32_t>(block.width);
+    const int32_t stride = static_cast<int32_t>(block.pitch / BLOCK_FLOATS);
+    for (uint32_t line = 0; line < block.lines; line += MAX_REPEATS) {
+        const int32_t repeats = static_cast<int32_t>(Least(MAX_REPEATS, block.lines - line));
+        const AscendC::LocalTensor<float> lines = from[line * block.pitch];
+        if constexpr (FOLD == Fold::SUM) {
+            AscendC::WholeReduceSum(results[line], lines, lanes, repeats, 1, 1, stride);
+        } else if constexpr (FOLD == Fold::MAX) {
+            AscendC::WholeReduceMax(results[line], lines, lanes, repeats, 1, 1, stride,
+                                    AscendC::ReduceOrder::ORDER_ONLY_VALUE);
+        } else {
+            AscendC::WholeReduceMin(results[line], lines, lanes, repeats, 1, 1, stride,
+                                    AscendC::ReduceOrder::ORDER_ONLY_VALUE);
+        }
+    }
+}
+
+// Leaves one result for each line. Halving is cheaper than the reduce instruction, so that gets only the last repeat.
+template <Fold FOLD, typename U>
+__aicore__ inline void FoldLanes(const AscendC::LocalTensor<U>& results, const AscendC::LocalTensor<U>& values,
+                                 const AscendC::LocalTensor<U>& scratch, const Block& block)
+{
+    AscendC::LocalTensor<U> from = values;
     uint32_t width = block.width;
     while (width > LANES<float>) {
         const uint32_t kept = width > 2 * LANES<float> ? DivideUp(width, 2 * BLOCK_FLOATS) * BLOCK_FLOATS :
@@ -98,27 +120,12 @@ __aicore__ inline void FoldLanes(const AscendC::LocalTensor<float>& results, con
         from = scratch;
         width = kept;
     }
-    const int32_t lanes = static_cast<int32_t>(width);
-    const int32_t stride = static_cast<int32_t>(block.pitch / BLOCK_FLOATS);
-    for (uint32_t line = 0; line < block.lines; line += MAX_REPEATS) {
-        const int32_t repeats = static_cast<int32_t>(Least(MAX_REPEATS, block.lines - line));
-        const AscendC::LocalTensor<float> lines = from[line * block.pitch];
-        if constexpr (FOLD == Fold::SUM) {
-            AscendC::WholeReduceSum(results[line], lines, lanes, repeats, 1, 1, stride);
-        } else if constexpr (FOLD == Fold::MAX) {
-            AscendC::WholeReduceMax(results[line], lines, lanes, repeats, 1, 1, stride,
-                                    AscendC::ReduceOrder::ORDER_ONLY_VALUE);
-        } else {
-            AscendC::WholeReduceMin(results[line], lines, lanes, repeats, 1, 1, stride,
-                                    AscendC::ReduceOrder::ORDER_ONLY_VALUE);
-        }
-    }
+    FoldRepeats<FOLD>(results, from, {block.lines, width, block.pitch});
 }
 
-template <Fold FOLD, bool LINES_ARE_ROWS>
-__aicore__ inline void ReduceBlock(const AscendC::LocalTensor<float>& results,
-                                   const AscendC::LocalTensor<float>& values,
-                                   const AscendC::LocalTensor<float>& scratch, const Block& block)
+template <Fold FOLD, bool LINES_ARE_ROWS, typename U>
+__aicore__ inline void ReduceBlock(const AscendC::LocalTensor<U>& results, const AscendC::LocalTensor<U>& values,
+                                   const AscendC::LocalTensor<U>& scratch, const Block& block)
 {
     AscendC::PipeBarrier<PIPE_V>();
     if constexpr (!LINES_ARE_ROWS) {

@@ -59,56 +59,54 @@ __simd_callee__ inline void LoadSpread(Reg::RegTensor<U>& value, __ubuf__ U* fro
 }
 
 // Reduces each register's worth of each line to one value.
-template <Fold FOLD>
-__simd_vf__ inline void FoldRegistersVf(__ubuf__ float* results, uint32_t resultPitch, __ubuf__ float* values,
-                                        uint16_t lines, uint32_t width, uint32_t pitch)
+template <Fold FOLD, typename U>
+__simd_vf__ inline void FoldRegistersVf(__ubuf__ U* results, uint32_t resultPitch, __ubuf__ U* values, uint16_t lines,
+                                        uint32_t width, uint32_t pitch)
 {
     constexpr Reg::ReduceType TYPE = FOLD == Fold::SUM ? Reg::ReduceType::SUM :
                                      FOLD == Fold::MAX ? Reg::ReduceType::MAX :
                                                          Reg::ReduceType::MIN;
-    Reg::RegTensor<float> value;
-    Reg::RegTensor<float> result;
+    Reg::RegTensor<U> value;
+    Reg::RegTensor<U> result;
     Reg::MaskReg mask;
-    const uint16_t vectors = static_cast<uint16_t>((width + LANES<float> - 1) / LANES<float>);
+    const uint16_t vectors = static_cast<uint16_t>((width + LANES<U> - 1) / LANES<U>);
     for (uint16_t line = 0; line < lines; ++line) {
         uint32_t count = width;
         for (uint16_t i = 0; i < vectors; ++i) {
-            mask = Reg::UpdateMask<float>(count);
-            Reg::LoadAlign(value, values + line * pitch + i * LANES<float>);
+            mask = Reg::UpdateMask<U>(count);
+            Reg::LoadAlign(value, values + line * pitch + i * LANES<U>);
             Reg::Reduce<TYPE>(result, value, mask);
-            Reg::StoreAlign<float, Reg::StoreDist::DIST_FIRST_ELEMENT_B32>(results + line * resultPitch + i, result,
-                                                                           mask);
+            Reg::StoreAlign<U, Reg::StoreDist::DIST_FIRST_ELEMENT_B32>(results + line * resultPitch + i, result, mask);
         }
     }
 }
 
 // Leaves one result for each line. Each round shrinks the lines 64 times, into the next part of `scratch`.
-template <Fold FOLD>
-__aicore__ inline void FoldLanes(const AscendC::LocalTensor<float>& results, const AscendC::LocalTensor<float>& values,
-                                 const AscendC::LocalTensor<float>& scratch, const Block& block)
+template <Fold FOLD, typename U>
+__aicore__ inline void FoldLanes(const AscendC::LocalTensor<U>& results, const AscendC::LocalTensor<U>& values,
+                                 const AscendC::LocalTensor<U>& scratch, const Block& block)
 {
     constexpr uint32_t BLOCK_FLOATS = BLOCK_BYTES / sizeof(float);
     const uint16_t lines = static_cast<uint16_t>(block.lines);
-    __ubuf__ float* from = Address(values);
-    __ubuf__ float* to = Address(scratch);
+    __ubuf__ U* from = Address(values);
+    __ubuf__ U* to = Address(scratch);
     uint32_t width = block.width;
     uint32_t pitch = block.pitch;
-    while (width > LANES<float>) {
-        const uint32_t nextWidth = DivideUp(width, LANES<float>);
+    while (width > LANES<U>) {
+        const uint32_t nextWidth = DivideUp(width, LANES<U>);
         const uint32_t nextPitch = DivideUp(nextWidth, BLOCK_FLOATS) * BLOCK_FLOATS;
-        asc_vf_call<FoldRegistersVf<FOLD>>(to, nextPitch, from, lines, width, pitch);
+        asc_vf_call<FoldRegistersVf<FOLD, U>>(to, nextPitch, from, lines, width, pitch);
         from = to;
         to += lines * nextPitch;
         width = nextWidth;
         pitch = nextPitch;
     }
-    asc_vf_call<FoldRegistersVf<FOLD>>(Address(results), 1U, from, lines, width, pitch);
+    asc_vf_call<FoldRegistersVf<FOLD, U>>(Address(results), 1U, from, lines, width, pitch);
 }
 
-template <Fold FOLD, bool LINES_ARE_ROWS>
-__aicore__ inline void ReduceBlock(const AscendC::LocalTensor<float>& results,
-                                   const AscendC::LocalTensor<float>& values,
-                                   const AscendC::LocalTensor<float>& scratch, const Block& block)
+template <Fold FOLD, bool LINES_ARE_ROWS, typename U>
+__aicore__ inline void ReduceBlock(const AscendC::LocalTensor<U>& results, const AscendC::LocalTensor<U>& values,
+                                   const AscendC::LocalTensor<U>& scratch, const Block& block)
 {
     AscendC::PipeBarrier<PIPE_V>();
     if constexpr (!LINES_ARE_ROWS) {

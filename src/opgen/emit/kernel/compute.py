@@ -12,8 +12,8 @@ from opgen.emit.kernel.model import Instance, KernelModel
 from opgen.emit.kernel.register import RegisterWriter
 from opgen.emit.kernel.writer import FunctionUse, VectorFunction, Writer
 from opgen.lower.ir import Kind
-from opgen.lower.plan import SCRATCH, Buffer, buffer_name
-from opgen.lower.program import Body, Program
+from opgen.lower.plan import SCRATCH, Buffer
+from opgen.lower.program import NATIVE_KINDS, Body, Program
 from opgen.lower.streams import Scope
 from opgen.space.operator import Pattern
 
@@ -122,16 +122,20 @@ class _StageWriter:
         return program.stages[self.number].rows
 
     def reduce(self, instance: Instance) -> list[str]:
-        return [
-            f"ReduceBlock<{_FOLDS[each.op]}, LINES_ARE_ROWS>("
-            f"{buffer_name(each.result)}_.Get<float>()[level * rowCapacity_], "
-            f"{self.writer.tensor(each.source, Kind.FLOAT)}, {SCRATCH}_.Get<float>(), block);"
-            for each in instance.program.stages[self.number].reductions
-        ]
+        lines = []
+        for each in instance.program.stages[self.number].reductions:
+            kind = NATIVE_KINDS[each.result.dtype]
+            if kind is Kind.INT32:
+                self.writer.helper("WrappingFold")
+            results, values = (self.writer.tensor(stream, kind) for stream in (each.result, each.source))
+            operands = f"{results}[level * rowCapacity_], {values}, {SCRATCH}_.Get<{kind.value}>(), block"
+            lines.append(f"ReduceBlock<{_FOLDS[each.op]}, LINES_ARE_ROWS>({operands});")
+        return lines
 
     def merge(self, instance: Instance) -> list[str]:
         return [
-            f"MergeLevels<{_FOLDS[each.op]}>({buffer_name(each.result)}_.Get<float>(), level, rowCapacity_, count);"
+            f"MergeLevels<{_FOLDS[each.op]}>({self.writer.tensor(each.result, NATIVE_KINDS[each.result.dtype])}, "
+            "level, rowCapacity_, count);"
             for each in instance.program.stages[self.number].reductions
         ]
 

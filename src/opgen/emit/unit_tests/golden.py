@@ -19,7 +19,7 @@ _TAKEN = (
     | {"np", "ml_dtypes", "special", "bool", "kwargs", "formula", "shape", "dtype", "result", "results"}
     | {"cast", "to_float", "saturate", "round_io", "load", "store", "spread", "along", "common_shape", "halved"}
     | {"doubled", "reduced", "dropped", "row_max", "row_min", "first_half", "second_half", "concat"}
-    | {"dtype_names", "dtype_of", "only_entry", "or_zero"}
+    | {"dtype_names", "dtype_of", "only_entry", "or_zero", "whole", "exact_power", "exact_row_sum"}
 )
 
 

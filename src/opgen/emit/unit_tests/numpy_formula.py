@@ -13,7 +13,7 @@ from opgen.emit.unit_tests.python_text import INDENT, WIDTH, Group, Names, Text,
 from opgen.language import operations
 from opgen.language.graph import Node
 from opgen.language.stable import stabilized
-from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, promote, value_type
+from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, promote, value_type, whole_nodes
 from opgen.space.operator import Operator
 from opgen.spec.model import AttrType, Axis, Signature
 
@@ -77,6 +77,8 @@ class _Term:
     kind: ValueType
     binding: _Binding = _Binding.ATOM
     constant: object = None
+    is_whole: bool = False
+    """A float that is held in a long double, where every int64 is exact."""
 
     def within(self, binding: int) -> str:
         return str(self.text) if self.binding >= binding else f"({self.text})"
@@ -112,6 +114,8 @@ def _is_exact_in(value: object, kind: ValueType) -> bool:
 def _converted(term: _Term, kind: ValueType, wraps: bool = False, may_stay_literal: bool = False) -> _Term:
     """An integer tensor wraps to another integer type. Other values saturate, unless the operation `wraps`."""
     is_literal = term.constant is not None
+    if term.is_whole and kind is ValueType.FLOAT:
+        return _Term(call("to_float", term.text), kind)
     if kind is ValueType.STRING or (term.kind is kind and (kind is ValueType.BOOL or not is_literal)):
         return term
     if kind is ValueType.BOOL:
@@ -122,6 +126,10 @@ def _converted(term: _Term, kind: ValueType, wraps: bool = False, may_stay_liter
         return _Term(call("to_float", term.text), kind)
     fits = term.kind is not ValueType.FLOAT and (wraps or term.kind is not ValueType.INTEGER or term.kind is kind)
     return _Term(call("cast" if fits else "saturate", term.text, _dtype(kind)), kind)
+
+
+def _whole(term: _Term) -> _Term:
+    return term if term.is_whole else _Term(call("whole", term.text), ValueType.FLOAT, is_whole=True)
 
 
 def _together(terms: list[_Term], kind: ValueType, wraps: bool = False) -> list[_Term]:
@@ -145,6 +153,7 @@ class _Writer:
         self.operator, self.signature, self.parameters = operator, signature, parameters
         self.graph = stabilized(operator.graph, infer_types(operator.graph.nodes, spec, signature))
         self.types = infer_types(self.graph.nodes, spec, signature)
+        self.wholes = whole_nodes(self.graph, self.types, signature)
         self.names = parameters.names.copy()
         self.terms: dict[Node, _Term] = {}
         self.lines: list[str] = []
@@ -166,7 +175,7 @@ class _Writer:
 
     def assign(self, name: str, term: _Term) -> _Term:
         self.lines.append(lay_out(prefixed(f"{name} = ", term.text), 1))
-        return _Term(name, term.kind)
+        return _Term(name, term.kind, is_whole=term.is_whole)
 
     def leaf(self, node: Node) -> _Term:
         kind = self.types[node]
@@ -193,12 +202,16 @@ class _Writer:
         return term
 
     def operation(self, node: Node, args: list[_Term], as_call: bool = False) -> _Term:
+        return replace(self.applied(node, args, as_call), is_whole=node in self.wholes)
+
+    def applied(self, node: Node, args: list[_Term], as_call: bool) -> _Term:
         op, kind = node.op, self.types[node]
         if op == "round_io":
             if kind is ValueType.FLOAT:
                 return _Term(call("round_io", args[0].text, "dtype"), kind)
             return _converted(args[0], kind)
-        args = self.operands(op, kind, args)
+        is_condition = args[0].kind is ValueType.BOOL
+        args = self.whole_operands(node, args) or self.operands(op, kind, args)
         if op in operations.ROUNDING and kind is not ValueType.FLOAT:
             return args[0]
         as_call = as_call or _looks_like_a_slip(op, args)
@@ -211,7 +224,19 @@ class _Writer:
             texts.append(axis_text(node.value, self.parameters))
         if op == "concat":
             return _Term(call("concat", *texts, "shape"), kind)
+        if op in ("amax", "amin") and is_condition:
+            texts.append(f"initial={int(op == 'amin')}")
+        if op in ("pow", "sum") and node in self.wholes:
+            return _Term(call(f"exact_{_FUNCTIONS[op]}", *texts), kind)
         return _Term(call(f"np.{_INFIX[op][2]}" if op in _INFIX else _FUNCTIONS.get(op, f"np.{op}"), *texts), kind)
+
+    def whole_operands(self, node: Node, args: list[_Term]) -> list[_Term] | None:
+        floats = [arg for arg in args if arg.kind is ValueType.FLOAT]
+        is_exact_test = node.op in operations.COMPARISONS and floats and all(arg.is_whole for arg in floats)
+        if not (node in self.wholes or is_exact_test):
+            return None
+        first = _converted(args[0], ValueType.BOOL) if node.op == "where" else _whole(args[0])
+        return [first, *map(_whole, args[1:])]
 
     def operands(self, op: str, result: ValueType, args: list[_Term]) -> list[_Term]:
         if op in operations.FLOAT_FUNCTIONS or op == "pow":
