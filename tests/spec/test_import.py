@@ -263,3 +263,68 @@ def test_files_saved_on_windows(sample, encoding, tmp_path):
     text = text if sample.endswith(".yaml") else text.replace("    ", "\t")
     (tmp_path / sample).write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert import_file(tmp_path / sample) == import_file(SAMPLES / sample)
+
+
+def definition(attr, above="", below=""):
+    ports = 'Input("x").DataType({ge::DT_FLOAT}); Output("y").DataType(this->floats);'
+    constructor = f'Gain(const char* name) : OpDef(name), later(7) {{ {ports} Attr("a").AttrType(OPTIONAL).{attr}; }}'
+    members = f"const std::vector<ge::DataType> floats{{ge::DT_FLOAT}}; int later = 1; {below}"
+    text = f"class Gain : public OpDef {{\n{above}\n{constructor}\n{members}\n}};"
+    (one,) = import_text(text.replace("; }\n", '; AICore().AddConfig("ascend950"); }\n'), "gain_def.cpp")
+    return one
+
+
+@pytest.mark.parametrize(
+    ("attr", "members", "default"),
+    [
+        ("Int(STEPS)", "static constexpr int64_t ONE = 1, STEPS = ONE + 3;", 4),
+        ("Int(Gain::STEPS)", "static const int STEPS{4};", 4),
+        ("Int(SECOND)", "enum { FIRST = 5, SECOND };", 6),
+        ("Int(later)", "", 7),
+        ("Float(ONE / 2)", "static constexpr float ONE = 1;", 0.5),
+        ("String(MODE)", 'static constexpr const char* MODE = "tanh";', "tanh"),
+        ("Int(WIDE)", "#define WIDE \\\n (1 << 10)\n", 1024),
+        ("Int(int64_t(2))", "", 2),
+        ("Int((int64_t)2.9)", "", 2),
+        ("Int(int64_t{2})", "", 2),
+        ("Int(uint8_t(-1))", "", 255),
+        ("Float(float(1) / 4)", "", 0.25),
+        ("Int(INT64_MAX)", "", 2**63 - 1),
+        ("Int(std::numeric_limits<int32_t>::min())", "", -(2**31)),
+        ("Float(FLT_EPSILON)", "", 2**-23),
+        ("Bool(0)", "", False),
+        ("Int(true)", "", 1),
+        ("Int(ge::DT_INT32)", "", 3),
+        ("Int(static_cast<int64_t>(ge::DT_BF16))", "", 27),
+    ],
+)
+def test_a_default_is_what_the_compiler_would_make_of_it(attr, members, default):
+    for one in (definition(attr, above=members), definition(attr, below=members)):
+        (found,) = filled_in(one).attrs
+        assert (found.default, type(found.default), one.todo) == (default, type(default), 1)
+
+
+def test_a_call_that_is_no_cast_is_left_to_the_user():
+    assert "default: TODO} # the source has 'Twice(2)'" in definition("Int(Twice(2))").text
+
+
+@pytest.mark.parametrize("default", ["{1}", "[1]", " { 1 } ", "(1,)", [1], 1])
+def test_an_axis_in_brackets(default):
+    attr = {"name": "dim", "param_type": "optional", "type": "list_int", "default_value": default}
+    (one,) = import_text(msopgen({"x": "half"}, {"y": "half"}, attr=[attr]), "op.json")
+    assert attrs(filled_in(one)) == {"dim": ("axis", 1)}
+
+
+@pytest.mark.parametrize(
+    ("name", "edits"),
+    [
+        ("axis", ()),
+        ("which", ("  formula_kind:", '  reference_oracle: {kwargs: {dim: "${input.which}"}}\n  formula_kind:')),
+        ("which", ("aliasing: none", "shape_rule_kind: data_dependent")),
+    ],
+)
+def test_an_axis_that_comes_as_a_tensor_is_not_replaced_by_a_constant(name, edits):
+    tensor = f"\ninputs:\n  - {{name: {name}, dtype_set: [int32], rank_range: [0, 0]}}\n"
+    one = with_formula("y = np.sum(x + eps, axis=0) * along", "\ninputs:\n", tensor, *edits)
+    assert "formula: TODO" in one.text
+    assert any(note.endswith(f"depends on: {name}") for note in one.notes)

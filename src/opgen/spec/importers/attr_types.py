@@ -5,7 +5,8 @@ import re
 from opgen.errors import InputError, Position
 from opgen.spec.attrs import TYPE_SPELLINGS, parse_value
 from opgen.spec.document import Node
-from opgen.spec.importers.draft import Draft, DraftAttr
+from opgen.spec.importers.constants import DTYPE_CODES, STANDARD_CONSTANTS
+from opgen.spec.importers.draft import AXIS_NAMES, Draft, DraftAttr
 from opgen.spec.model import AttrType
 
 Default = str | list[str] | None
@@ -14,7 +15,7 @@ Default = str | list[str] | None
 _TYPES = {kind.value: kind for kind in AttrType} | TYPE_SPELLINGS
 _TYPES |= {"int32": AttrType.INT, "int64_t": AttrType.INT, "enum": AttrType.STRING}
 _INTEGER_LIST = re.compile(r"list[_\[]?int(64)?]?|int(64)?(_list|\[])")
-_AXIS_NAMES = ("axis", "axes", "dim", "dims")
+_BRACKETED = re.compile(r"[{\[(](.*)[}\])]", re.S)
 
 
 def default_of(node: Node | None) -> Default:
@@ -41,9 +42,11 @@ def add_attr(
     draft.attrs.append(attr)
     is_list = bool(_INTEGER_LIST.fullmatch(spelt_type.lower()))
     kind = _TYPES.get(spelt_type.lower())
+    if is_list and isinstance(default, str) and (listed := _BRACKETED.fullmatch(default.strip())):
+        default = listed[1].replace(",", " ").split()
     if is_list and isinstance(default, list) and len(default) == 1:
         default = default[0]
-    if (is_list or kind is AttrType.INT) and (is_axis or name in _AXIS_NAMES) and _can_be_axis(default):
+    if (is_list or kind is AttrType.INT) and (is_axis or name in AXIS_NAMES) and _can_be_axis(default):
         kind = AttrType.AXIS
         if is_list or not is_axis:
             draft.note("taken to be one axis", [name])
@@ -58,6 +61,13 @@ def add_attr(
 
 
 def _set_default(attr: DraftAttr, kind: AttrType, default: Default) -> None:
+    if isinstance(default, str) and kind is not AttrType.STRING:
+        name = default.strip().removeprefix("ge::")
+        if name in DTYPE_CODES:
+            attr.about = f"{DTYPE_CODES[name]} is ge::{name}. {attr.about}"
+        default = str((DTYPE_CODES | STANDARD_CONSTANTS).get(name, default))
+        if kind is AttrType.BOOL:
+            default = {"0": "false", "1": "true"}.get(name, default)
     try:
         attr.options["default"] = parse_value(kind, default if isinstance(default, str) else None)
     except ValueError:

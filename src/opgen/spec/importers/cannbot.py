@@ -8,7 +8,7 @@ from opgen.errors import InputError
 from opgen.spec.attrs import parse_value
 from opgen.spec.document import Node
 from opgen.spec.importers.attr_types import add_attr, default_of
-from opgen.spec.importers.draft import Draft, DraftAttr, DraftPort, new_draft
+from opgen.spec.importers.draft import AXIS_NAMES, Draft, DraftAttr, DraftPort, new_draft
 from opgen.spec.importers.dtype_table import Row, fit_rows, fit_sets
 from opgen.spec.importers.fields import Fields
 from opgen.spec.importers.numpy_formula import set_numpy_formula
@@ -58,8 +58,24 @@ def read_cannbot(root: Node) -> Draft:
         draft.source_formula = formula
     elif formula:
         set_numpy_formula(draft, formula)
+        _check_all_is_read(draft, formula, semantics.node.get("reference_oracle"), outputs)
     draft.note("keys that a spec has no place for", file.unread())
     return draft
+
+
+def _check_all_is_read(draft: Draft, formula: str, oracle: Node | None, outputs: list[Fields]) -> None:
+    """A source's formula may put a constant in the place of an input or attr, and is then not the operator's."""
+    words = set(re.findall(r"\w+", re.sub(r"#.*|[(,]\s*\w+\s*=(?!=)|\.[A-Za-z_]\w*", " ", formula)))
+    declared = [port.name for port in draft.inputs] + [attr.name for attr in draft.attrs]
+    unread = [name for name in declared if name not in words]
+    passed = {name for node in (oracle.walk() if oracle else ()) for name in re.findall(r"\$\{\w+\.(\w+)", node.text)}
+    needed = {*passed, *AXIS_NAMES}
+    if any(output.text("shape_rule_kind") == "data_dependent" for output in outputs):
+        needed |= {port.name for port in draft.inputs}
+    if missed := [name for name in unread if name in needed]:
+        draft.formula, draft.source_formula = "", formula
+        draft.note("the source's formula is not carried over: it ignores what the result depends on", missed)
+    draft.note("the formula does not read", (name for name in unread if name not in needed))
 
 
 def _set_shapes(draft: Draft, inputs: list[Fields], broadcast: str) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from opgen.errors import Position
+from opgen.spec.importers.constants import STANDARD_CONSTANTS
 from opgen.spec.limits import MAX_NESTING, MAX_VALUES
 
 if TYPE_CHECKING:
@@ -27,6 +28,14 @@ class Unknown:
 Value = bool | int | float | str | Unknown | list["Value"]
 
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_INTEGER_TYPE = re.compile(r"(u?)int(8|16|32|64)_t")
+_TYPE_ALIASES = {
+    "int": "int32_t",
+    "long": "int64_t",
+    "longlong": "int64_t",
+    "unsigned": "uint32_t",
+    "size_t": "uint64_t",
+}
 
 
 @dataclass(frozen=True)
@@ -46,21 +55,42 @@ class CppFile:
         self._file = file
         self._parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_cpp.language()))
         self.root = self._parser.parse(self._bytes).root_node
-        self.constants: dict[str, Value] = {}
+        self.constants: dict[str, Value] = dict(STANDARD_CONSTANTS)
 
     def position(self, node: "Node") -> Position:
         lines = self._bytes[: node.start_byte].decode(errors="replace").split("\n")
         return Position(self._file, len(lines), len(lines[-1]) + 1)
 
     def declare(self, node: "Node") -> None:
-        """Takes in an `init_declarator` or a `#define`."""
-        name, value = node.child_by_field_name("declarator") or field(node, "name"), node.child_by_field_name("value")
-        if value and node.type == "preproc_def":
-            parsed = self._parser.parse(f"auto macro = {text(value)}\n;".encode()).root_node
+        """Takes in the names that `node` gives a value, if it is a declaration, an `enum` or a `#define`."""
+        value = node.child_by_field_name("value")
+        if node.type == "init_declarator" and value:
+            self._bind(field(node, "declarator"), value, node.parent)
+        elif node.type == "field_declaration":
+            names = node.children_by_field_name("declarator")
+            for value in node.children_by_field_name("default_value"):
+                for name in [name for name in names if name.end_byte <= value.start_byte][-1:]:
+                    self._bind(name, value, node)
+        elif node.type == "field_initializer" and len(parts := children(node)) == 2:
+            self._bind(*parts)
+        elif node.type == "enumerator_list":
+            last: Value = -1
+            for entry in (child for child in children(node) if child.type == "enumerator"):
+                name, value = field(entry, "name"), entry.child_by_field_name("value")
+                last = self.evaluate(value) if value else last + 1 if isinstance(last, int) else Unknown(text(name))
+                self.constants[text(name)] = last
+        elif node.type == "preproc_def" and value:
+            parsed = self._parser.parse(b"auto macro = %s\n;" % (value.text or b"").replace(b"\\\n", b"\n")).root_node
             values = (one.child_by_field_name("value") for one in walk(parsed) if one.type == "init_declarator")
-            value = None if parsed.has_error else next(values, None)
-        if value:
-            self.constants[text(name).strip("*& ")] = self.evaluate(value)
+            if not parsed.has_error and (value := next(values, None)):
+                self._bind(field(node, "name"), value)
+
+    def _bind(self, declarator: "Node", initial: "Node", declaration: "Node | None" = None) -> None:
+        names = (text(one) for one in walk(declarator) if one.type in ("identifier", "field_identifier"))
+        value = self.evaluate(initial)
+        kind = text(field(declaration, "type")) if declaration and "[" not in text(declarator) else ""
+        converted = _converted(value, kind)
+        self.constants[next(names, "")] = value if converted is None else converted
 
     def evaluate(self, node: "Node", depth: int = 0) -> Value:
         if depth > MAX_NESTING:
@@ -72,18 +102,26 @@ class CppFile:
             case "identifier" | "qualified_identifier", _:
                 name = text(node).rpartition("::")[2].strip()
                 return self.constants.get(name, Unknown(name))
+            case "field_expression", _ if text(field(node, "argument")) == "this":
+                return self.constants.get(text(field(node, "field")), Unknown(text(node)))
             case "number_literal" | "string_literal" | "true" | "false", _:
                 return _literal(text(node))
             case "initializer_list", _ if not any(isinstance(part, list) for part in parts):
                 return parts
             case "argument_list", [int() as count, entry] if 0 <= count <= MAX_VALUES and not isinstance(entry, list):
                 return [entry] * count  # std::vector's constructor
-            case "argument_list" | "parenthesized_expression" | "compound_literal_expression", [value]:
+            case "argument_list" | "parenthesized_expression", [value]:
                 return value
+            case "compound_literal_expression" | "cast_expression", [value]:
+                converted = _converted(value, text(field(node, "type")))
+                return Unknown(text(node)) if converted is None else converted
             case "call_expression", [list() as entries] if text(node).endswith(".size()"):
                 return len(entries)
-            case "call_expression", [value] if text(node).startswith("static_cast<"):
-                return int(value) if isinstance(value, float) and "int" in text(field(node, "function")) else value
+            case "call_expression", []:
+                return STANDARD_CONSTANTS.get(_plain(text(node)), Unknown(text(node)))
+            case "call_expression", [value] if field(node, "function").type != "field_expression":
+                converted = _converted(value, re.sub(r"^static_cast *<(.*)>$", r"\1", text(field(node, "function"))))
+                return Unknown(text(node)) if converted is None else converted
             case "unary_expression", [int() | float() as number] if text(node)[0] in "+-":
                 return -number if text(node)[0] == "-" else number
             case "binary_expression", [int() | float() as left, int() | float() as right]:
@@ -130,7 +168,32 @@ def _operands(node: "Node") -> list["Node"]:
         function = field(node, "function")
         is_method = function.type == "field_expression"
         return [field(function, "argument")] if is_method else children(field(node, "arguments"))
-    return children(node)[-1:] if node.type == "compound_literal_expression" else children(node)
+    return children(node)[-1:] if node.type in ("compound_literal_expression", "cast_expression") else children(node)
+
+
+def _plain(spelt: str) -> str:
+    return re.sub(r"\b(std|ge)::|\bconst\b|\s", "", spelt)
+
+
+def _converted(value: Value, spelt_type: str) -> Value | None:
+    """`value` as that type holds it, or None if that cannot be told."""
+    kind = _TYPE_ALIASES.get(_plain(spelt_type), _plain(spelt_type))
+    if kind.startswith(("vector<", "array<", "initializer_list<")):
+        return value if isinstance(value, list) else None
+    integer = _INTEGER_TYPE.fullmatch(kind)
+    if not integer and kind not in ("float", "double", "bool", "string", "AscendString", "DataType"):
+        return None
+    if isinstance(value, list) and len(value) == 1:  # int64_t{2}
+        value = value[0]
+    if not isinstance(value, int | float):
+        return value
+    if not abs(value) < 2**128:
+        return None if integer else value
+    if integer:
+        size = 1 << int(integer[2])
+        low = 0 if integer[1] else -size // 2
+        return (int(value) - low) % size + low
+    return bool(value) if kind == "bool" else float(value)
 
 
 def _literal(spelt: str) -> Value:
@@ -149,6 +212,8 @@ def _literal(spelt: str) -> Value:
 def _arithmetic(sign: str, left: float, right: float, spelt: str) -> Value:
     if max(abs(left), abs(right)) > 2**64:
         return Unknown(spelt)
+    if sign == "<<" and isinstance(left, int) and isinstance(right, int) and 0 <= right < 64:
+        return left << right
     if sign == "/" and right:
         return int(left / right) if isinstance(left + right, int) else left / right
     return _ARITHMETIC[sign](left, right) if sign in _ARITHMETIC else Unknown(spelt)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _BY_HAND = "write it out in a copy of the file, or write the spec by hand"
 _BRANCHES = re.compile(r"(if|for|while|do|switch)_statement|for_range_loop|preproc_(if|ifdef|else|elif)")
 _ATTR_TYPES = re.compile(r"(List)*(Bool|Float|Int)|String")
+_NUMBER_TYPES: dict[str, type[int | float]] = {"Bool": bool, "Int": int, "Float": float}
 
 _Settings = dict[str, list[Value]]
 """The arguments of each call in a chain, by method."""
@@ -38,8 +39,10 @@ def read_definition(text: str, file: str) -> list[Draft]:
     source = CppFile(text, file)
     readers: list[_ClassReader] = []
     for node in cpp.walk(source.root):
-        if node.type in ("init_declarator", "preproc_def"):
+        if node.type != "field_declaration":
             source.declare(node)
+        if node.type == "field_declaration_list":
+            _declare_members(source, node)
         elif _is_definition(node):
             readers.append(_ClassReader(source, node))
         if readers and node.end_byte <= readers[-1].end:
@@ -47,6 +50,14 @@ def read_definition(text: str, file: str) -> list[Draft]:
     if not readers:
         raise InputError("no class here derives from OpDef", Position(file), "name an operator's <op>_def.cpp")
     return [reader.finish() for reader in readers]
+
+
+def _declare_members(source: CppFile, body: "Node") -> None:
+    """A class's members are known throughout it, even in a constructor that stands above them."""
+    for member in cpp.children(body):
+        if member.type != "function_definition":
+            for node in cpp.walk(member):
+                source.declare(node)
 
 
 def _is_definition(node: "Node") -> bool:
@@ -127,7 +138,7 @@ class _ClassReader:
 
     def _forget_changed(self, statement: "Node") -> None:
         """A statement that is not understood may change any variable that it names."""
-        for name in (cpp.text(node) for node in cpp.walk(statement) if node.type == "identifier"):
+        for name in (cpp.text(node) for node in cpp.walk(statement) if node.type in ("identifier", "field_identifier")):
             if name in self._source.constants:
                 self._source.constants[name] = Unknown(name)
 
@@ -168,6 +179,8 @@ class _ClassReader:
         if value is not None and not optional:
             self._draft.note("required, so its default is left out", [f"{name} = {_default(value)}"])
         self._left_out += settings
+        if isinstance(value, int | float) and kind in _NUMBER_TYPES and abs(value) < 2**128:
+            value = _NUMBER_TYPES[kind](value)
         if isinstance(value, Unknown) and kind == "String":  # Its spelling is not its value.
             value = [value]
         if all(attr.name != name for attr in self._draft.attrs):  # Some files repeat their attrs for each chip.

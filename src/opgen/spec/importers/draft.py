@@ -11,6 +11,8 @@ from opgen.names import pascal_case, snake_case
 from opgen.spec.limits import MAX_NAME_LENGTH
 from opgen.spec.model import AttrValue, ShapeRule
 
+AXIS_NAMES = ("axis", "axes", "dim", "dims")
+
 
 @dataclass
 class DraftPort:
@@ -71,6 +73,10 @@ class Draft:
         if port.optional and not is_input:
             port.optional = False
             self.note("an output cannot be optional, so this one is required", [port.name])
+        if is_input and port.name.lower() in AXIS_NAMES:
+            self.note(
+                "an axis cannot come as a tensor; if this input is one, make it an attr of type axis", [port.name]
+            )
         ports.append(port)
 
     def require_ports(self) -> None:
