@@ -104,7 +104,7 @@ def test_a_launch_is_read_by_the_names_of_the_api(tmp_path):
         (KERNEL_TEST, r"\(blend", "(mix", "registered for mix"),
         (KERNEL_TEST, "ascend910B1", "ascend910B9", "no build is for a chip called ascend910B9"),
         (KERNEL_TEST, r"-DDTYPE_LEFT=\w+", "", "built without DTYPE_LEFT"),
-        ("op_kernel/CMakeLists.txt", "add_kernel_sources", "add_kernel_source", "no command add_kernel_source"),
+        ("op_kernel/CMakeLists.txt", r"add_kernel_sources\(", "add_kernel_source(", "no command add_kernel_source"),
         ("op_kernel/CMakeLists.txt", r"\n\)", "", "are not closed"),
         ("CMakeLists.txt", r"SOURCE_DIR\}", "SOURCE_DIR}/src", "looks for the sources in src"),
         ("CMakeLists.txt", "OPTYPE blend", "", "OPTYPE is missing"),

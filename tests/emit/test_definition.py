@@ -3,7 +3,7 @@ from support.operators import EVERY_DECLARATION, TWO_OF_EACH, context_for, write
 
 from opgen.chips import Soc
 from opgen.dtypes import DType
-from opgen.emit import build_files, render_operator
+from opgen.emit import build_files, definition, render_operator
 from opgen.emit.context import Style
 from opgen.emit.layout import Layout
 from opgen.lint.build import find_commands
@@ -14,18 +14,20 @@ from opgen.sim import open_operator
 def test_the_compiled_definition_declares_what_the_spec_says(tmp_path):
     context = context_for(EVERY_DECLARATION)
     with open_operator(write_files(render_operator(context.operator, context.style), tmp_path), Soc.ASCEND950) as op:
-        definition = op.definition
-    assert [(port.name, port.optional) for port in definition.inputs] == [
+        compiled = op.definition
+    assert [(port.name, port.optional) for port in compiled.inputs] == [
         ("var", False),
         ("grad", False),
         ("bias", True),
     ]
-    assert {(row["var"], row["grad"], row["moved"]) for row in definition.signatures} == {
+    assert {(row["var"], row["grad"], row["moved"]) for row in compiled.signatures} == {
         (main, grad, DType.BOOL) for main in (DType.FLOAT16, DType.FLOAT32) for grad in (DType.BFLOAT16, DType.FLOAT32)
     }
-    rate, *others, axes = definition.attrs
+    rate, *others, axes = compiled.attrs
     assert (rate.type, rate.required) == ("float", True)
     assert [attr.default for attr in others] == [float("inf"), -3, False, 'a "b" <c>']
+    # CANN's build would paste an optional attr's inf, or its quotes, into a Python script.
+    assert [attr.required for attr in others] == [True, False, False, True]
     assert (axes.type, list(axes.default)) == ("list_int", [-1])
 
 
@@ -52,3 +54,24 @@ def test_mainline_pairs_each_chip_with_its_tiling_directory(tmp_path):
 def test_experimental_registers_beside_its_api(tmp_path):
     file, command = registration(tmp_path, "", Layout.EXPERIMENTAL)
     assert (file, command["TILING_DIR"]) == ("op_host/CMakeLists.txt", [])
+
+
+@pytest.mark.parametrize(
+    ("attr", "need"),
+    [
+        ("type: float, default: -.inf", "REQUIRED"),
+        ("type: float, default: .nan", "REQUIRED"),
+        ("type: float, default: 3.0e38", "OPTIONAL"),
+        (r"type: string, default: 'a\b'", "REQUIRED"),
+        (r'type: string, default: "a\nb"', "REQUIRED"),
+        ("type: string, default: a=b", "REQUIRED"),
+        ("type: string, default: 5%", "REQUIRED"),
+        ("type: string, default: ' a'", "REQUIRED"),
+        ("type: string, default: half to even", "OPTIONAL"),
+        ("type: string, default: ''", "OPTIONAL"),
+    ],
+)
+def test_a_default_that_would_break_the_build_script_is_left_to_the_prototype(attr, need):
+    files = definition.files(context_for(TWO_OF_EACH.replace("attrs:\n", f"attrs:\n  odd: {{{attr}}}\n")))
+    assert f'Attr("odd").AttrType({need})' in files["op_host/blend_def.cpp"]
+    assert ".ATTR(odd, " in files["op_graph/blend_proto.h"]

@@ -21,7 +21,7 @@ from support.subjects import CLAMP, GATE, GATE_950, HALF_GATE
         r"WholeRepeats<float>\(count\)",
         "count",
         "kernel",
-        r"gate\w*.h:\d+.*alignment: Compares",
+        r"gate\w*.h:\d+.*alignment: CompareScalar",
     ),
     Fault(
         "last register left out",

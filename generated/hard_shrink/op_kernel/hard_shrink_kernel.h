@@ -4,10 +4,12 @@
 #define OPS_HARD_SHRINK_KERNEL_H_
 
 #include "hard_shrink_tiles.h"
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
+#include "arch22/hard_shrink.h"
+#elif defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
 #include "arch35/hard_shrink.h"
 #else
-#include "arch22/hard_shrink.h"
+#error "HardShrink has a kernel only for ascend910b, ascend910_93, ascend950"
 #endif
 
 namespace NsHardShrink {

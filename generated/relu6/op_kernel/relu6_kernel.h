@@ -4,10 +4,12 @@
 #define OPS_RELU6_KERNEL_H_
 
 #include "relu6_tiles.h"
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
+#include "arch22/relu6.h"
+#elif defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
 #include "arch35/relu6.h"
 #else
-#include "arch22/relu6.h"
+#error "Relu6 has a kernel only for ascend910b, ascend910_93, ascend950"
 #endif
 
 namespace NsRelu6 {

@@ -7,10 +7,12 @@
 #include "softmax_grad_ext_offsets.h"
 #include "softmax_grad_ext_folds.h"
 #include "softmax_grad_ext_block.h"
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
+#include "arch22/softmax_grad_ext.h"
+#elif defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
 #include "arch35/softmax_grad_ext.h"
 #else
-#include "arch22/softmax_grad_ext.h"
+#error "SoftmaxGradExt has a kernel only for ascend910b, ascend910_93, ascend950"
 #endif
 
 namespace NsSoftmaxGradExt {

@@ -16,7 +16,9 @@ inline optiling::SoftplusV2GradCompileInfo Describe(fe::PlatFormInfos* info)
     const platform_ascendc::PlatformAscendC platform(info);
     uint64_t ubBytes = 0;
     platform.GetCoreMemSize(platform_ascendc::CoreMemType::UB, ubBytes);
-    return {platform.GetCoreNumAiv(), static_cast<int64_t>(ubBytes), platform.GetCurNpuArch() == NpuArch::DAV_3510};
+    // ascend910_93 reports itself as ASCEND910B too. CANN 8.5.0 has no name for ascend950.
+    const bool registerApi = platform.GetSocVersion() != platform_ascendc::SocVersion::ASCEND910B;
+    return {platform.GetCoreNumAiv(), static_cast<int64_t>(ubBytes), registerApi};
 }
 
 inline ge::graphStatus SavePlatform(gert::TilingParseContext* context)

@@ -58,47 +58,7 @@ private:
     bool repeats_ = false;
 };
 
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
-// The DMA expands the input on its way in: a source stride of 0 repeats it.
-template <typename U>
-class BroadcastReader {
-public:
-    __aicore__ inline void Init(const SoftplusV2GradTilingData& tiling, int32_t input, AscendC::TPipe& /* pipe */)
-    {
-        source_.Init(tiling, input);
-        AscendC::NdDmaDci();
-    }
-
-    __aicore__ inline void CopyIn(const AscendC::LocalTensor<U>& to, const AscendC::GlobalTensor<U>& input,
-                                  int64_t offset, uint32_t count)
-    {
-        if (!source_.Repeats()) {
-            CopyRun(to, input[source_.RunStart(offset)], source_.RunLength(count));
-            return;
-        }
-        AscendC::NdDmaParams<U, DMA_AXES> params{};
-        uint32_t pitch = 1;
-        for (uint8_t axis = 0; axis < DMA_AXES; ++axis) {
-            const uint32_t size = static_cast<uint32_t>(source_.TileSize(axis, count));
-            params.loopInfo.loopSize[axis] = size;
-            params.loopInfo.loopSrcStride[axis] = size > 1 ? static_cast<uint64_t>(source_.Stride(axis)) : 0;
-            params.loopInfo.loopDstStride[axis] = pitch;
-            pitch *= size;
-        }
-        AscendC::DataCopy<U, DMA_AXES>(to, input[source_.RunStart(offset)], params);
-    }
-
-    __aicore__ inline AscendC::LocalTensor<U> Expand(const AscendC::LocalTensor<U>& copied, uint32_t /* count */) const
-    {
-        return copied;
-    }
-
-private:
-    static constexpr uint8_t DMA_AXES = 5;
-
-    BroadcastSource source_;
-};
-#else
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
 // Each element is copied in once, and Gather repeats it in UB.
 template <typename U>
 class BroadcastReader {
@@ -156,6 +116,48 @@ private:
     AscendC::LocalTensor<uint32_t> offsets_;
     AscendC::LocalTensor<float> expanded_;
 };
+#elif defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+// The DMA expands the input on its way in: a source stride of 0 repeats it.
+template <typename U>
+class BroadcastReader {
+public:
+    __aicore__ inline void Init(const SoftplusV2GradTilingData& tiling, int32_t input, AscendC::TPipe& /* pipe */)
+    {
+        source_.Init(tiling, input);
+        AscendC::NdDmaDci();
+    }
+
+    __aicore__ inline void CopyIn(const AscendC::LocalTensor<U>& to, const AscendC::GlobalTensor<U>& input,
+                                  int64_t offset, uint32_t count)
+    {
+        if (!source_.Repeats()) {
+            CopyRun(to, input[source_.RunStart(offset)], source_.RunLength(count));
+            return;
+        }
+        AscendC::NdDmaParams<U, DMA_AXES> params{};
+        uint32_t pitch = 1;
+        for (uint8_t axis = 0; axis < DMA_AXES; ++axis) {
+            const uint32_t size = static_cast<uint32_t>(source_.TileSize(axis, count));
+            params.loopInfo.loopSize[axis] = size;
+            params.loopInfo.loopSrcStride[axis] = size > 1 ? static_cast<uint64_t>(source_.Stride(axis)) : 0;
+            params.loopInfo.loopDstStride[axis] = pitch;
+            pitch *= size;
+        }
+        AscendC::DataCopy<U, DMA_AXES>(to, input[source_.RunStart(offset)], params);
+    }
+
+    __aicore__ inline AscendC::LocalTensor<U> Expand(const AscendC::LocalTensor<U>& copied, uint32_t /* count */) const
+    {
+        return copied;
+    }
+
+private:
+    static constexpr uint8_t DMA_AXES = 5;
+
+    BroadcastSource source_;
+};
+#else
+#error "SoftplusV2Grad has a kernel only for ascend910b, ascend910_93, ascend950"
 #endif
 } // namespace NsSoftplusV2Grad
 

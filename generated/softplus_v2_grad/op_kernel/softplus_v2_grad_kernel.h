@@ -6,10 +6,12 @@
 #include "softplus_v2_grad_tiles.h"
 #include "softplus_v2_grad_offsets.h"
 #include "softplus_v2_grad_broadcast.h"
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
+#include "arch22/softplus_v2_grad.h"
+#elif defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
 #include "arch35/softplus_v2_grad.h"
 #else
-#include "arch22/softplus_v2_grad.h"
+#error "SoftplusV2Grad has a kernel only for ascend910b, ascend910_93, ascend950"
 #endif
 
 namespace NsSoftplusV2Grad {

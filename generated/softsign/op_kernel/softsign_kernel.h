@@ -4,10 +4,12 @@
 #define OPS_SOFTSIGN_KERNEL_H_
 
 #include "softsign_tiles.h"
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
+#include "arch22/softsign.h"
+#elif defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
 #include "arch35/softsign.h"
 #else
-#include "arch22/softsign.h"
+#error "Softsign has a kernel only for ascend910b, ascend910_93, ascend950"
 #endif
 
 namespace NsSoftsign {

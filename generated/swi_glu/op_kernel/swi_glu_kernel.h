@@ -5,10 +5,12 @@
 
 #include "swi_glu_tiles.h"
 #include "swi_glu_block.h"
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
+#include "arch22/swi_glu.h"
+#elif defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
 #include "arch35/swi_glu.h"
 #else
-#include "arch22/swi_glu.h"
+#error "SwiGlu has a kernel only for ascend910b, ascend910_93, ascend950"
 #endif
 
 namespace NsSwiGlu {

@@ -8,6 +8,7 @@ from opgen.chips import Soc
 from opgen.float32 import to_float32
 from opgen.sim import AttrDefinition, Definition
 from opgen.spec.model import Attr, AttrType, OpSpec
+from opgen.spec.reserved import survives_the_build
 
 _ATTR_TYPES = {
     AttrType.FLOAT: "float",
@@ -43,7 +44,8 @@ def _interface_differences(spec: OpSpec, definition: Definition) -> Iterator[str
 
 
 def _defined_attr(attr: AttrDefinition) -> str:
-    return _attr_text(attr.name, attr.type, None if attr.required else attr.default)
+    has_default = not attr.required or not survives_the_build(attr.default)
+    return _attr_text(attr.name, attr.type, attr.default if has_default else None)
 
 
 def _specified_attr(attr: Attr) -> str:

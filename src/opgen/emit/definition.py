@@ -7,6 +7,7 @@ from opgen.dtypes import DType
 from opgen.emit import cpp
 from opgen.emit.context import Context, Files
 from opgen.spec.model import Attr, AttrType, Port
+from opgen.spec.reserved import survives_the_build
 
 _ATTR_KINDS = {
     AttrType.FLOAT: "Float",
@@ -32,11 +33,15 @@ class PortView:
 
 @dataclass(frozen=True)
 class AttrView:
-    """`kind` is CANN's name for the type; `default` is C++, and empty for a required attr."""
+    """`kind` is CANN's name for the type; `default` is C++, and empty for a required attr.
+
+    `optional` is for the definition alone; the prototype has every default.
+    """
 
     name: str
     kind: str
     default: str
+    optional: bool
 
 
 def files(context: Context) -> Files:
@@ -60,6 +65,7 @@ def port_views(ports: Sequence[Port], signatures: Sequence[tuple[DType, ...]]) -
 
 def _attr_view(attr: Attr) -> AttrView:
     default = "" if attr.default is None else cpp.attr_literal(attr, attr.default)
+    optional = attr.default is not None and survives_the_build(attr.default)
     if attr.is_list:
-        return AttrView(attr.name, "ListInt", default and f"{{{default}}}")
-    return AttrView(attr.name, _ATTR_KINDS[attr.type], default)
+        return AttrView(attr.name, "ListInt", default and f"{{{default}}}", optional)
+    return AttrView(attr.name, _ATTR_KINDS[attr.type], default, optional)

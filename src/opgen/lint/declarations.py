@@ -101,7 +101,8 @@ def _defined_attr(source: Source, call: Call) -> Attr:
     kind, need = _chained(source, call, _ATTR_KINDS), _chained(source, call, "AttrType")
     # Giving a value makes an attr optional, unless AttrType says otherwise.
     optional = "OPTIONAL" in need.argument(0) if need else bool(kind and kind.arguments)
-    default = kind.argument(0) if kind and optional else None
+    is_withheld = kind is not None and bool(re.search(r'numeric_limits|^".*(?:[\\=%]| "$)|^" ', kind.argument(0)))
+    default = kind.argument(0) if kind and (optional or is_withheld) else None
     return Attr(call.argument(0).strip('"'), call.start, kind.name if kind else "", default)
 
 

@@ -50,7 +50,10 @@ def _operands(spec: OpSpec) -> list[tuple[str, Port | Attr]]:
 def _check_operand_names(spec: OpSpec) -> Iterator[Problem]:
     seen: list[tuple[str, Port | Attr]] = []
     for kind, operand in _operands(spec):
-        objection = reserved.check_operand(operand.name)
+        if isinstance(operand, Attr):
+            objection = reserved.check_attr(operand.name, [port.name for port in spec.outputs])
+        else:
+            objection = reserved.check_operand(operand.name)
         for other_kind, other in [] if objection else seen:
             if other.name == operand.name:
                 objection = f"is already the name of the {other_kind} on line {other.position.line}", "rename one"

@@ -1,8 +1,11 @@
-"""Which names cannot work in the emitted code, and why. Each check returns the reason and a fix, or None."""
+"""Which names and defaults cannot work in the emitted code. Each check returns the reason and a fix, or None."""
 
 import keyword
+import math
 import re
+from collections.abc import Iterable
 
+from opgen.float32 import to_float32
 from opgen.names import camel_case, pascal_case, snake_case
 from opgen.spec.limits import MAX_NAME_LENGTH
 
@@ -47,6 +50,20 @@ _FORMULA = (
     | _words("a constant in formulas", "pi inf nan")
     | _words("a prefix of functions in formulas", "np numpy torch math")
 )
+# CANN builds a kernel through a Python function that it writes, named like the stem and with the attrs as parameters.
+_SCRIPT_CALLS = """compile_op get_code_channel get_current_build_config get_dtype_fmt_options get_kernel_source
+    get_shortsoc_compile_option get_soc_spec isinstance list tuple os shutil OpInfo PYF_PATH """
+_SCRIPT_ATTRS = _words(
+    "a name that CANN's script for building the kernel uses itself",
+    _SCRIPT_CALLS
+    + """arg attr options bisheng bisheng_path tikcpp_path impl_mode kernel_name soc_version soc_short src result
+    custom_compile_options custom_compile_options_soc custom_all_compile_options custom_all_compile_options_soc
+    origin_func_name ascendc_src_dir ascendc_src_dir_ex ascendc_src_file op_type op_info code_channel""",
+)
+_SCRIPT_STEMS = _words("a Python keyword", " ".join(keyword.kwlist)) | _words(
+    "a name that CANN's script for building the kernel uses itself",
+    _SCRIPT_CALLS + "add_dtype_fmt_option_single enumerate set",
+)
 _OP_TYPES = _words(
     "a class or a method that CANN's operator definitions use",
     """OpDef OpAICoreConfig OpAICoreDef OpParamDef OpAttrDef Operator OperatorCreatorRegister Input Output Attr AICore
@@ -81,7 +98,7 @@ def check_stem(name: str) -> Objection | None:
         return objection
     if name != name.lower():
         return "is not in snake case", f"write '{snake_case(name)}'"
-    if reason := _cpp_reason(name) or _GLOBAL_NAMES.get(name):
+    if reason := _cpp_reason(name) or _GLOBAL_NAMES.get(name) or _SCRIPT_STEMS.get(name):
         return f"is {reason}, so it cannot name the kernel's function", f"set another, such as `name: {name}_custom`"
     if name in _HEADERS:
         return f"gives a header that would hide <{name}.h>", f"set another, such as `name: {name}_custom`"
@@ -114,6 +131,23 @@ def check_operand(name: str) -> Objection | None:
     if reason := _FORMULA.get(name):
         return f"is {reason}", _rename(name)
     return check_parameter(name)
+
+
+def check_attr(name: str, outputs: Iterable[str]) -> Objection | None:
+    if reason := _SCRIPT_ATTRS.get(name):
+        return f"is {reason}", _rename(name)
+    if name in (f"{output}_out_" for output in outputs):
+        return "is what CANN's script for building the kernel calls an output", _rename(name)
+    return check_operand(name)
+
+
+def survives_the_build(default: object) -> bool:
+    """CANN pastes an optional attr's default, unescaped, into an INI file, then into Python and C++."""
+    if isinstance(default, tuple | list):
+        return all(map(survives_the_build, default))
+    if isinstance(default, str):
+        return default.isprintable() and default == default.strip() and not re.search(r'["\\=%]|\?\?', default)
+    return not isinstance(default, float) or math.isfinite(to_float32(default))
 
 
 def clash(first: str, second: str) -> str | None:

@@ -53,8 +53,8 @@ public:
             // out = where(abs(self) <= lambd, 0, self)
             AscendC::Abs(tiles.out, tiles.self, count);
             AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Compares(mask0, tiles.out, static_cast<half>(lambdAsHalfValue_), AscendC::CMPMODE::LE,
-                              WholeRepeats<half>(count));
+            AscendC::CompareScalar(mask0, tiles.out, static_cast<half>(lambdAsHalfValue_), AscendC::CMPMODE::LE,
+                                   WholeRepeats<half>(count));
             AscendC::PipeBarrier<PIPE_V>();
             MaskNot(mask0, mask0, count);
             AscendC::PipeBarrier<PIPE_V>();
@@ -71,7 +71,7 @@ public:
             AscendC::PipeBarrier<PIPE_V>();
             AscendC::Abs(temp1, selfLocal, count);
             AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Compares(mask0, temp1, lambdValue_, AscendC::CMPMODE::LE, WholeRepeats<float>(count));
+            AscendC::CompareScalar(mask0, temp1, lambdValue_, AscendC::CMPMODE::LE, WholeRepeats<float>(count));
             AscendC::PipeBarrier<PIPE_V>();
             MaskNot(mask0, mask0, count);
             AscendC::PipeBarrier<PIPE_V>();
@@ -83,7 +83,7 @@ public:
             // out = where(abs(self) <= lambd, 0, self)
             AscendC::Abs(tiles.out, tiles.self, count);
             AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Compares(mask0, tiles.out, lambdValue_, AscendC::CMPMODE::LE, WholeRepeats<float>(count));
+            AscendC::CompareScalar(mask0, tiles.out, lambdValue_, AscendC::CMPMODE::LE, WholeRepeats<float>(count));
             AscendC::PipeBarrier<PIPE_V>();
             MaskNot(mask0, mask0, count);
             AscendC::PipeBarrier<PIPE_V>();

@@ -55,7 +55,7 @@ public:
             AscendC::Adds(temp0, temp0, 1.0f, count);
             AscendC::PipeBarrier<PIPE_V>();
             AscendC::Div(temp0, tiles.input_gradients, temp0, count);
-            AscendC::Compares(mask0, zLocal, thresholdValue_, AscendC::CMPMODE::GT, WholeRepeats<float>(count));
+            AscendC::CompareScalar(mask0, zLocal, thresholdValue_, AscendC::CMPMODE::GT, WholeRepeats<float>(count));
             AscendC::PipeBarrier<PIPE_V>();
             AscendC::Select(tiles.output_backprops, mask0, tiles.input_gradients, temp0,
                             AscendC::SELMODE::VSEL_TENSOR_TENSOR_MODE, count);
@@ -80,7 +80,7 @@ public:
             AscendC::Cast(inputGradientsLocal, tiles.input_gradients, AscendC::RoundMode::CAST_NONE, count);
             AscendC::PipeBarrier<PIPE_V>();
             AscendC::Div(temp0, inputGradientsLocal, temp0, count);
-            AscendC::Compares(mask0, zLocal, thresholdValue_, AscendC::CMPMODE::GT, WholeRepeats<float>(count));
+            AscendC::CompareScalar(mask0, zLocal, thresholdValue_, AscendC::CMPMODE::GT, WholeRepeats<float>(count));
             AscendC::PipeBarrier<PIPE_V>();
             AscendC::Select(temp0, mask0, inputGradientsLocal, temp0, AscendC::SELMODE::VSEL_TENSOR_TENSOR_MODE, count);
             AscendC::PipeBarrier<PIPE_V>();

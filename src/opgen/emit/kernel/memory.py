@@ -74,7 +74,8 @@ class _Calls:
         has_scalar = isinstance(operands[-1], Value)
         if op in operations.COMPARISONS:
             whole = f"{self._writer.helper('WholeRepeats')}<{kind.value}>({self._count})"
-            return _text("Compares" if has_scalar else "Compare", *arguments, COMPARE_MODES[op], whole)
+            # CANN 8.5.0 lacks the newer name, Compares.
+            return _text("CompareScalar" if has_scalar else "Compare", *arguments, COMPARE_MODES[op], whole)
         if op in operations.LOGICAL:
             return f"{self._writer.helper('Mask' + op.capitalize())}({', '.join(arguments)}, {self._count})"
         if op == "pick" and kind is Kind.INT32:
