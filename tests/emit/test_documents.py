@@ -26,9 +26,7 @@ def test_escaped_text_renders_as_itself(value):
 @given(MARKUP)
 def test_code_renders_as_itself(value):
     (span,) = MarkdownIt().parseInline(markdown.code(value))[0].children
-    (block,) = MarkdownIt().parse(markdown.code_block(value))
     assert (span.type, span.content) == ("code_inline", " ".join(value.split()))
-    assert block.content == value.rstrip() + "\n"
 
 
 def latex(formula):

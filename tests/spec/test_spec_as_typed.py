@@ -37,6 +37,14 @@ def test_encodings_and_line_ends(encoding, newline, tmp_path):
     assert (meaning(spec), spec.source) == (meaning(load_spec(SAMPLE)), TEXT)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("summary", ["和", "平方", "激活函数", "α·β", "x² ≥ 0"])
+def test_a_short_spec_with_a_few_characters_beyond_ascii(summary, encoding, tmp_path):
+    text = f"op: Sq\nsummary: {summary}\ndtypes: fp32\ninputs: x\noutputs: y\nformula: y = x\n"
+    (tmp_path / "spec.yaml").write_bytes(text.encode(encoding))
+    assert load_spec(tmp_path / "spec.yaml").summary == summary
+
+
 @pytest.mark.parametrize(
     ("clean", "typed"),
     [

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from opgen.cli import options
-from opgen.cli.progress import Status
-from opgen.cli.tables import MODEL_NOTICE, aligned
+from opgen.cli.display import MODEL_NOTICE, Status, aligned
 from opgen.errors import InputError
 
 if TYPE_CHECKING:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from opgen.cli import options
-from opgen.cli.progress import Status
-from opgen.cli.tables import MODEL_NOTICE, aligned
+from opgen.cli.display import MODEL_NOTICE, Status, aligned
 
 if TYPE_CHECKING:
     from opgen.cost.explanation import Explanation

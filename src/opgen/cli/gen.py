@@ -4,7 +4,7 @@ import click
 
 from opgen.cli import options
 from opgen.cli.changes import print_changes
-from opgen.cli.progress import Status
+from opgen.cli.display import Status
 
 
 @click.command("gen", short_help="Generate operators, keeping hand edits safe.")

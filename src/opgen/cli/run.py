@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from opgen.cli import options
-from opgen.cli.progress import Status
+from opgen.cli.display import Status
 from opgen.dtypes import DType
 
 

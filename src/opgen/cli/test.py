@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from opgen.cli import options
-from opgen.cli.progress import Status
+from opgen.cli.display import Status
 
 if TYPE_CHECKING:
     from opgen.check.report import Report

@@ -12,10 +12,6 @@ def _one_line(value: str) -> str:
     return " ".join("".join(char if char.isprintable() else " " for char in value).split())
 
 
-def _fence(value: str, shortest: int) -> str:
-    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", value))])
-
-
 def text(value: str) -> str:
     """For a paragraph, a list item or a cell of a Markdown table."""
     escaped = _INLINE_MARKUP.sub(r"\\\g<0>", html.escape(_one_line(value), quote=False))
@@ -30,11 +26,6 @@ def html_text(value: str) -> str:
 def code(value: str) -> str:
     """A code span. Inside a Markdown table, use `text` instead: a span does not protect `|`."""
     value = _one_line(value) or " "
-    fence = _fence(value, 1)
+    fence = "`" * (1 + max(map(len, re.findall("`+", value)), default=0))
     padding = " " if "`" in value else ""
     return f"{fence}{padding}{value}{padding}{fence}"
-
-
-def code_block(value: str, language: str = "") -> str:
-    fence = _fence(value, 3)
-    return f"{fence}{language}\n{value.rstrip()}\n{fence}"

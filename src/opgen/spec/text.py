@@ -1,6 +1,5 @@
 """Reads a text file in the encodings that editors save, and finds places in it."""
 
-import codecs
 import re
 from bisect import bisect_right
 from pathlib import Path
@@ -8,14 +7,7 @@ from pathlib import Path
 from opgen.errors import InputError, Position
 from opgen.spec.limits import MAX_FILE_BYTES
 
-# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
 
 
 class Source:
@@ -56,22 +48,13 @@ def too_large(file: str) -> InputError:
 
 
 def _decode(data: bytes, file: str) -> str:
-    failures = []
-    for encoding in _likely_encodings(data):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError as error:
-            failures.append(data[: error.start].decode(encoding, "replace"))
-    readable = max(failures, key=len)
+    import chardet
+
+    found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+    encoding = found["encoding"] or "utf-8"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        readable = data[: error.start].decode(encoding, "replace")
     position = Source(readable, file).position(len(readable))
     raise InputError("these bytes are not UTF-8, UTF-16 or GBK text", position, "save the file as UTF-8")
-
-
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    # Without a mark, UTF-16 shows in the zero half of the first character, which is ASCII in any spec.
-    if len(data) >= 2 and 0 in data[:2]:
-        return ("utf-16-be" if data[0] == 0 else "utf-16-le",)
-    return ("utf-8", "gb18030")
