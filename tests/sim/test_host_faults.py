@@ -27,7 +27,22 @@ IN_TILING = [
     ("attr-type", "'axes' is a list of int64", "context->GetAttrs()->GetInt(1);"),
     ("null-platform", "compile info", "platform_ascendc::PlatformAscendC(context->GetPlatformInfo()).GetCoreNum();"),
 ]
-IN_KERNEL = [*ANYWHERE, ("crash", "an input is written", "*x = 0;")]
+ON_X = "GlobalTensor<float> g; g.SetGlobalBuffer((float*)x);"
+# Uses the processor for a tenth of the time limit.
+DAWDLE = "for (long until = clock() + CLOCKS_PER_SEC * 0.03; clock() < until;) {}"
+IN_KERNEL = [
+    *ANYWHERE,
+    ("crash", "an input is written", "*x = 0;"),
+    ("hang", "nothing new", f"{ON_X} while (g.GetValue(0) == 1) {{}}"),
+    ("hang", "nothing new", f"{ON_X} for (int i = 0;; i = (i + 1) % 1000) g.GetValue(i);"),
+    (
+        "hang",
+        "nothing new",
+        "TPipe p; TBuf<> b; p.InitBuffer(b, 4096); "
+        "for (;;) { Duplicate(b.Get<float>(), 0.f, 1024); PipeBarrier<PIPE_V>(); }",
+    ),
+]
+SLOW = f"{ON_X} for (int i = 0; i < 30; ++i) {{ g.GetValue(i); {DAWDLE} }}"
 AFTER_TILING = [
     ("zero-cores", "no cores", "context->SetBlockDim(0);"),
     ("too-many-cores", "65536", "context->SetBlockDim(65536);"),
@@ -36,7 +51,7 @@ AFTER_TILING = [
     ("tiling-data", "writes past", "std::memset(data, 0, 5000);"),
     ("crash", "status 5", "std::exit(5);"),
 ]
-TILING_BASE, KERNEL_BASE, AFTER_BASE = 100, 200, 300
+TILING_BASE, KERNEL_BASE, AFTER_BASE, SLOW_FACTOR = 100, 200, 300, 400
 
 
 def switch(condition: str, base: int, cases: list[tuple[str, str, str]]) -> str:
@@ -48,9 +63,11 @@ def faulty(tmp_path_factory):
     zero = "volatile int64_t zero = 0;"
     in_tiling = zero + switch("*factor", TILING_BASE, IN_TILING) + switch("*factor", AFTER_BASE, AFTER_TILING)
     in_kernel = zero + switch("GetBlockIdx() == 1 && data.factor", KERNEL_BASE, IN_KERNEL)
+    in_kernel += switch("GetBlockIdx() == 1 && data.factor", SLOW_FACTOR, [("", "", SLOW)])
     directory = edited_scale(
         tmp_path_factory.mktemp("a folder's name"),
         (TILING, "DEPTH_TWO);", f"DEPTH_TWO); {in_tiling}"),
+        (KERNEL, "using namespace", "#include <time.h>\nusing namespace"),
         (KERNEL, "TPipe pipe;", f"{in_kernel}\nTPipe pipe;"),
     )
     with open_operator(directory, Soc.ASCEND910B, time_limit=0.3) as op:
@@ -79,6 +96,10 @@ def test_fault_in_a_kernel(faulty, number, case):
     file = faulty.directory / KERNEL
     assert str(fault).startswith(f"{file}:{line_of(file, f'== {number})')}:")
     assert "core 1" in str(fault)
+
+
+def test_a_kernel_that_makes_progress_may_outlast_the_time_limit(faulty):
+    assert faulty.run({"x": X}, {"factor": float(SLOW_FACTOR)}).outputs["y"][0] == SLOW_FACTOR
 
 
 @pytest.mark.parametrize(("number", "case"), list(enumerate(AFTER_TILING, AFTER_BASE)))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import zip_longest
 
 from opgen.chips import Soc
 from opgen.cost import hardware as constants
@@ -74,7 +75,8 @@ class Estimate:
 def estimate(cores: Sequence[CoreCounters], soc: Soc, tensors: TensorBytes) -> Estimate:
     """Without a trace, a core's copies and compute overlap fully if a queue has two buffers, and else not at all."""
     hardware = hardware_of(soc)
-    models = _core_models(cores, hardware)
+    phases = [_core_models(phase, hardware) for phase in _phases(cores)]
+    models = [core for phase in phases for core in phase]
     traffic = sum(core.gm_bytes for core in cores)
     # Only an input's first read can gain from the hint.
     bypassed = min(sum(core.reads.l2_bypass_bytes for core in cores), tensors.inputs)
@@ -85,27 +87,42 @@ def estimate(cores: Sequence[CoreCounters], soc: Soc, tensors: TensorBytes) -> E
     # Leaving bytes out earns nothing: the tensors' own size is the least that is charged.
     traffic_us = memory_us(max(traffic, tensors.total))
     byte_us = traffic_us / max(traffic, 1)
-    load = sum(core.load for core in models)
-    heaviest = max((core.load for core in models), default=0.0)
-    # The cores share the bandwidth so that the busiest ends with the traffic, if its own link lets it.
-    link_byte_us = max(byte_us * load / max(heaviest, 1), 1 / hardware.core_rate)
-    vector_us = max((core.vector_us for core in models), default=0.0)
-    spans = {core: core.span_us(link_byte_us) for core in set(models)}
+    # At a barrier the cores wait for the slowest, so the phases' times add up.
+    times = [_slowest_core(phase, byte_us, hardware) for phase in phases]
+    vector_us = sum(max((core.vector_us for core in phase), default=0.0) for phase in phases)
     reached = {
         Part.MEMORY: hardware.memory_us(tensors.total, bypassed),
         Part.HBM_READS: memory_us(tensors.total),
         Part.EXTRA_TRAFFIC: traffic_us,
         Part.SMALL_COPIES: byte_us * sum(core.aligned_load for core in models),
-        Part.MISALIGNMENT: byte_us * load,
-        Part.IDLE_CORES: link_byte_us * heaviest,
-        Part.COMPUTE: vector_us,
-        Part.MISSING_OVERLAP: max(spans.values(), default=0.0),
-        Part.SCALAR_ACCESSES: max((span + core.scalar_us for core, span in spans.items()), default=0.0),
+        Part.MISALIGNMENT: byte_us * sum(core.load for core in models),
+        **{part: sum(phase[part] for phase in times) for part in times[0]},
     }
     launch_us = hardware.launch_us + constants.CORE_START_US * max(len(cores) - 1, 0)
     hint_saves_us = memory_us(max(traffic, tensors.total), hinted=0) - traffic_us
     parts = {Part.LAUNCH: launch_us, **_increments(reached)}
     return Estimate(parts, hardware.floor_us(tensors.total), vector_us, hint_saves_us)
+
+
+def _phases(cores: Sequence[CoreCounters]) -> list[list[CoreCounters]]:
+    """What the cores do before, between and after their barriers."""
+    phases = zip_longest(*(core.phases or (core,) for core in cores))
+    return [[core for core in phase if core] for phase in phases] or [[]]
+
+
+def _slowest_core(models: Sequence["_Core"], byte_us: float, hardware: Hardware) -> dict[Part, float]:
+    """When a phase ends, as each cause is added to those before it."""
+    load = sum(core.load for core in models)
+    heaviest = max((core.load for core in models), default=0.0)
+    # The cores share the bandwidth so that the busiest ends with the traffic, if its own link lets it.
+    link_byte_us = max(byte_us * load / max(heaviest, 1), 1 / hardware.core_rate)
+    spans = {core: core.span_us(link_byte_us) for core in set(models)}
+    return {
+        Part.IDLE_CORES: link_byte_us * heaviest,
+        Part.COMPUTE: max([link_byte_us * heaviest, *(core.vector_us for core in models)]),
+        Part.MISSING_OVERLAP: max(spans.values(), default=0.0),
+        Part.SCALAR_ACCESSES: max((span + core.scalar_us for core, span in spans.items()), default=0.0),
+    }
 
 
 def _core_models(cores: Sequence[CoreCounters], hardware: Hardware) -> list["_Core"]:

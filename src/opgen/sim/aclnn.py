@@ -52,8 +52,11 @@ class Tensor:
         return raw.view(flat.dtype)
 
 
-Argument = Tensor | np.generic | list[int] | str | bool | int | float | None
-"""A NumPy scalar is passed as an aclScalar, a list as an aclIntArray and None as a null pointer."""
+Argument = Tensor | np.generic | list[int] | Array | str | bool | int | float | None
+"""A NumPy scalar is passed as an aclScalar, a list as an aclIntArray and None as a null pointer.
+
+A NumPy array of int64, float32 or bool is an aclIntArray, an aclFloatArray or an aclBoolArray.
+"""
 
 
 @dataclass(frozen=True)
@@ -156,8 +159,9 @@ def _describe_argument(argument: Argument, buffers: list[int]) -> str:
         return f"tensor {numbers} {argument.offset} {lists}"
     if isinstance(argument, np.generic):
         return f"scalar {_DTYPE_NUMBERS[argument.dtype.name]} x{argument.tobytes().hex()}"
-    if isinstance(argument, list):
-        return f"array {_list(argument)}"
+    if isinstance(argument, list | np.ndarray):
+        values = np.array(argument, np.int64) if isinstance(argument, list) else argument
+        return f"{values.dtype.name}_array x{values.tobytes().hex()}"
     if isinstance(argument, str):
         return f"string x{argument.encode().hex()}"
     return "null" if argument is None else f"number {int(argument) if isinstance(argument, bool) else argument}"

@@ -1,6 +1,6 @@
 """Checks a call's arguments against the definition before the operator sees them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Literal
 
 from opgen.errors import InputError, suggest
@@ -24,6 +24,14 @@ def by_port(
         if port.name not in given and not port.optional:
             raise InputError(f"the {side} '{port.name}' is required", fix=f"give {port.name}=VALUE")
     return [given.get(name) for name in names]
+
+
+def check_left_out(definition: Definition, names: Collection[str]) -> None:
+    optional = [port.name for port in definition.outputs if port.optional]
+    for name in names:
+        if name not in optional:
+            fix = suggest(name, optional) if optional else ""
+            raise InputError(f"{definition.op_type} has no optional output '{name}'", fix=fix)
 
 
 def check_shapes(tensors: Mapping[str, TensorInfo], unknown_sizes: bool) -> None:

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, Literal
 
 _UNIT_ELEMENTS = 64
 _DIGITS = 4
+_NOT_SUMS = ("core", "ub_bytes", "queue_depth")
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ class CoreCounters:
     queue_depth: int
     steps: tuple[Step, ...]
     """In program order, and only from a traced run."""
+    phases: tuple["CoreCounters", ...] = ()
+    """The work before, between and after the core's calls of SyncAll, if it makes any."""
 
     @property
     def gm_bytes(self) -> int:
@@ -75,7 +79,7 @@ class CoreCounters:
 
 
 def read_counters(text: str) -> tuple[CoreCounters, ...]:
-    return tuple(map(_core, json.loads(text).get("cores", ())))
+    return tuple(sorted(map(_core, json.loads(text).get("cores", ())), key=lambda counters: counters.core))
 
 
 def summarise(cores: Sequence[CoreCounters], output_elements: int) -> dict[str, float]:
@@ -104,12 +108,30 @@ def _ratio(total: float, divisor: float) -> float:
 
 
 def _core(fields: dict[str, Any]) -> CoreCounters:
-    nested: dict[str, Any] = {
-        "reads": Copies(**fields["reads"]),
-        "writes": Copies(**fields["writes"]),
-        "steps": tuple(map(_step, fields["steps"])),
+    steps, at_barriers = tuple(map(_step, fields.pop("steps"))), fields.pop("at_barriers")
+    if not at_barriers:
+        return _counters(fields, steps)
+    borders = [0, *(totals.pop("step_count") for totals in at_barriers), len(steps)]
+    totals = [at_barriers[0], *(_gain(before, after) for before, after in pairwise([*at_barriers, fields]))]
+    phases = (_counters(each, _part(steps, *span)) for each, span in zip(totals, pairwise(borders), strict=True))
+    return replace(_counters(fields, steps), phases=tuple(phases))
+
+
+def _counters(totals: dict[str, Any], steps: tuple[Step, ...]) -> CoreCounters:
+    nested: dict[str, Any] = {"reads": Copies(**totals["reads"]), "writes": Copies(**totals["writes"]), "steps": steps}
+    return CoreCounters(**totals | nested)
+
+
+def _gain(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    return after | {
+        name: _gain(before[name], value) if isinstance(value, dict) else value - before[name]
+        for name, value in after.items()
+        if name not in _NOT_SUMS
     }
-    return CoreCounters(**fields | nested)
+
+
+def _part(steps: Sequence[Step], first: int, end: int) -> tuple[Step, ...]:
+    return tuple(replace(step, after=tuple(i - first for i in step.after if i >= first)) for step in steps[first:end])
 
 
 def _step(fields: dict[str, Any]) -> Step:

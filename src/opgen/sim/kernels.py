@@ -25,6 +25,7 @@ class Kernel:
     symbol: str
     auto_sync: bool
     generated: bool
+    type: str
 
 
 def kernel_unit(soc: Soc, sources: Iterable[Path], include_dirs: Iterable[Path], defines: Iterable[str]) -> Unit:
@@ -103,7 +104,8 @@ class Kernels:
         together = tuple(keys.arguments) if keys.is_template and self.source.generated else (key,)
         if (column, together) not in self._libraries:
             self._libraries[column, together] = self._build(column, keys, together)
-        return Kernel(self._libraries[column, together], _symbol(key), self.source.auto_sync, self.source.generated)
+        library = self._libraries[column, together]
+        return Kernel(library, _symbol(key), self.source.auto_sync, self.source.generated, keys.kernel_type(key))
 
     def _built_column(self, column: int) -> int:
         """CANN builds only the first of the combinations that differ in nothing but their optional inputs.

@@ -15,8 +15,11 @@ KEY_MARK = "@KEY@"
 """What TILING_KEY_VAR stands for while the source is preprocessed."""
 
 _LIST = re.compile(r"@\s*(DECLARE|SELECT)\s*@(.*?)@\s*END\b", re.DOTALL)
-_FIELD = re.compile(r'@\s*(UINT|VALUE|TYPE)\s*@\s*"(\w+)"\s*@([^@]*)@([^@]*)@')
+_FIELD = re.compile(r'@\s*(UINT|VALUE|TYPE|KERNEL)\s*@\s*"(\w+)"\s*@([^@]*)@([^@]*)@')
 _COMPARISON = re.compile(rf"{KEY_MARK}\s*==\s*\(((?:[^()]|\([^()]*\))*)\)")
+_DEFAULT_TYPE = re.compile(r"\bKERNEL_TASK_TYPE_DEFAULT\s*\([\s\w:]*?(\w+)\s*\)")
+_TYPE_OF_KEY = re.compile(r"\bKERNEL_TASK_TYPE\s*\(([^,;]+),[\s\w:]*?(\w+)\s*\)")
+_KERNEL_TYPES = {0: "AIV_ONLY", 1: "AIC_ONLY", 4: "MIX_AIV_1_0", 5: "MIX_AIC_1_0", 6: "MIX_AIC_1_1", 7: "MIX_AIC_1_2"}
 _RANGE_FORM, _LIST_FORM = 0, 1
 _INPUT_BIAS, _OUTPUT_BIAS = 100_000_000, 900_000_000
 _OPERATORS: dict[type, Callable[[int, int], int]] = {
@@ -52,6 +55,11 @@ class Keys:
 
     arguments: Mapping[int, tuple[str, ...]]
     is_template: bool
+    kernel_types: Mapping[int | None, str]
+    """By key, and under None the default, which is empty if the kernel declares none."""
+
+    def kernel_type(self, key: int) -> str:
+        return self.kernel_types.get(key, self.kernel_types[None])
 
     def allows(self, key: int) -> bool:
         return key in self.arguments or not (self.arguments or self.is_template)
@@ -73,24 +81,34 @@ class KeyReader:
         self._port_dtypes = dict(enumerate(inputs, _INPUT_BIAS)) | dict(enumerate(outputs, _OUTPUT_BIAS))
 
     def read(self, function: str) -> Keys:
+        types: dict[int | None, str] = {None: ["", *_DEFAULT_TYPE.findall(self._source)][-1]}
+        types |= {self._integer(key): name for key, name in _TYPE_OF_KEY.findall(self._source)}
         if not re.search(rf"\btemplate\s*<[^;{{}}]*\bvoid\s+{re.escape(function)}\s*\(", self._source):
-            return Keys({self._integer(text): () for text in _COMPARISON.findall(self._source)}, is_template=False)
+            compared = map(self._integer, _COMPARISON.findall(self._source))
+            return Keys(dict.fromkeys(compared, ()), is_template=False, kernel_types=types)
         lists = [(role, self._fields(text)) for role, text in _LIST.findall(self._source)]
         declared = next((fields for role, fields in lists if role == "DECLARE"), None)
         if declared is None:
             raise self._error(f"'{function}' is a template, and no ASCENDC_TPL_ARGS_DECL lists its arguments")
         arguments: dict[int, tuple[str, ...]] = {}
         for selected in (fields for role, fields in lists if role == "SELECT"):
+            type_field = next((name for name, field in selected.items() if field.kind == "KERNEL"), None)
+            # Unless it is declared too, a kernel type is no part of the key.
+            fixed = selected.pop(type_field).values if type_field and type_field not in declared else ()
             if selected.keys() != declared.keys():
                 raise self._error(
                     f"an ASCENDC_TPL_ARGS_SEL names {list(selected)}, and not the declared {list(declared)}"
                 )
             for values in itertools.product(*(selected[name].values for name in declared)):
-                arguments[self._encode(declared, values)] = tuple(
+                key = self._encode(declared, values)
+                if type_field:
+                    code = fixed[0] if fixed else values[list(declared).index(type_field)]
+                    types[key] = f"KERNEL_TYPE_{_KERNEL_TYPES.get(code, code)}"
+                arguments[key] = tuple(
                     _CPP_TYPES.get(value, "void") if field.kind == "TYPE" else str(value)
                     for field, value in zip(declared.values(), values, strict=True)
                 )
-        return Keys(arguments, is_template=True)
+        return Keys(arguments, is_template=True, kernel_types=types)
 
     def _encode(self, declared: Mapping[str, _Field], values: Sequence[int]) -> int:
         key = shift = 0

@@ -1,6 +1,6 @@
 """An operator directory, compiled for one chip and ready to be called."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +10,7 @@ import numpy as np
 from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.errors import InputError
-from opgen.sim.arguments import by_port, check_platform, check_shapes
+from opgen.sim.arguments import by_port, check_left_out, check_platform, check_shapes
 from opgen.sim.build import Builder, Unit, in_parallel
 from opgen.sim.description import read_description
 from opgen.sim.kernels import Kernel, Kernels, kernel_unit
@@ -20,7 +20,18 @@ from opgen.sim.runtime import HOST, LIBRARY_FLAGS, OPERATOR_FLAGS, build_runtime
 from opgen.sim.search_path import search_path
 from opgen.sim.sources import find_host_sources
 from opgen.sim.tensors import SharedTensor, describe
-from opgen.sim.types import Array, Attrs, Platform, Progress, Refused, Run, SimulatorFault, TensorInfo, Tiling
+from opgen.sim.types import (
+    Array,
+    Attrs,
+    CoreOrder,
+    Platform,
+    Progress,
+    Refused,
+    Run,
+    SimulatorFault,
+    TensorInfo,
+    Tiling,
+)
 from opgen.sim.worker import Call, Operand, Worker
 
 _Outputs = Mapping[str, TensorInfo] | Sequence[TensorInfo] | None
@@ -35,13 +46,16 @@ def open_operator(
     progress: Progress | None = None,
     time_limit: float = _TIME_LIMIT,
 ) -> Iterator["SimulatedOperator"]:
-    """`time_limit` is the CPU seconds after which a small call counts as endless; large tensors get more."""
+    """`time_limit` is about the CPU seconds after which code that makes no progress counts as endless."""
     with closing(SimulatedOperator(Path(directory).resolve(), soc, [*map(Path, includes)], progress, time_limit)) as op:
         yield op
 
 
 class SimulatedOperator:
-    """Inputs are given by name, and an optional one may be left out. One thread at a time may call it."""
+    """Inputs are given by name, and an optional one may be left out. One thread at a time may call it.
+
+    An optional output is left out by naming it in `without`, or by its absence from `outputs`.
+    """
 
     def __init__(
         self, directory: Path, soc: Soc, includes: Sequence[Path], progress: Progress | None, time_limit: float
@@ -71,9 +85,12 @@ class SimulatedOperator:
     def close(self) -> None:
         self._worker.stop()
 
-    def infer(self, inputs: Mapping[str, TensorInfo], attrs: Attrs | None = None) -> list[TensorInfo]:
-        """Calls the operator's dtype and shape inference, which it must have."""
-        return self._inferred(self._call(inputs, attrs, None, unknown_sizes=True), shapes=True, dtypes=True)
+    def infer(
+        self, inputs: Mapping[str, TensorInfo], attrs: Attrs | None = None, without: Collection[str] = ()
+    ) -> list[TensorInfo]:
+        """Calls the operator's dtype and shape inference, which it must have. Lists the outputs that are present."""
+        call = self._call(inputs, attrs, None, without, unknown_sizes=True)
+        return [info for info in self._inferred(call, shapes=True, dtypes=True) if info]
 
     def tile(
         self,
@@ -81,10 +98,11 @@ class SimulatedOperator:
         attrs: Attrs | None = None,
         outputs: _Outputs = None,
         platform: Platform | None = None,
+        without: Collection[str] = (),
     ) -> Tiling:
         """Giving `outputs` skips inference, so that tiling's own validation is what answers."""
-        call = self._call(inputs, attrs, platform)
-        return self._worker.tile(replace(call, outputs=self._outputs(call, outputs)))[0]
+        call = self._call(inputs, attrs, platform, without)
+        return self._worker.tile(_with_outputs(call, self._outputs(call, outputs)))[0]
 
     def run(
         self,
@@ -93,14 +111,16 @@ class SimulatedOperator:
         platform: Platform | None = None,
         outputs: _Outputs = None,
         trace: bool = False,
+        core_order: CoreOrder = "ascending",
+        without: Collection[str] = (),
     ) -> Run:
         """Inference, tiling and the kernel on every core. The arrays given are not changed, also by in-place ports.
 
         With `trace`, each core's counters also list its steps.
         """
         infos = {name: describe(name, array) for name, array in inputs.items()}
-        with self._with_memory(self._call(infos, attrs, platform), outputs, inputs) as call:
-            return self._launch(call, trace=trace)
+        with self._with_memory(self._call(infos, attrs, platform, without), outputs, inputs) as call:
+            return self._launch(call, trace=trace, order=core_order)
 
     def run_core(
         self,
@@ -113,6 +133,7 @@ class SimulatedOperator:
         """Runs one core (-1 is the last) on tensors of any size, of which only the pages that are touched exist.
 
         Inputs are zero, apart from what `fill` writes to each one's flat array. Read only a slice of the outputs.
+        Past a barrier, what the other cores would have put in the workspace is zero too.
         """
         with self._with_memory(self._call(inputs, attrs, platform), None, {}) as call:
             tiling, _ = self._worker.tile(call)
@@ -168,16 +189,21 @@ class SimulatedOperator:
         inputs: Mapping[str, TensorInfo],
         attrs: Attrs | None,
         platform: Platform | None,
+        without: Collection[str] = (),
         unknown_sizes: bool = False,
     ) -> Call:
         check_shapes(inputs, unknown_sizes)
+        check_left_out(self.definition, without)
         platform = check_platform(platform or Platform(self.soc.cores, self.soc.ub_bytes))
         operands = by_port(self.definition, "input", inputs)
-        return Call(self.definition, platform, operands, [None] * len(self.definition.outputs), attrs or {})
+        return Call(self.definition, platform, operands, [None] * len(self.definition.outputs), attrs or {}, without)
 
-    def _inferred(self, call: Call, shapes: bool, dtypes: bool) -> list[TensorInfo]:
-        infos = []
+    def _inferred(self, call: Call, shapes: bool, dtypes: bool) -> list[TensorInfo | None]:
+        infos: list[TensorInfo | None] = []
         for port, (dtype, shape) in zip(self.definition.outputs, self._worker.infer(call, shapes, dtypes), strict=True):
+            if port.name in call.left_out:
+                infos.append(None)
+                continue
             if dtype is None:
                 raise SimulatorFault(
                     "inference", f"dtype inference gives '{port.name}' no dtype, or one that opgen lacks"
@@ -191,7 +217,7 @@ class SimulatedOperator:
         if given is not None:
             named = given if isinstance(given, Mapping) else dict(zip((p.name for p in ports), given, strict=True))
             check_shapes(named, unknown_sizes=False)
-            return by_port(self.definition, "output", named)
+            return by_port(self.definition, "output", {n: info for n, info in named.items() if n not in call.left_out})
         shapes, dtypes = self._description.infers_shapes, self._description.infers_dtypes
         inputs = [_info(operand) for operand in call.inputs]
         if dtypes and not self._kernels.source.generated:
@@ -205,7 +231,7 @@ class SimulatedOperator:
             call = replace(call, outputs=[TensorInfo(shape, dtype) for p in ports if (dtype := p.dtypes[column])])
         infos = self._inferred(call, shapes, dtypes)
         for port, info in zip(ports, infos, strict=True):
-            if min(info.shape, default=0) < 0:
+            if info and min(info.shape, default=0) < 0:
                 raise SimulatorFault("inference", f"'{port.name}' gets the shape {list(info.shape)} from known inputs")
         return infos
 
@@ -226,13 +252,18 @@ class SimulatedOperator:
                     raise Refused("infer", f"'{name}' is updated in place, so its shape and dtype cannot change")
                 if info and name not in shared:
                     shared[name] = stack.enter_context(closing(SharedTensor(info, writable=True)))
-            yield replace(call, outputs=[shared.get(name) for name in output_names])
+            yield _with_outputs(call, [shared.get(name) for name in output_names])
 
-    def _launch(self, call: Call, only_core: int = -1, trace: bool = False) -> Run:
-        tiling, counters = self._worker.tile(call, launch=True, only_core=only_core, trace=trace)
+    def _launch(self, call: Call, only_core: int = -1, trace: bool = False, order: CoreOrder = "ascending") -> Run:
+        tiling, counters = self._worker.tile(call, launch=True, only_core=only_core, trace=trace, order=order)
         named = zip(self.definition.outputs, call.outputs, strict=True)
         outputs = {port.name: tensor.result() for port, tensor in named if isinstance(tensor, SharedTensor)}
         return Run(outputs, tiling, counters)
+
+
+def _with_outputs(call: Call, outputs: Sequence[Operand]) -> Call:
+    absent = [port.name for port, output in zip(call.definition.outputs, outputs, strict=True) if output is None]
+    return replace(call, outputs=outputs, left_out=absent)
 
 
 def _info(operand: Operand) -> TensorInfo | None:

@@ -100,7 +100,7 @@ class Process:
             dtypes.append(DTYPES_BY_CODE.get(request.integer()))
         kernel = self._setting.find_kernel(dtypes, key)
         arch = self._setting.soc.family.npu_arch
-        self.send([os.fsencode(kernel.library), kernel.symbol, arch, kernel.auto_sync, kernel.generated])
+        self.send([os.fsencode(kernel.library), kernel.symbol, arch, kernel.auto_sync, kernel.generated, kernel.type])
 
     def _read(self, size: int) -> bytes | None:
         data = b""

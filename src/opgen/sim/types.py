@@ -15,6 +15,8 @@ AttrValue: TypeAlias = bool | int | float | str | Sequence[bool] | Sequence[int]
 Attrs: TypeAlias = Mapping[str, AttrValue | None]
 """An attr that is left out takes the definition's default; `None` makes the operator read a null pointer."""
 AttrType: TypeAlias = Literal["bool", "int", "float", "string", "list_bool", "list_int", "list_float", "list_list_int"]
+CoreOrder: TypeAlias = Literal["ascending", "reversed"] | int
+"""In which the simulator runs the cores between barriers. A number from 0 up is the seed of a shuffle."""
 Progress: TypeAlias = Callable[[str], None]
 
 
@@ -85,6 +87,7 @@ class Tiling:
     key: int
     data: bytes
     workspace: tuple[int, ...]
+    schedule_mode: int = 0
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The requests that runner/worker.cpp serves."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from opgen.sim.counters import CoreCounters, read_counters
 from opgen.sim.faults import unreported_exit
 from opgen.sim.process import Process, Setting
 from opgen.sim.tensors import SharedTensor
-from opgen.sim.types import Attrs, Definition, Platform, Refused, TensorInfo, Tiling
+from opgen.sim.types import Attrs, CoreOrder, Definition, Platform, Refused, TensorInfo, Tiling
 from opgen.sim.wire import DTYPE_CODES, DTYPES_BY_CODE, Reader
 
 Operand = TensorInfo | SharedTensor | None
@@ -24,6 +24,8 @@ class Call:
     inputs: Sequence[Operand]
     outputs: Sequence[Operand]
     attrs: Attrs
+    left_out: Collection[str] = ()
+    """The optional outputs that the call does not have."""
 
     @property
     def memory(self) -> list[SharedTensor]:
@@ -39,11 +41,12 @@ class Call:
         memory = self.memory
         for tensor in memory:
             yield from (tensor.size, tensor.writable)
-        for operands in (self.inputs, self.outputs):
+        for ports, operands in ((self.definition.inputs, self.inputs), (self.definition.outputs, self.outputs)):
             yield len(operands)
-            for operand in operands:
+            for port, operand in zip(ports, operands, strict=True):
                 info = operand.info if isinstance(operand, SharedTensor) else operand
                 yield from (DTYPE_CODES[info.dtype], len(info.shape), *info.shape) if info else (DTYPE_CODES[None], 0)
+                yield port.name in self.left_out
                 yield memory.index(operand) if isinstance(operand, SharedTensor) else -1
         yield from encode_attrs(self.definition, self.attrs)
 
@@ -68,14 +71,15 @@ class Worker:
         return [(DTYPES_BY_CODE.get(reply.integer()), tuple(map(Reader.integer, reply.repeat()))) for _ in call.outputs]
 
     def tile(
-        self, call: Call, launch: bool = False, only_core: int = -1, trace: bool = False
+        self, call: Call, launch: bool = False, only_core: int = -1, trace: bool = False, order: CoreOrder = "ascending"
     ) -> tuple[Tiling, tuple[CoreCounters, ...]]:
         """The tiling, and the device's counters if the kernel is launched."""
-        reply = self._call("tile", call, launch, only_core, trace)
+        reply = self._call("tile", call, launch, only_core, trace, _order_code(order))
         accepted, reason = reply.flag(), reply.text()
         if not accepted:
             raise Refused("tiling", _refusal(call, "tiling", reason))
-        tiling = Tiling(reply.integer(), reply.unsigned(), reply.data(), tuple(map(Reader.unsigned, reply.repeat())))
+        cores, key, data = reply.integer(), reply.unsigned(), reply.data()
+        tiling = Tiling(cores, key, data, tuple(map(Reader.unsigned, reply.repeat())), reply.integer())
         return tiling, read_counters(reply.text())
 
     def stop(self) -> None:
@@ -96,6 +100,11 @@ class Worker:
             self.stop()
             raise
         return reply
+
+
+def _order_code(order: CoreOrder) -> int:
+    """As `coreOrder` in core/launch.h."""
+    return {"ascending": 0, "reversed": -1}[order] if isinstance(order, str) else order % 2**62 + 1
 
 
 def _refusal(call: Call, stage: str, reason: str) -> str:

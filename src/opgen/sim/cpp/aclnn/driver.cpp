@@ -43,6 +43,13 @@ std::string ReadBytes()
     return bytes;
 }
 
+template <typename Array, typename T>
+Array* ReadArray(Array* (*create)(const T*, uint64_t))
+{
+    const std::string bytes = ReadBytes();
+    return create(reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T));
+}
+
 std::string Hex(const std::string& bytes)
 {
     std::string text = "x";
@@ -140,9 +147,14 @@ private:
             const auto dtype = static_cast<aclDataType>(Read<int>());
             return {Kind::SCALAR, aclCreateScalar(ReadBytes().data(), dtype)};
         }
-        if (word == "array") {
-            const std::vector<int64_t> values = ReadList();
-            return {Kind::INT_ARRAY, aclCreateIntArray(values.data(), values.size())};
+        if (word == "int64_array") {
+            return {Kind::INT_ARRAY, ReadArray(aclCreateIntArray)};
+        }
+        if (word == "float32_array") {
+            return {Kind::FLOAT_ARRAY, ReadArray(aclCreateFloatArray)};
+        }
+        if (word == "bool_array") {
+            return {Kind::BOOL_ARRAY, ReadArray(aclCreateBoolArray)};
         }
         if (word == "string") {
             return {Kind::STRING, strings_.emplace_back(ReadBytes()).data()};

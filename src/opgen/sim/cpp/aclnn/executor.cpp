@@ -68,9 +68,17 @@ aclTensor* aclOpExecutor::AllocTensor(op::DataType dataType, op::Format storageF
 
 aclIntArray* aclOpExecutor::AllocIntArray(const int64_t* value, uint64_t size)
 {
-    aclIntArray& array = plan_->arrays.emplace_back();
-    Access::Values(array).assign(value, value + size);
-    return &array;
+    return &plan_->intArrays.emplace_back(value, size);
+}
+
+aclFloatArray* aclOpExecutor::AllocFloatArray(const float* value, uint64_t size)
+{
+    return &plan_->floatArrays.emplace_back(value, size);
+}
+
+aclBoolArray* aclOpExecutor::AllocBoolArray(const bool* value, uint64_t size)
+{
+    return &plan_->boolArrays.emplace_back(value, size);
 }
 
 uint64_t aclOpExecutor::GetWorkspaceSize() const { return LayOutWorkspace(this, nullptr); }
@@ -108,6 +116,14 @@ aclnnStatus CommonOpExecutorRun(void* workspace, uint64_t workspaceSize, aclOpEx
 
 namespace opgen::aclnn {
 namespace {
+// As in CANN, a null array is an empty list.
+template <typename T>
+std::vector<T> ValuesOf(const AttrArgument& attr)
+{
+    const auto* array = static_cast<const Array<T>*>(attr.array);
+    return array == nullptr ? std::vector<T>() : std::vector<T>(array->GetData(), array->GetData() + array->Size());
+}
+
 host::Attr ToHostAttr(const AttrArgument& attr)
 {
     using Type = AttrArgument::Type;
@@ -115,8 +131,13 @@ host::Attr ToHostAttr(const AttrArgument& attr)
         return attr.text == nullptr ? host::Attr() : host::Attr::String(attr.text);
     }
     if (attr.type == Type::INT_ARRAY) {
-        const aclIntArray* array = attr.array;
-        return array == nullptr ? host::Attr() : host::Attr::ListInt({array->GetData(), array->GetData() + array->Size()});
+        return host::Attr::ListInt(ValuesOf<int64_t>(attr));
+    }
+    if (attr.type == Type::FLOAT_ARRAY) {
+        return host::Attr::ListFloat(ValuesOf<float>(attr));
+    }
+    if (attr.type == Type::BOOL_ARRAY) {
+        return host::Attr::ListBool(ValuesOf<bool>(attr));
     }
     if (attr.type == Type::FLOAT || attr.type == Type::DOUBLE) {
         return host::Attr::Float(static_cast<float>(attr.real));
@@ -129,6 +150,7 @@ std::vector<host::Tensor> ToHostTensors(Tensors tensors)
     std::vector<host::Tensor> described;
     for (const aclTensor* tensor : tensors) {
         described.push_back(tensor == nullptr ? host::Tensor() : host::Tensor{tensor->GetDataType(), tensor->GetViewShape()});
+        described.back().leftOut = tensor == nullptr;
     }
     return described;
 }
@@ -199,11 +221,17 @@ aclnnStatus AddKernel(aclOpExecutor* executor, const char* opType, Tensors input
         CHECK_COND(attr.type != AttrArgument::Type::DOUBLE, ACLNN_ERR_INNER,
                    "OP_ATTR of %s was given a double; a float attr needs a float.", opType);
     }
+    // CANN keeps a place among the kernel's arguments for a null input, but none for a null output.
+    for (const aclTensor* output : outputs) {
+        CHECK_COND(output != nullptr, ACLNN_ERR_INNER,
+                   "OP_OUTPUT of %s holds a null tensor, which shifts the kernel's later arguments; give an empty one.",
+                   opType);
+    }
     host::Call call = MakeCall(opType, inputs, outputs, attrs);
     CHECK_COND(host::SupportsDtypes(call), ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "%s has no kernel for these dtypes.", opType);
     bool hasWork = false;
     for (const aclTensor* output : outputs) {
-        hasWork |= output != nullptr && !output->IsEmpty();
+        hasWork |= !output->IsEmpty();
     }
     if (!hasWork) {
         return ACLNN_SUCCESS;
@@ -213,9 +241,14 @@ aclnnStatus AddKernel(aclOpExecutor* executor, const char* opType, Tensors input
     CHECK_COND(status.Ok(), ACLNN_ERR_INNER_TILING_ERROR, "Tiling of %s: %s", opType, status.reason.c_str());
     const std::vector<View> read = CaptureAll(inputs, executor);
     const std::vector<View> written = CaptureAll(outputs, executor);
+    const int64_t workspaceBytes = tiling.workspace.empty() ? 0 : tiling.workspace.front();
+    const aclTensor* workspace = executor->AllocTensor(op::Shape({workspaceBytes}), ge::DT_UINT8);
+    CHECK_COND(workspace != nullptr, ACLNN_ERR_INNER_TILING_ERROR, "Tiling of %s asks for a negative workspace.", opType);
     Access::PlanOf(executor).steps.push_back([=]() mutable {
         CHECK_RET(BindAddresses(read, call.inputs, opType) && BindAddresses(written, call.outputs, opType), false);
-        host::Launch(call, tiling);
+        host::LaunchOptions options;
+        options.workspace = Access::ViewOf(workspace).storage->address;
+        host::Launch(call, tiling, options);
         return true;
     });
     return ACLNN_SUCCESS;

@@ -1,6 +1,8 @@
 // Tensors, scalars and arrays, and the checks that an API makes on them.
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <stdexcept>
 #include <string>
 
 #include "aclnn_kernels/common/op_error_check.h"
@@ -58,12 +60,17 @@ aclScalar* aclCreateScalar(void* value, aclDataType dataType)
 
 aclIntArray* aclCreateIntArray(const int64_t* value, uint64_t size)
 {
-    if (value == nullptr && size > 0) {
-        return nullptr;
-    }
-    auto* array = new aclIntArray();
-    Access::Values(*array).assign(value, value + size);
-    return array;
+    return value == nullptr && size > 0 ? nullptr : new aclIntArray(value, size);
+}
+
+aclFloatArray* aclCreateFloatArray(const float* value, uint64_t size)
+{
+    return value == nullptr && size > 0 ? nullptr : new aclFloatArray(value, size);
+}
+
+aclBoolArray* aclCreateBoolArray(const bool* value, uint64_t size)
+{
+    return value == nullptr && size > 0 ? nullptr : new aclBoolArray(value, size);
 }
 
 aclnnStatus aclDestroyTensor(const aclTensor* tensor)
@@ -84,6 +91,18 @@ aclnnStatus aclDestroyIntArray(const aclIntArray* array)
     return ACLNN_SUCCESS;
 }
 
+aclnnStatus aclDestroyFloatArray(const aclFloatArray* array)
+{
+    delete array;
+    return ACLNN_SUCCESS;
+}
+
+aclnnStatus aclDestroyBoolArray(const aclBoolArray* array)
+{
+    delete array;
+    return ACLNN_SUCCESS;
+}
+
 aclScalar::aclScalar(const void* data, op::DataType dataType) : dtype_(dataType)
 {
     const int size = ge::GetSizeByDataType(dataType);
@@ -95,8 +114,6 @@ double aclScalar::ToDouble() const { return ConvertScalar<double>(bytes_, dtype_
 int64_t aclScalar::ToInt64() const { return ConvertScalar<int64_t>(bytes_, dtype_, ge::DT_INT64); }
 int32_t aclScalar::ToInt32() const { return ConvertScalar<int32_t>(bytes_, dtype_, ge::DT_INT32); }
 bool aclScalar::ToBool() const { return ConvertScalar<bool>(bytes_, dtype_, ge::DT_BOOL); }
-
-const int64_t& aclIntArray::operator[](uint64_t index) const { return values_.at(index); }
 
 namespace op {
 ge::AscendString ToString(DataType dataType) { return ge::TypeUtils::DataTypeToSerialString(dataType).c_str(); }
@@ -136,6 +153,28 @@ bool IsContiguous(const aclTensor* tensor)
 } // namespace op
 
 namespace opgen::aclnn {
+template <typename T>
+Array<T>::Array(const T* values, uint64_t size) : values_(size == 0 ? nullptr : new T[size]), size_(size)
+{
+    std::copy_n(values, size, values_);
+}
+
+template <typename T>
+Array<T>::~Array()
+{
+    delete[] values_;
+}
+
+template <typename T>
+const T& Array<T>::operator[](uint64_t index) const
+{
+    return index < size_ ? values_[index] : throw std::out_of_range("an acl array is indexed past its end");
+}
+
+template class Array<int64_t>;
+template class Array<float>;
+template class Array<bool>;
+
 op::Shape DenseStrides(const op::Shape& shape)
 {
     op::Shape strides = shape;
@@ -173,6 +212,10 @@ void Destroy(const Argument& argument)
         aclDestroyScalar(static_cast<aclScalar*>(argument.pointer));
     } else if (argument.kind == Argument::Kind::INT_ARRAY) {
         aclDestroyIntArray(static_cast<aclIntArray*>(argument.pointer));
+    } else if (argument.kind == Argument::Kind::FLOAT_ARRAY) {
+        aclDestroyFloatArray(static_cast<aclFloatArray*>(argument.pointer));
+    } else if (argument.kind == Argument::Kind::BOOL_ARRAY) {
+        aclDestroyBoolArray(static_cast<aclBoolArray*>(argument.pointer));
     }
 }
 

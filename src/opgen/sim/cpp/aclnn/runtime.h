@@ -13,7 +13,9 @@ using Step = std::function<bool()>;
 
 struct Plan {
     std::list<aclTensor> tensors;
-    std::list<aclIntArray> arrays;
+    std::list<aclIntArray> intArrays;
+    std::list<aclFloatArray> floatArrays;
+    std::list<aclBoolArray> boolArrays;
     std::list<Storage> callersStorage;
     std::vector<Step> steps;
 };
@@ -21,7 +23,6 @@ struct Plan {
 struct Access {
     static View& ViewOf(const aclTensor* tensor) { return const_cast<aclTensor*>(tensor)->view_; }
     static Storage& OwnStorage(aclTensor& tensor) { return tensor.own_; }
-    static std::vector<int64_t>& Values(aclIntArray& array) { return array.values_; }
     static Plan& PlanOf(const aclOpExecutor* executor) { return *executor->plan_; }
 };
 

@@ -19,7 +19,7 @@ Status RunStage(const char* stage, const Call& call, ge::graphStatus (*function)
                                    "; check its registration, its file's name and TILING_DIR in CMakeLists.txt");
     }
     TakeLog();
-    const Stage running(stage, BaseTimeLimit());
+    const Stage running(stage);
     const ge::graphStatus code = function(&context);
     return {code, TakeLog()};
 }
@@ -75,7 +75,7 @@ Status InferShapes(Call& call)
             Fail("inference", "shape inference gives an output a rank of " + std::to_string(output.shape.GetDimNum()));
         }
     }
-    call.outputs = node.inferred;
+    call.outputs = node.InferredOutputs();
     return status;
 }
 
@@ -84,7 +84,7 @@ Status InferDtypes(Call& call)
     Node node(call);
     gert::InferDataTypeContext context(node);
     const Status status = RunStage("dtype inference", call, ImplementationOf(call.opType).inferDtype, context);
-    call.outputs = node.inferred;
+    call.outputs = node.InferredOutputs();
     return status;
 }
 
@@ -115,7 +115,8 @@ Status Tile(const Call& call, Tiling& tiling)
         tiling = {context.GetBlockDim(),
                   context.GetTilingKey(),
                   buffer.substr(0, data.GetDataSize()),
-                  {sizes, sizes + count}};
+                  {sizes, sizes + count},
+                  context.GetScheduleMode()};
     }
     return status;
 }

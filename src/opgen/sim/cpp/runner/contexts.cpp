@@ -13,7 +13,7 @@ const T* At(const std::vector<T>& values, size_t index)
 }
 } // namespace
 
-Node::Node(const Call& call) : call(call), inferred(call.outputs)
+Node::Node(const Call& call) : call(call)
 {
     const bool defined = Definitions().count(call.opType) != 0;
     for (size_t index = 0; index < call.inputs.size(); ++index) {
@@ -30,7 +30,11 @@ Node::Node(const Call& call) : call(call), inferred(call.outputs)
         }
     }
     for (const Tensor& output : call.outputs) {
-        outputs.emplace_back(output.shape, output.dtype, output.format, nullptr);
+        outputInstances.emplace_back(outputs.size(), output.leftOut ? 0 : 1);
+        if (!output.leftOut) {
+            outputs.emplace_back(output.shape, output.dtype, output.format, nullptr);
+            inferred.push_back(output);
+        }
     }
     for (const Attr& attr : call.attrs) {
         const size_t size = attr.type == Attr::Type::LIST_INT   ? sizeof(int64_t) :
@@ -38,6 +42,17 @@ Node::Node(const Call& call) : call(call), inferred(call.outputs)
                                                                   1;
         lists.emplace_back(attr.bytes.data(), attr.bytes.size() / size);
     }
+}
+
+std::vector<Tensor> Node::InferredOutputs() const
+{
+    std::vector<Tensor> all = call.outputs;
+    for (size_t index = 0; index < all.size(); ++index) {
+        if (!all[index].leftOut) {
+            all[index] = inferred[outputInstances[index].GetInstanceStart()];
+        }
+    }
+    return all;
 }
 } // namespace opgen::host
 
@@ -59,6 +74,12 @@ const AnchorInstanceInfo* ComputeNodeInfo::GetInputInstanceInfo(size_t index) co
     return At(node_.instances, index);
 }
 
+size_t ComputeNodeInfo::GetIrOutputsNum() const { return node_.outputInstances.size(); }
+const AnchorInstanceInfo* ComputeNodeInfo::GetOutputInstanceInfo(size_t index) const
+{
+    return At(node_.outputInstances, index);
+}
+
 const CompileTimeTensorDesc* ComputeNodeInfo::GetInputTdInfo(size_t index) const { return At(node_.inputs, index); }
 const CompileTimeTensorDesc* ComputeNodeInfo::GetOutputTdInfo(size_t index) const { return At(node_.outputs, index); }
 
@@ -73,6 +94,11 @@ const Tensor* ExtendedKernelContext::Output(size_t index) const { return At(node
 const AnchorInstanceInfo* ExtendedKernelContext::GetIrInputInstanceInfo(size_t irIndex) const
 {
     return At(node_.instances, irIndex);
+}
+
+const AnchorInstanceInfo* ExtendedKernelContext::GetIrOutputInstanceInfo(size_t irIndex) const
+{
+    return At(node_.outputInstances, irIndex);
 }
 
 const Tensor* ExtendedKernelContext::IrInput(size_t irIndex, size_t instance) const

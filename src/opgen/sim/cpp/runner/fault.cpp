@@ -25,6 +25,31 @@ constexpr size_t MAX_LOG = 2000;
 const char* g_stage = "";
 bool g_onDevice = false;
 
+// Counts a timer's ticks since the last call of the device. Ticks that fall due while the process waits for a
+// processor, or is stopped, arrive as one, so a busy machine adds next to nothing.
+struct Watch {
+    bool RunsOut()
+    {
+        const uint64_t now = opgen_sim::Progress();
+        idleTicks = std::exchange(progress, now) == now ? idleTicks + 1 : 0;
+        return idleTicks >= mostTicks;
+    }
+
+    int mostTicks;
+    int idleTicks = 0;
+    uint64_t progress = 0;
+};
+constexpr int CPU_TICKS = 4;    // in one time limit
+constexpr int CLOCK_TICKS = 30; // each of one time limit, for code that sleeps and so uses no CPU time
+Watch g_cpuWatch{CPU_TICKS};
+Watch g_clockWatch{CLOCK_TICKS};
+
+double TimeLimit()
+{
+    const char* text = std::getenv("OPGEN_SIM_TIME_LIMIT");
+    return text == nullptr ? 0.0 : std::atof(text);
+}
+
 std::string& Log()
 {
     static std::string log;
@@ -100,6 +125,11 @@ void OnSignal(int number, siginfo_t* info, void*)
     switch (number) {
         case SIGPROF:
         case SIGALRM:
+            if (!(number == SIGPROF ? g_cpuWatch : g_clockWatch).RunsOut()) {
+                return;
+            }
+            [[fallthrough]];
+        case SIGUSR1:
             FailHere("hang", "still running here at the time limit, so this is probably an endless loop", true);
         case SIGFPE:
             FailHere("division-by-zero", "an integer is divided by zero", true);
@@ -140,8 +170,8 @@ __attribute__((constructor)) void InstallHandlers()
     sigaltstack(&alternate, nullptr);
     struct sigaction action {};
     action.sa_sigaction = OnSignal;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-    for (int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF, SIGALRM}) {
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
+    for (int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF, SIGALRM, SIGUSR1}) {
         sigaction(number, &action, nullptr);
     }
     std::set_terminate(OnTerminate);
@@ -154,6 +184,7 @@ void SetTimer(int which, double seconds)
     itimerval timer{};
     timer.it_value.tv_sec = static_cast<time_t>(seconds);
     timer.it_value.tv_usec = static_cast<suseconds_t>((seconds - timer.it_value.tv_sec) * 1e6);
+    timer.it_interval = timer.it_value;
     setitimer(static_cast<decltype(ITIMER_PROF)>(which), &timer, nullptr);
 }
 } // namespace
@@ -176,20 +207,14 @@ void LogError(const char* format, ...)
 
 std::string TakeLog() { return std::exchange(Log(), ""); }
 
-double BaseTimeLimit()
+Stage::Stage(const char* name, bool onDevice)
 {
-    const char* text = std::getenv("OPGEN_SIM_TIME_LIMIT");
-    return text == nullptr ? 0.0 : std::atof(text);
-}
-
-Stage::Stage(const char* name, double cpuSeconds, bool onDevice)
-{
-    // Code that sleeps or waits uses no CPU time. The clock's limit is long enough for a very busy machine.
-    constexpr double CLOCK_FACTOR = 30.0;
     g_stage = name;
     g_onDevice = onDevice;
-    SetTimer(ITIMER_PROF, cpuSeconds);
-    SetTimer(ITIMER_REAL, cpuSeconds * CLOCK_FACTOR);
+    g_cpuWatch = {CPU_TICKS, 0, opgen_sim::Progress()};
+    g_clockWatch = {CLOCK_TICKS, 0, opgen_sim::Progress()};
+    SetTimer(ITIMER_PROF, TimeLimit() / CPU_TICKS);
+    SetTimer(ITIMER_REAL, TimeLimit());
 }
 
 Stage::~Stage()
@@ -198,6 +223,16 @@ Stage::~Stage()
     SetTimer(ITIMER_REAL, 0.0);
     g_stage = "";
     g_onDevice = false;
+}
+
+void RunOnDevice(opgen_sim::Launch launch)
+{
+    constexpr double NO_LIMIT = 1e18;
+    launch.idleWorkLimit = TimeLimit() > 0 ? std::min(TimeLimit() * opgen_sim::WORK_PER_SECOND, NO_LIMIT) : NO_LIMIT;
+    const Stage running("kernel", true);
+    if (const opgen_sim::Fault* fault = opgen_sim::Run(launch)) {
+        Fail(*fault);
+    }
 }
 } // namespace opgen::host
 

@@ -13,14 +13,14 @@ namespace opgen::host {
 // The errors that the operator has logged since the last call of this function.
 std::string TakeLog();
 
-// While one exists, faults name the stage, and running past the time limit is a fault.
+// While one exists, faults name the stage, and code that runs for the time limit without a call of the device hangs.
 class Stage {
 public:
-    Stage(const char* name, double cpuSeconds, bool onDevice = false);
+    explicit Stage(const char* name, bool onDevice = false);
     Stage(const Stage&) = delete;
     ~Stage();
 };
 
-// The CPU time after which a small call counts as endless.
-double BaseTimeLimit();
+// Runs a kernel as a stage, and reports its fault.
+void RunOnDevice(opgen_sim::Launch launch);
 } // namespace opgen::host

@@ -18,6 +18,7 @@ struct Kernel {
     int arch = 0;
     bool autoSync = false;
     bool generated = false;
+    std::string type;
 };
 
 // The Python side builds the kernel, or refuses an undeclared key and ends this process.
@@ -44,6 +45,7 @@ const Kernel& KernelFor(const Call& call, uint64_t key)
         kernel.arch = reply.Integer();
         kernel.autoSync = reply.Integer() != 0;
         kernel.generated = reply.Integer() != 0;
+        kernel.type = reply.Text();
     }
     return kernel;
 }
@@ -73,6 +75,15 @@ public:
         Add(port.name.c_str(), role, bytes == 0 ? Allocate(0) : tensor.data, bytes);
     }
 
+    // The kernel gets what follows the system's part. Memory of the whole size keeps other tensors at a distance.
+    void AddWorkspace(void* given, uint64_t bytes)
+    {
+        using opgen_sim::SYSTEM_WORKSPACE_BYTES;
+        const uint64_t own = bytes - std::min(bytes, SYSTEM_WORKSPACE_BYTES);
+        void* start = given != nullptr && own > 0 ? static_cast<char*>(given) + SYSTEM_WORKSPACE_BYTES : Allocate(bytes);
+        Add("workspace", Role::WORKSPACE, start, own);
+    }
+
     void Add(const char* name, Role role, void* data, uint64_t bytes)
     {
         addresses.push_back(data);
@@ -94,24 +105,11 @@ public:
 private:
     std::deque<Mapping> owned_;
 };
-
-// Even a long formula is simulated at far more than a megabyte a second.
-double TimeLimit(const Arguments& arguments, uint32_t cores, bool oneCore)
-{
-    constexpr double SECONDS_PER_BYTE = 1e-6;
-    constexpr double SECONDS_PER_CORE = 0.01;
-    double bytes = 0;
-    for (const opgen_sim::GlobalRange& range : arguments.ranges) {
-        bytes += range.role == Role::WORKSPACE ? 0 : range.bytes;
-    }
-    const double seconds = bytes * SECONDS_PER_BYTE + cores * SECONDS_PER_CORE;
-    return BaseTimeLimit() + (oneCore ? seconds / std::max(cores, 1U) : seconds);
-}
 } // namespace
 
 void* LoadLibrary(const std::string& path)
 {
-    const Stage running("start-up", BaseTimeLimit());
+    const Stage running("start-up");
     if (void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) {
         return library;
     }
@@ -141,8 +139,7 @@ std::string Launch(const Call& call, const Tiling& tiling, const LaunchOptions& 
     for (size_t index = 0; index < call.outputs.size(); ++index) {
         arguments.AddTensor(config.outputs[index], call.outputs[index], Role::OUTPUT);
     }
-    const size_t workspace = tiling.workspace.empty() ? 0 : tiling.workspace.front();
-    arguments.Add("workspace", Role::WORKSPACE, arguments.Allocate(workspace), workspace);
+    arguments.AddWorkspace(options.workspace, tiling.workspace.empty() ? 0 : tiling.workspace.front());
     const size_t tilingBytes = (tiling.data.size() + 7) / 8 * 8;
     void* tilingData = arguments.Allocate(tilingBytes);
     tiling.data.copy(static_cast<char*>(tilingData), tiling.data.size());
@@ -154,6 +151,10 @@ std::string Launch(const Call& call, const Tiling& tiling, const LaunchOptions& 
     launch.cores = tiling.cores;
     launch.onlyCore = options.onlyCore;
     launch.trace = options.trace;
+    launch.coreOrder = options.coreOrder;
+    launch.chipCores = call.platform.cores;
+    launch.kernelType = kernel.type.c_str();
+    launch.scheduleMode = tiling.scheduleMode;
     launch.autoSync = kernel.autoSync;
     launch.lenient = !kernel.generated;
     launch.ranges = arguments.ranges.data();
@@ -162,10 +163,7 @@ std::string Launch(const Call& call, const Tiling& tiling, const LaunchOptions& 
     launch.argument = arguments.addresses.data();
     opgen_sim::tilingKey = tiling.key;
 
-    const Stage running("kernel", TimeLimit(arguments, tiling.cores, options.onlyCore >= 0), true);
-    if (const opgen_sim::Fault* fault = opgen_sim::Run(launch)) {
-        Fail(*fault);
-    }
+    RunOnDevice(launch);
     return opgen_sim::CountersJson();
 }
 } // namespace opgen::host

@@ -9,12 +9,15 @@
 namespace opgen::host {
 struct Node {
     explicit Node(const Call& call);
+    // One for each output of the definition.
+    std::vector<Tensor> InferredOutputs() const;
 
     const Call& call;
     std::vector<gert::Tensor> inputs;                // only those that are present
     std::vector<gert::AnchorInstanceInfo> instances; // where each input of the definition is among them
     std::vector<gert::Tensor> outputs;
-    std::vector<Tensor> inferred;              // the outputs, for inference to fill in
+    std::vector<gert::AnchorInstanceInfo> outputInstances;
+    std::vector<Tensor> inferred;              // the outputs that are present, for inference to fill in
     std::vector<gert::ContinuousVector> lists; // one per attr
     gert::RuntimeAttrs attrs{*this};
     gert::ComputeNodeInfo info{*this};

@@ -89,7 +89,7 @@ fe::PlatFormInfos& PlatformAscendC::Info() const
 uint32_t PlatformAscendC::GetCoreNum() const { return Info().GetCoreNum(); }
 uint32_t PlatformAscendC::GetCoreNumAiv() const { return Info().GetCoreNumByType("VectorCore"); }
 uint32_t PlatformAscendC::GetCoreNumAic() const { return Info().GetCoreNumByType("AiCore"); }
-uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return 16 * opgen::host::KB * opgen::host::KB; }
+uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return opgen_sim::SYSTEM_WORKSPACE_BYTES; }
 void PlatformAscendC::ReserveLocalMemory(ReservedSize size)
 {
     reservedBytes_ = 8 * opgen::host::KB << static_cast<int>(size);

@@ -88,6 +88,7 @@ private:
             for (int64_t rank = request.Integer(); rank > 0; --rank) {
                 tensor.shape.AppendDim(request.Integer());
             }
+            tensor.leftOut = request.Integer() != 0;
             const int64_t file = request.Integer();
             tensor.data = file < 0 ? nullptr : memory_[file].Data();
         }
@@ -116,7 +117,7 @@ void TileAndLaunch(Message& request, Message& reply)
 {
     const MappedCall call(request);
     const bool launch = request.Integer() != 0;
-    const LaunchOptions options{request.Integer(), request.Integer() != 0};
+    const LaunchOptions options{request.Integer(), request.Integer() != 0, request.Integer()};
     Tiling tiling;
     const Status status = Tile(call, tiling);
     reply.Add(status.Ok()).Add(status.reason).Add(tiling.cores).Add(tiling.key).Add(tiling.data);
@@ -124,6 +125,7 @@ void TileAndLaunch(Message& request, Message& reply)
     for (size_t bytes : tiling.workspace) {
         reply.Add(bytes);
     }
+    reply.Add(tiling.scheduleMode);
     reply.Add(launch && status.Ok() ? Launch(call, tiling, options) : "{}");
 }
 } // namespace

@@ -105,8 +105,11 @@ enum KernelMetaType : uint8_t {
     KERNEL_TYPE_MIX_AICORE,
     KERNEL_TYPE_MIX_VECTOR_CORE,
 };
+// The preprocessor pass keeps these two, for the build to read.
+#ifndef ASCENDC_TPL_PRE
 #define KERNEL_TASK_TYPE_DEFAULT(type) static_assert((type) != KERNEL_TYPE_AIC_ONLY, "cube cores are not simulated")
 #define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+#endif
 
 #ifndef TILING_KEY_VAR
 #define TILING_KEY_VAR (::opgen_sim::tilingKey)

@@ -91,7 +91,7 @@ inline void ReleaseMutexID(MutexID id, OPGEN_SITE) { opgen_sim::ReleaseMutex(id,
 enum class MemDsbT { ALL = 0, DDR, UB, SEQ };
 template <MemDsbT scope> void DataSyncBarrier() { opgen_sim::BarrierAll(); }
 
-template <bool isAIVOnly = true> void SyncAll(OPGEN_SITE) { opgen_sim::SyncCores(0, site); }
+template <bool isAIVOnly = true> void SyncAll(OPGEN_SITE) { opgen_sim::SyncCoresInHardware(isAIVOnly, site); }
 template <bool isAIVOnly = true>
 void SyncAll(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t usedCores = 0, OPGEN_SITE)
 {

@@ -16,8 +16,12 @@ constexpr int16_t GetDataBlockSizeInBytes() { return opgen_sim::BLOCK_BYTES; }
 constexpr uint32_t GetVecLen() { return opgen_sim::REPEAT_BYTES; }
 #endif
 
-// No library call of the simulator uses the system's part of the workspace, so the kernel's own part starts at once.
-inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace; }
+// As on a chip, the kernel's argument already points past the system's part.
+inline uint8_t* GetUserWorkspace(uint8_t* workspace)
+{
+    opgen_sim::UseAsWorkspace(workspace);
+    return workspace;
+}
 inline void SetSysWorkspace(uint8_t*) {}
 inline void SetSysWorkspaceForce(uint8_t*) {}
 

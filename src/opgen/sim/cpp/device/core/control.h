@@ -23,8 +23,12 @@ void LockMutex(Pipe pipe, int id, Site site);
 void UnlockMutex(Pipe pipe, int id, Site site);
 int ReserveMutex(Site site);
 void ReleaseMutex(int id, Site site);
+// SyncAll by the chip's scheduler.
+void SyncCoresInHardware(bool onlyVectorCores, Site site);
 // `cores` is how many take part, or 0 for all.
 void SyncCores(int cores, Site site);
+// Says which range is the workspace, where the runner could not know.
+void UseAsWorkspace(const void* address);
 
 enum class Position : uint8_t { VECIN, VECOUT, VECCALC };
 

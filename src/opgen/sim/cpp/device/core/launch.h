@@ -23,6 +23,15 @@ struct GlobalRange {
     uint64_t bytes;
 };
 
+// What CANN keeps at the start of a workspace. A kernel's `workspace` argument points past it.
+constexpr uint64_t SYSTEM_WORKSPACE_BYTES = 16 << 20;
+// A call of the API is 1, and so is each vector that it computes or copies. This many take roughly a second.
+constexpr uint64_t WORK_PER_SECOND = 1 << 23;
+
+// A greater order is the seed of a shuffle, which differs after each barrier.
+constexpr int64_t ASCENDING_CORES = 0;
+constexpr int64_t REVERSED_CORES = -1;
+
 struct Launch {
     int arch = 2201;       // __NPU_ARCH__: 2201 or 3510
     uint64_t ubBytes = 0;  // what the platform reports as the size of UB
@@ -36,6 +45,13 @@ struct Launch {
     void (*kernel)(void* argument) = nullptr; // called once per core, on a stack of its own
     void* argument = nullptr;
     bool trace = false; // also list each core's steps in the counters
+    int64_t coreOrder = ASCENDING_CORES;
+    uint64_t idleWorkLimit = 4 * WORK_PER_SECOND; // more work than this without progress is a hang
+
+    // What SyncAll asks of a launch. A runner leaves alone those that it cannot know.
+    uint32_t chipCores = UINT16_MAX;
+    const char* kernelType = "KERNEL_TYPE_MIX_AIV_1_0"; // "" if the kernel declares none
+    uint32_t scheduleMode = 1;
 };
 
 struct Fault {

@@ -12,7 +12,7 @@ Step& AddStep(Pipe pipe)
     Clock& clock = ThisCore().clocks[int(pipe)];
     Step& step = steps.emplace_back(Step{pipe});
     std::copy_n(clock.steps, PIPE_COUNT, step.after);
-    clock.steps[int(pipe)] = steps.size();
+    clock.steps[int(pipe)] = ThisCore().counters.stepCount = steps.size();
     return step;
 }
 
@@ -54,7 +54,8 @@ std::string StepJson(const Step& step)
            Field("register_cycles", step.registerCycles) + "}";
 }
 
-std::string CoreJson(const Counters& counters)
+// Leaves the object open.
+std::string TotalsJson(const Totals& counters)
 {
     std::string json = Format("{\"core\": %d", counters.core);
     json += ", \"reads\": " + CopiesJson(counters.read);
@@ -69,8 +70,16 @@ std::string CoreJson(const Counters& counters)
     json += Field("scalar_accesses", counters.scalarAccesses);
     json += Field("barriers", counters.barriers);
     json += Field("core_syncs", counters.coreSyncs);
-    json += Field("queue_depth", counters.queueDepth);
-    json += ", \"steps\": [";
+    return json + Field("queue_depth", counters.queueDepth);
+}
+
+std::string CoreJson(const Counters& counters)
+{
+    std::string json = TotalsJson(counters) + ", \"at_barriers\": [";
+    for (const Totals& totals : counters.atBarriers) {
+        json += (json.back() == '[' ? "" : ", ") + TotalsJson(totals) + Field("step_count", totals.stepCount) + "}";
+    }
+    json += "], \"steps\": [";
     for (const Step& step : counters.steps) {
         json += (json.back() == '[' ? "" : ", ") + StepJson(step);
     }
@@ -101,6 +110,7 @@ namespace opgen_sim {
 void Count(const Cost& cost)
 {
     rt::Core& core = rt::ThisCore();
+    rt::NoteWork(uint64_t(std::max(cost.instructions, cost.stores)));
     Cost& total = core.counters.cost;
     total.instructions += cost.instructions;
     total.cycles += cost.cycles;

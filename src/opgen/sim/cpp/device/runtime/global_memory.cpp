@@ -97,6 +97,9 @@ void NoteAccess(WrittenMap& intervals, uint64_t begin, uint64_t end)
     AssignInterval(intervals, begin, {end, int(CoreIndex()), machine.epoch, true, false, false});
 }
 
+// One core that runs alone has passed a barrier. What the others would have stored reads as it is in memory.
+bool SkipsOtherCores() { return machine.launch.onlyCore >= 0 && ThisCore().counters.coreSyncs > 0; }
+
 bool StoresAtomically()
 {
     return ThisCore().registers.atomic != Atomic::NONE && PipeOf(ThisCore().current.stamp) == int(Pipe::MTE3);
@@ -171,6 +174,25 @@ void CheckEarlierCores(GlobalTensorState& tensor, uint64_t begin, uint64_t end)
     }
 }
 
+// Kernels may copy undefined padding, but a generated one reads only what was stored, and before the last barrier.
+void CheckReadable(GlobalTensorState& tensor, uint64_t begin, uint64_t end)
+{
+    uint64_t covered = begin;
+    for (auto it = FirstEndingAfter(tensor.written, begin); it != tensor.written.end() && it->first < end; ++it) {
+        if (RacesWithThisCore(it->second)) {
+            FailOn("unordered", tensor.range.name,
+                   Format("it reads bytes %lu to %lu, which core %d writes, with no SyncAll between them",
+                          std::max(begin, it->first), std::min(end, it->second.end), it->second.core));
+        }
+        covered = it->first <= covered ? it->second.end : covered;
+    }
+    if (covered < end && tensor.range.role == Role::WORKSPACE && !SkipsOtherCores()) {
+        FailOn("uninitialised", tensor.range.name,
+               Format("it reads byte %lu of the workspace, which no core has written so far; if another core is to "
+                      "write it, there is no SyncAll between them", covered));
+    }
+}
+
 void CombineAtomically(GlobalTensorState& tensor, uint8_t* dst, uint64_t bytes, const uint8_t* data)
 {
     const Registers& registers = ThisCore().registers;
@@ -227,9 +249,15 @@ GlobalTensorState& OpenGlobal(Access access, GmPointer at, uint64_t length, uint
     const uint64_t start = OffsetIn(*tensor, at.address);
     const uint64_t span = (rows - 1) * pitch + length;
     if (span > range.bytes || start > range.bytes - span) {
-        FailOn("gm-bounds", range.name,
-               Format("it %s bytes %ld to %ld of a tensor of %lu bytes", verb, int64_t(start), int64_t(start + span), range.bytes));
+        const std::string what = Format("it %s bytes %ld to %ld", verb, int64_t(start), int64_t(start + span));
+        if (range.role == Role::WORKSPACE) {
+            FailOn("workspace", range.name,
+                   Format("%s of a workspace of %lu bytes; tiling must ask for GetLibApiWorkSpaceSize() plus all that "
+                          "the kernel uses", what.c_str(), range.bytes));
+        }
+        FailOn("gm-bounds", range.name, Format("%s of a tensor of %lu bytes", what.c_str(), range.bytes));
     }
+    NoteVisit(at.address, rows * (length / REPEAT_BYTES + 1));
     if (range.role != Role::INPUT && range.role != Role::TILING) {
         OrderWithinCore(*tensor, {at.address, length, rows, pitch, access, ThisCore().current.stamp, StoresAtomically()});
     } else if (access == Access::WRITE) {
@@ -242,10 +270,11 @@ void ReadGlobal(GlobalTensorState& tensor, const uint8_t* src, uint64_t bytes, u
 {
     const Role role = tensor.range.role;
     memcpy(data, src, bytes);
-    memset(shadow, role == Role::OUTPUT || role == Role::WORKSPACE ? UNDEFINED : 0, bytes);
+    memset(shadow, role == Role::OUTPUT || (role == Role::WORKSPACE && !SkipsOtherCores()) ? UNDEFINED : 0, bytes);
     const uint64_t begin = OffsetIn(tensor, src);
     // Hand-written kernels read whole blocks, and so a neighbour's bytes that they never use.
     if (role != Role::INPUT && role != Role::TILING && !machine.launch.lenient && bytes > 0) {
+        CheckReadable(tensor, begin, begin + bytes);
         NoteAccess(tensor.readBy[CoreIndex()], begin, begin + bytes);
     }
     for (uint64_t at = begin; at < begin + bytes;) {
@@ -258,7 +287,7 @@ void ReadGlobal(GlobalTensorState& tensor, const uint8_t* src, uint64_t bytes, u
         at = part.end = std::min(part.end, begin + bytes);
         // Bytes that another core writes at the same time are undefined, which is a fault only if they are used.
         memset(shadow + (first - begin), part.defined && !RacesWithThisCore(part) ? 0 : UNDEFINED, at - first);
-        if (role == Role::OUTPUT && !part.readBack && !RacesWithThisCore(part)) {
+        if (role != Role::WORKSPACE && !part.readBack && !RacesWithThisCore(part)) {
             part.readBack = true;
             AssignInterval(tensor.written, first, part);
         }
@@ -307,3 +336,12 @@ void CheckCacheLine(GlobalTensorState& tensor, const uint8_t* dst)
 }
 
 } // namespace opgen_sim::rt
+
+void opgen_sim::UseAsWorkspace(const void* address)
+{
+    for (rt::GlobalTensorState& tensor : rt::globalTensors) {
+        if (tensor.range.data == address && tensor.range.role == Role::IN_PLACE) {
+            tensor.range.role = Role::WORKSPACE;
+        }
+    }
+}

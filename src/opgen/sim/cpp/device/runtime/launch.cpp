@@ -5,6 +5,8 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include <algorithm>
+
 #include "../reg/runtime.h"
 #include "global_memory.h"
 
@@ -69,6 +71,8 @@ std::unique_ptr<Task> StartTask(int index)
     }
     mprotect(task->stack, GUARD_BYTES, PROT_NONE);
     task->core.counters.core = index;
+    machine.progress = machine.progress + 1;
+    machine.idleWork = 0;
     getcontext(&task->context);
     task->context.uc_stack.ss_sp = task->stack;
     task->context.uc_stack.ss_size = STACK_BYTES;
@@ -95,23 +99,47 @@ void Resume(std::unique_ptr<Task> task, std::vector<std::unique_ptr<Task>>& wait
     }
 }
 
+bool RunsBefore(int core, int other)
+{
+    const int64_t order = machine.launch.coreOrder;
+    if (order == ASCENDING_CORES || order == REVERSED_CORES) {
+        return order == ASCENDING_CORES ? core < other : other < core;
+    }
+    const uint64_t seed = Scramble(Scramble(order) + machine.epoch);
+    return Scramble(seed + core) < Scramble(seed + other);
+}
+
+void ReportDeadlock(std::vector<std::unique_ptr<Task>>& waiting)
+{
+    std::string message = Format("it waits for %u cores, but %zu reach it", waiting[0]->awaited, waiting.size());
+    if (waiting.size() < waiting[0]->awaited && !machine.counters.empty()) {
+        message += Format("; core %d leaves the kernel before it", machine.counters.back().core);
+    }
+    machine.core = &waiting[0]->core;
+    firstFault = RecordFault("deadlock", "", message);
+    machine.core = nullptr;
+}
+
 void RunCores(uint32_t first, uint32_t end)
 {
+    std::vector<int> cores;
+    for (uint32_t index = first; index < end; ++index) {
+        cores.push_back(index);
+    }
+    std::sort(cores.begin(), cores.end(), RunsBefore);
     std::vector<std::unique_ptr<Task>> waiting;
-    for (uint32_t index = first; index < end && firstFault == nullptr; ++index) {
-        Resume(StartTask(index), waiting);
+    for (size_t i = 0; i < cores.size() && firstFault == nullptr; ++i) {
+        Resume(StartTask(cores[i]), waiting);
     }
     while (firstFault == nullptr && !waiting.empty()) {
         if (waiting.size() != waiting[0]->awaited) {
-            machine.core = &waiting[0]->core;
-            firstFault = RecordFault("deadlock", "", Format("it waits for %u cores, but %zu reach it", waiting[0]->awaited,
-                                                            waiting.size()));
-            machine.core = nullptr;
-            return;
+            return ReportDeadlock(waiting);
         }
         ++machine.epoch;
         std::vector<std::unique_ptr<Task>> released;
         released.swap(waiting);
+        std::sort(released.begin(), released.end(),
+                  [](auto& a, auto& b) { return RunsBefore(a->core.counters.core, b->core.counters.core); });
         for (size_t i = 0; i < released.size() && firstFault == nullptr; ++i) {
             Resume(std::move(released[i]), waiting);
         }
@@ -158,13 +186,44 @@ const Fault* Run(const Launch& launch)
     return rt::firstFault != nullptr ? rt::firstFault : rt::FindUnwrittenOutput();
 }
 
-void SyncCores(int cores, Site site)
+void SyncCoresInHardware(bool onlyVectorCores, Site site)
 {
     At("SyncAll", site);
+    const Launch& launch = rt::machine.launch;
+    const std::string type = launch.kernelType;
+    const bool isScheduled = type == "KERNEL_TYPE_MIX_AIV_1_0";
+    const bool isUnscheduled = type == "KERNEL_TYPE_AIV_ONLY";
+    // CANN's build picks the type of a kernel that declares none, and released kernels for 3510 do without it.
+    if (launch.lenient ? isUnscheduled && launch.arch == 2201 : !isScheduled) {
+        Fail("kernel-type", nullptr, "the kernel's type is %s, and a barrier needs KERNEL_TYPE_MIX_AIV_1_0",
+             type.empty() ? "not declared" : type.c_str());
+    }
+    if (!onlyVectorCores && isScheduled && !launch.lenient) {
+        Fail("deadlock", nullptr, "with isAIVOnly false it waits for cube cores, and this kernel has none");
+    }
+    if (launch.scheduleMode != 1 && !launch.lenient) {
+        Fail("schedule-mode", nullptr, "tiling does not call SetScheduleMode(1), so the cores need not start together, "
+             "and beside another stream's kernel they can wait for ever");
+    }
+    SyncCores(0, site);
+}
+
+void SyncCores(int cores, Site site)
+{
+    constexpr uint64_t WORK_OF_A_SWITCH = 256;
+    At("SyncAll", site);
+    const Launch& launch = rt::machine.launch;
+    if (launch.cores > launch.chipCores) {
+        Fail("deadlock", nullptr, "the launch has %u blocks and the chip %u cores, so the blocks cannot all wait here",
+             launch.cores, launch.chipCores);
+    }
+    rt::NoteWork(WORK_OF_A_SWITCH);
     BarrierAll();
-    ++rt::ThisCore().counters.coreSyncs;
-    if (rt::machine.launch.onlyCore < 0) {
-        rt::runningTask->awaited = cores > 0 ? cores : rt::machine.launch.cores;
+    rt::Counters& counters = rt::ThisCore().counters;
+    ++counters.coreSyncs;
+    counters.atBarriers.push_back(counters);
+    if (launch.onlyCore < 0) {
+        rt::runningTask->awaited = cores > 0 ? cores : launch.cores;
         swapcontext(&rt::runningTask->context, &rt::schedulerContext);
     }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <stdlib.h>
 
 #include <array>
 #include <memory>
@@ -126,7 +127,7 @@ struct Step {
     double registerCycles = 0;
 };
 
-struct Counters {
+struct Totals {
     int core = 0;
     CopyCounters read;
     CopyCounters written;
@@ -138,7 +139,12 @@ struct Counters {
     uint64_t coreSyncs = 0;
     uint64_t queueDepth = 0;
     double registerCycles = 0;
-    std::vector<Step> steps; // only in a traced launch
+    uint64_t stepCount = 0;
+};
+
+struct Counters : Totals {
+    std::vector<Step> steps;        // only in a traced launch
+    std::vector<Totals> atBarriers; // as they stood at each SyncAll
 };
 
 struct Core {
@@ -165,6 +171,7 @@ struct Core {
     MutexState mutexes[MUTEX_IDS];
     GlobalAccess globalAccesses[64] = {};
     uint64_t globalAccessCount = 0;
+    std::unique_ptr<uint8_t, void (*)(void*)> visits{nullptr, free}; // to global memory, by a hash of the address
 
     Registers registers;
     Counters counters;
@@ -177,12 +184,21 @@ struct Machine {
     Core* core = nullptr;
     uint32_t epoch = 0; // how many times the cores have met in SyncAll
     volatile uint64_t progress = 0;
+    uint64_t idleWork = 0;
     std::vector<Counters> counters;
 };
 extern Machine machine;
 
 inline Core& ThisCore() { return *machine.core; }
 inline uint64_t RoundUp(uint64_t value, uint64_t unit) { return (value + unit - 1) / unit * unit; }
+inline uint64_t Scramble(uint64_t value)
+{
+    for (int round = 0; round < 2; ++round) {
+        value *= 0x9E3779B97F4A7C15; // 2^64 over the golden ratio
+        value ^= value >> 32;
+    }
+    return value;
+}
 inline uint64_t OffsetInUb(const void* address)
 {
     return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(ThisCore().ub);
@@ -198,6 +214,11 @@ const Fault* RecordFault(const char* kind, const std::string& buffer, const std:
 
 // launch.cpp
 [[noreturn]] void StopRun(const Fault* fault);
+
+// progress.cpp
+void NoteWork(uint64_t work);
+// An access to global memory that starts at `address`.
+void NoteVisit(const void* address, uint64_t work);
 
 // ordering.cpp
 const char* PipeName(int pipe);

@@ -219,7 +219,7 @@ void At(const char* api, Site site)
     current.api = api;
     // An operator cannot take a site, and is reported at the call before it.
     current.site = site.line != 0 ? site : current.site;
-    rt::machine.progress = rt::machine.progress + 1;
+    rt::NoteWork(1);
 }
 
 void Issue(Pipe pipe, const char* api, Site site)
@@ -227,7 +227,7 @@ void Issue(Pipe pipe, const char* api, Site site)
     At(api, site);
     rt::Core& core = rt::ThisCore();
     if (++core.serial == UINT32_MAX / rt::PIPE_COUNT) {
-        Fail("hang", nullptr, "this core has run 2^30 instructions");
+        Fail("too-long", nullptr, "the simulator follows at most 2^30 instructions on one core");
     }
     core.inRegisters = false;
     core.current.stamp = core.serial * rt::PIPE_COUNT + int(pipe);

@@ -16,6 +16,7 @@ struct Tensor {
     gert::Shape shape;
     void* data = nullptr; // contiguous; Launch needs it, and so does an input whose values the host reads
     ge::Format format = ge::FORMAT_ND;
+    bool leftOut = false; // an optional output that the call does not have
 };
 
 struct Attr {
@@ -64,11 +65,14 @@ struct Tiling {
     uint64_t key = 0;
     std::string data;
     std::vector<size_t> workspace;
+    uint32_t scheduleMode = 0;
 };
 
 struct LaunchOptions {
     int64_t onlyCore = -1; // run this one core, and do not ask that all of each output be written
     bool trace = false;    // list each core's steps in the counters
+    int64_t coreOrder = 0; // see opgen_sim::Launch
+    void* workspace = nullptr; // as large as tiling asks; if null, the launch brings its own
 };
 
 bool HasShapeInference(const std::string& opType);

@@ -1,6 +1,7 @@
 // Runs a described call through the simulator's host side, and checks what a test expects of it.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "infershape_case_executor.h"
@@ -18,6 +19,7 @@ vector<host::Tensor> ByPort(const opgen::ut::Tensors& tensors, opgen::ut::Counts
         if (counts[port] > 1) {
             throw invalid_argument("the simulator has no tensor lists");
         }
+        ports[port].leftOut = counts[port] == 0;
         if (counts[port] == 1) {
             const opgen::ut::TensorDescription& tensor = tensors.at(used++);
             void* values = tensor.isConst_ ? tensor.constValue_ : nullptr;
@@ -105,8 +107,10 @@ void ExecuteTestCase(gert::InfershapeContextPara& parameters, ge::graphStatus ex
     }
     const host::Status status = host::InferShapes(call);
     ASSERT_EQ(status.code, expectResult) << status.reason;
+    vector<host::Tensor> present;
+    copy_if(call.outputs.begin(), call.outputs.end(), back_inserter(present), [](auto& each) { return !each.leftOut; });
     for (size_t index = 0; status.Ok() && index < expectOutputShape.size(); ++index) {
-        const gert::Shape& shape = call.outputs.at(index).shape;
+        const gert::Shape& shape = present.at(index).shape;
         vector<int64_t> inferred;
         for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) {
             inferred.push_back(shape.GetDim(axis));

@@ -21,6 +21,8 @@ aclTensor* TensorDesc::ToAclTypeRawPtr() const
 OpApiUt::Given::Given(const TensorDesc& tensor) : Argument{Kind::TENSOR, tensor.ToAclTypeRawPtr()} {}
 OpApiUt::Given::Given(const ScalarDesc& scalar) : Argument{Kind::SCALAR, scalar.ToAclTypeRawPtr()} {}
 OpApiUt::Given::Given(const IntArrayDesc& array) : Argument{Kind::INT_ARRAY, array.ToAclTypeRawPtr()} {}
+OpApiUt::Given::Given(const FloatArrayDesc& array) : Argument{Kind::FLOAT_ARRAY, array.ToAclTypeRawPtr()} {}
+OpApiUt::Given::Given(const BoolArrayDesc& array) : Argument{Kind::BOOL_ARRAY, array.ToAclTypeRawPtr()} {}
 OpApiUt::Given::Given(const char* text) : Argument{Kind::STRING, const_cast<char*>(text)} {}
 OpApiUt::Given::Given(bool value) : Given(int64_t{value}) {}
 OpApiUt::Given::Given(int32_t value) : Given(int64_t{value}) {}

@@ -32,25 +32,19 @@ void GmFree(void* address)
 namespace opgen::ut {
 void RunKernel(int arch, uint32_t cores, void (*kernel)(void*), void* argument)
 {
-    constexpr double SECONDS_PER_BYTE = 1e-6;
-    double seconds = host::BaseTimeLimit();
     std::vector<opgen_sim::GlobalRange> ranges;
     for (const Allocation& each : allocations) {
         ranges.push_back({"a GmAlloc block", opgen_sim::Role::IN_PLACE, each.memory.Data(), each.bytes});
-        seconds += each.bytes * SECONDS_PER_BYTE;
     }
     opgen_sim::Launch launch;
     launch.arch = arch;
     launch.ubBytes = host::DefaultPlatform().ubBytes;
     launch.cores = cores;
+    launch.chipCores = host::DefaultPlatform().cores;
     launch.ranges = ranges.data();
     launch.rangeCount = ranges.size();
     launch.kernel = kernel;
     launch.argument = argument;
-
-    const host::Stage running("kernel", seconds, true);
-    if (const opgen_sim::Fault* fault = opgen_sim::Run(launch)) {
-        host::Fail(*fault);
-    }
+    host::RunOnDevice(launch);
 }
 } // namespace opgen::ut

@@ -8,6 +8,8 @@ struct aclOpExecutor;
 struct aclTensor;
 struct aclScalar;
 struct aclIntArray;
+struct aclFloatArray;
+struct aclBoolArray;
 
 extern "C" {
 // `stride` and `offset` count elements; a null `stride` means contiguous.
@@ -16,9 +18,13 @@ aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDat
                            void* tensorData);
 aclScalar* aclCreateScalar(void* value, aclDataType dataType);
 aclIntArray* aclCreateIntArray(const int64_t* value, uint64_t size);
+aclFloatArray* aclCreateFloatArray(const float* value, uint64_t size);
+aclBoolArray* aclCreateBoolArray(const bool* value, uint64_t size);
 
 aclnnStatus aclDestroyTensor(const aclTensor* tensor);
 aclnnStatus aclDestroyScalar(const aclScalar* scalar);
 aclnnStatus aclDestroyIntArray(const aclIntArray* array);
+aclnnStatus aclDestroyFloatArray(const aclFloatArray* array);
+aclnnStatus aclDestroyBoolArray(const aclBoolArray* array);
 aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor);
 }

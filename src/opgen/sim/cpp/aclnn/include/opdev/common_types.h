@@ -67,12 +67,30 @@ private:
     char bytes_[16] = {};
 };
 
-struct aclIntArray {
-    uint64_t Size() const { return values_.size(); }
-    const int64_t* GetData() const { return values_.data(); }
-    const int64_t& operator[](uint64_t index) const;
+namespace opgen::aclnn {
+template <typename T>
+class Array {
+public:
+    Array(const T* values, uint64_t size);
+    Array(const Array&) = delete;
+    ~Array();
+
+    uint64_t Size() const { return size_; }
+    const T* GetData() const { return values_; }
+    const T& operator[](uint64_t index) const;
 
 private:
-    friend struct opgen::aclnn::Access;
-    std::vector<int64_t> values_;
+    T* values_;
+    uint64_t size_;
+};
+} // namespace opgen::aclnn
+
+struct aclIntArray : opgen::aclnn::Array<int64_t> {
+    using Array::Array;
+};
+struct aclFloatArray : opgen::aclnn::Array<float> {
+    using Array::Array;
+};
+struct aclBoolArray : opgen::aclnn::Array<bool> {
+    using Array::Array;
 };

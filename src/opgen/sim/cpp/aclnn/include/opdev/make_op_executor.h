@@ -8,7 +8,7 @@
 namespace opgen::aclnn {
 // As in CANN, the C++ type of the argument decides the attr's type: a double is not a float attr.
 struct AttrArgument {
-    enum class Type { BOOL, INT, FLOAT, DOUBLE, STRING, INT_ARRAY };
+    enum class Type { BOOL, INT, FLOAT, DOUBLE, STRING, INT_ARRAY, FLOAT_ARRAY, BOOL_ARRAY };
 
     AttrArgument(bool value) : type(Type::BOOL), integer(value) {}
     AttrArgument(int32_t value) : type(Type::INT), integer(value) {}
@@ -17,12 +17,14 @@ struct AttrArgument {
     AttrArgument(double value) : type(Type::DOUBLE), real(value) {}
     AttrArgument(const char* value) : type(Type::STRING), text(value) {}
     AttrArgument(const aclIntArray* value) : type(Type::INT_ARRAY), array(value) {}
+    AttrArgument(const aclFloatArray* value) : type(Type::FLOAT_ARRAY), array(value) {}
+    AttrArgument(const aclBoolArray* value) : type(Type::BOOL_ARRAY), array(value) {}
 
     Type type;
     int64_t integer = 0;
     double real = 0.0;
     const char* text = nullptr;
-    const aclIntArray* array = nullptr;
+    const void* array = nullptr;
 };
 
 using Tensors = std::initializer_list<const aclTensor*>;

@@ -18,6 +18,8 @@ struct aclOpExecutor {
     // Without a shape: INFER_SHAPE gives it one.
     aclTensor* AllocTensor(op::DataType dataType, op::Format storageFormat, op::Format originFormat);
     aclIntArray* AllocIntArray(const int64_t* value, uint64_t size);
+    aclFloatArray* AllocFloatArray(const float* value, uint64_t size);
+    aclBoolArray* AllocBoolArray(const bool* value, uint64_t size);
     uint64_t GetWorkspaceSize() const;
 
 private:

@@ -8,7 +8,9 @@
 
 namespace opgen::aclnn {
 struct Argument {
-    enum class Kind { NULL_POINTER, TENSOR, SCALAR, INT_ARRAY, STRING, NUMBER, WORKSPACE_SIZE, EXECUTOR };
+    enum class Kind {
+        NULL_POINTER, TENSOR, SCALAR, INT_ARRAY, FLOAT_ARRAY, BOOL_ARRAY, STRING, NUMBER, WORKSPACE_SIZE, EXECUTOR
+    };
 
     Kind kind = Kind::NULL_POINTER;
     void* pointer = nullptr;
@@ -24,13 +26,15 @@ constexpr Argument::Kind KindOf()
 {
     using Kind = Argument::Kind;
     using Target = std::remove_const_t<std::remove_pointer_t<T>>;
-    return !std::is_pointer_v<T>                ? Kind::NUMBER :
-           std::is_same_v<Target, aclTensor>    ? Kind::TENSOR :
-           std::is_same_v<Target, aclScalar>    ? Kind::SCALAR :
-           std::is_same_v<Target, aclIntArray>  ? Kind::INT_ARRAY :
-           std::is_same_v<Target, char>         ? Kind::STRING :
-           std::is_same_v<Target, uint64_t>     ? Kind::WORKSPACE_SIZE :
-                                                  Kind::EXECUTOR;
+    return !std::is_pointer_v<T>                 ? Kind::NUMBER :
+           std::is_same_v<Target, aclTensor>     ? Kind::TENSOR :
+           std::is_same_v<Target, aclScalar>     ? Kind::SCALAR :
+           std::is_same_v<Target, aclIntArray>   ? Kind::INT_ARRAY :
+           std::is_same_v<Target, aclFloatArray> ? Kind::FLOAT_ARRAY :
+           std::is_same_v<Target, aclBoolArray>  ? Kind::BOOL_ARRAY :
+           std::is_same_v<Target, char>          ? Kind::STRING :
+           std::is_same_v<Target, uint64_t>      ? Kind::WORKSPACE_SIZE :
+                                                   Kind::EXECUTOR;
 }
 
 template <typename T>

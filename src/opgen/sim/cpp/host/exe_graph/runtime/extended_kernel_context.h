@@ -1,5 +1,5 @@
-// What every context offers. As in CANN, a plain index counts only the inputs that are present, so an absent optional
-// input shifts the later ones; the Optional, Required and Dynamic getters take the index in the definition.
+// What every context offers. As in CANN, a plain index counts only the tensors that are present, so an absent optional
+// one shifts the later ones; the Optional, Required and Dynamic getters take the index in the definition.
 #pragma once
 
 #include "exe_graph/runtime/runtime_attrs.h"
@@ -22,7 +22,9 @@ public:
     size_t GetInputsNum() const;
     size_t GetIrInputsNum() const;
     size_t GetOutputsNum() const;
+    size_t GetIrOutputsNum() const;
     const AnchorInstanceInfo* GetInputInstanceInfo(size_t irIndex) const;
+    const AnchorInstanceInfo* GetOutputInstanceInfo(size_t irIndex) const;
     const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const;
     const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const;
     CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) const
@@ -44,6 +46,7 @@ public:
     const CompileTimeTensorDesc* GetDynamicInputDesc(size_t irIndex, size_t n) const { return IrInput(irIndex, n); }
     const CompileTimeTensorDesc* GetOutputDesc(size_t index) const { return Output(index); }
     const AnchorInstanceInfo* GetIrInputInstanceInfo(size_t irIndex) const;
+    const AnchorInstanceInfo* GetIrOutputInstanceInfo(size_t irIndex) const;
     const ComputeNodeInfo* GetComputeNodeInfo() const;
     size_t GetComputeNodeInputNum() const;
     size_t GetComputeNodeOutputNum() const;

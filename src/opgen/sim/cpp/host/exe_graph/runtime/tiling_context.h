@@ -55,9 +55,10 @@ public:
     ge::graphStatus SetSimdNumBlocks(uint32_t cores) { return SetBlockDim(cores); }
     uint32_t GetSimdNumBlocks() const { return cores_; }
 
-    // These steer CANN's scheduler, and change nothing in the simulator.
     ge::graphStatus SetScheduleMode(uint32_t mode) { return Set(scheduleMode_, mode); }
     uint32_t GetScheduleMode() const { return scheduleMode_; }
+
+    // These steer CANN's scheduler, and change nothing in the simulator.
     ge::graphStatus SetLocalMemorySize(uint32_t bytes) { return Set(localMemory_, bytes); }
     uint32_t GetLocalMemorySize() const { return localMemory_; }
     ge::graphStatus SetDynUBufSize(uint32_t bytes) { return SetLocalMemorySize(bytes); }

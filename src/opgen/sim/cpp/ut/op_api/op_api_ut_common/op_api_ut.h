@@ -18,6 +18,8 @@ public:
         Given(const TensorDesc& tensor);
         Given(const ScalarDesc& scalar);
         Given(const IntArrayDesc& array);
+        Given(const FloatArrayDesc& array);
+        Given(const BoolArrayDesc& array);
         Given(const char* text);
         Given(bool value);
         Given(int32_t value);
@@ -28,6 +30,8 @@ public:
         Given(const aclTensor*) {}
         Given(const aclScalar*) {}
         Given(const aclIntArray*) {}
+        Given(const aclFloatArray*) {}
+        Given(const aclBoolArray*) {}
     };
 
     OpApiUt(const opgen::aclnn::Entry& api, std::initializer_list<Given> inputs, std::initializer_list<Given> outputs);

@@ -1,0 +1,1 @@
+add_modules_sources(OPTYPE total ACLNNTYPE aclnn_exclude)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ascendc/host_api/tiling/template_argument.h"
+
+constexpr uint32_t ROW = 8;
+
+enum Flaw {
+    NO_FLAW,
+    NO_FIRST_BARRIER,
+    NO_SECOND_BARRIER,
+    UNWRITTEN_SLOT,
+    SHARED_SLOT,
+    NO_EVENT,
+    EARLY_EXIT,
+    NO_SCHEDULE_MODE,
+    WRONG_TYPE,
+    NO_SYSTEM_PART,
+    ONE_BYTE_SHORT,
+    WAITS_FOR_CUBES,
+    ATOMIC_SUM,
+};
+
+struct TotalData {
+    Flaw flaw;
+    float offset;
+    bool hasPlain;
+};
+
+ASCENDC_TPL_ARGS_DECL(Total, ASCENDC_TPL_BOOL_DECL(SCHEDULED, 0, 1));
+ASCENDC_TPL_SEL(
+    ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_AIV_ONLY), ASCENDC_TPL_BOOL_SEL(SCHEDULED, 0)),
+    ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_MIX_AIV_1_0), ASCENDC_TPL_BOOL_SEL(SCHEDULED, 1)));
