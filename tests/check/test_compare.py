@@ -7,13 +7,14 @@ import pytest
 from support.formulas import operator_for, operator_from, tensors
 from support.random_formulas import random_spec
 
-from opgen.check.attrs import odd_attrs
 from opgen.check.cases import Fill, make_inputs
 from opgen.check.compare import first_mismatch
 from opgen.check.probe import Probe
 from opgen.check.values import every_value
 from opgen.chips import Soc
 from opgen.dtypes import DType
+from opgen.emit.expectation import stable_form
+from opgen.emit.sample_attrs import odd_attrs
 from opgen.language import operations
 from opgen.oracle import accuracy, arithmetic
 from opgen.oracle.reference import Call, evaluate
@@ -26,7 +27,8 @@ def mismatch(operator, inputs, y, **options):
 
 
 def result(operator, inputs):
-    return evaluate(operator, operator.spec.signatures[0], inputs, {})["y"]
+    signature = operator.spec.signatures[0]
+    return evaluate(stable_form(operator, signature), signature, inputs, {})["y"]
 
 
 @pytest.mark.parametrize(
@@ -129,18 +131,19 @@ def test_any_device_within_the_stated_accuracy_passes(pattern):
     for seed in range(60):
         operator = operator_from(random_spec(seed, pattern))
         signature = operator.spec.signatures[0]
+        stable = stable_form(operator, signature)
         probe = Probe(operator, None, Soc.ASCEND950, signature)
         for fill, attrs in zip(Fill, [None, None, *odd_attrs(operator), None, None, None], strict=False):
             case = probe.along_axis("", 150, 5, 1, attrs, fill=fill)
             inputs = make_inputs(operator, signature, case)
-            call = SloppyCall(operator, signature, inputs, case.attrs)
+            call = SloppyCall(stable, signature, inputs, case.attrs)
             values = call.evaluate()
             with np.errstate(all="ignore"):
                 sloppy = {
                     name: call.shaped(name, arithmetic.store(values[node], call.types[node], call.output_dtypes[name]))
                     for name, node in call.graph.outputs.items()
                 }
-            for outputs in (sloppy, evaluate(operator, signature, inputs, case.attrs)):
+            for outputs in (sloppy, evaluate(stable, signature, inputs, case.attrs)):
                 assert first_mismatch(operator, signature, inputs, case.attrs, outputs) is None, operator.spec.source
 
 

@@ -104,7 +104,7 @@ def test_forms_that_cancel_agree_with_mpmath(term):
     found = evaluate_precisely(operator, operator.spec.signatures[0], inputs, {})["y"]
     with mpmath.workdps(400):
         expected = [float(eval(term, vars(mpmath) | {"x": mpmath.mpf(x)})) for x in inputs["x"].tolist()]
-    np.testing.assert_allclose(found, expected, rtol=1e-12)
+    np.testing.assert_allclose(found, expected, rtol=1e-12, atol=1e-100)
 
 
 def test_the_precise_value_takes_the_branch_that_float32_takes():

@@ -1,8 +1,6 @@
 """The text of the aclnn API and its page. tests/check/test_aclnn.py runs it."""
 
 import re
-import subprocess
-import sys
 
 import pytest
 from support.formulas import operator_for
@@ -116,12 +114,3 @@ def test_the_page_lists_the_chips_and_keeps_users_text_as_text(language, refused
     assert "&lt;script&gt; \\*bold\\*" in page
     assert '"&lt;/td&gt;"' in page
     assert "161001" in page and "161002" in page
-
-
-def test_emitting_does_not_load_numpy():
-    script = (
-        "import sys; from opgen.emit import aclnn, context; from opgen import resources, space, spec;"
-        "operator = space.analyze(spec.load_spec(resources.bundled_spec('softplus_v2_grad')));"
-        "assert aclnn.files(context.Context(operator, context.Style())); sys.exit('numpy' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -67,6 +67,7 @@ def test_the_files_have_the_names_that_ops_nn_looks_for():
         "tests/ut/op_kernel/CMakeLists.txt",
         "tests/ut/op_kernel/blend_data/compare_data.py",
         "tests/ut/op_kernel/blend_data/gen_data.py",
+        "tests/ut/op_kernel/blend_data/ranges.txt",
         "tests/ut/op_kernel/test_blend.cpp",
     ]
 

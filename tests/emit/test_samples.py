@@ -1,6 +1,4 @@
-"""The sample calls and the example's expected values, against the NumPy reference."""
-
-import math
+"""The sample calls, and the values of the example and the kernel test."""
 
 import numpy as np
 import pytest
@@ -14,43 +12,57 @@ from opgen.space import shapes
 from opgen.space.operator import Pattern
 
 
-@pytest.mark.parametrize("pattern", Pattern)
-def test_expected_values_agree_with_the_reference(pattern):
-    for seed in range(60):
-        operator = operator_from(random_spec(seed, pattern))
-        signature, call = operator.spec.signatures[0], samples.sample_call(operator)
-        common = samples.small_shape(operator)
-        assert call.inputs == shapes.input_shapes(operator, common, call.attrs)
-        assert call.outputs == shapes.output_shapes(operator, common, call.attrs)
+def values_for(formula, dtype="float32", **keys):
+    operator = operator_for(formula, dtype, **keys)
+    return sample_values(operator, operator.spec.signatures[0], 56)
 
-        values = sample_values(operator, signature, call)
-        inputs = {
-            name: np.array(values.inputs[name], dtype.numpy).reshape(shape)
-            for (name, shape), dtype in zip(call.inputs.items(), signature.inputs, strict=True)
-        }
-        for name, result in reference.evaluate(operator, signature, inputs, call.attrs).items():
-            tolerance = values.tolerances[name]
-            np.testing.assert_allclose(
-                result.astype(np.float64).ravel(),
-                np.array(values.outputs[name], np.float64),
-                rtol=tolerance,
-                atol=tolerance,
-                err_msg=f"seed {seed}: {operator.spec.formula.text}",
-            )
+
+@pytest.mark.parametrize("pattern", Pattern)
+def test_any_formula_gets_a_valid_call(pattern):
+    for seed in range(20):
+        operator = operator_from(random_spec(seed, pattern))
+        values = sample_values(operator, operator.spec.signatures[0], 56, extremes=True)
+        call = values.call
+        common = shapes.common_shape(operator, call.inputs, call.attrs)
+        assert call.inputs == shapes.input_shapes(operator, common, call.attrs)
+        assert call.outputs == {name: tensor.shape for name, tensor in values.outputs.items()}
+        assert all((errors >= 0).all() for errors in values.errors.values())
 
 
 @pytest.mark.parametrize("formula", ["y = log(x)", "y = erfinv(x)", "y = log(x - 1)", "y = sqrt(1 - x * x)"])
 def test_inputs_stay_within_the_formulas_domain(formula):
-    operator = operator_for(formula)
-    values = sample_values(operator, operator.spec.signatures[0], samples.sample_call(operator))
-    assert all(map(math.isfinite, values.outputs["y"]))
-    assert values.tolerances["y"] == 1e-4
+    values = values_for(formula)
+    assert np.isfinite(values.outputs["y"]).all()
+    assert (values.errors["y"] <= 1e-3 * (1 + np.abs(values.outputs["y"]))).all()
 
 
-def test_a_result_that_hangs_on_the_last_bit_gets_a_wider_tolerance():
-    operator = operator_for("y = floor(exp(log(abs(x) * 16)))")
-    values = sample_values(operator, operator.spec.signatures[0], samples.sample_call(operator))
-    assert values.tolerances["y"] > 0.1
+@pytest.mark.parametrize(
+    ("formula", "faulty", "dtype"),
+    [
+        ("y = 30 * tanh(x / 30)", "y = 30 * tanh(min(x / 30, 1))", "float32"),
+        ("y = 30 * tanh(x / 30)", "y = 30 * tanh(max(x / 30, -5))", "float32"),
+        ("y = tanh(1e4 * x)", "y = sign(x)", "float32"),
+        ("y = sigmoid(x - 500)", "y = sigmoid(max(x - 500, -20))", "float32"),
+        ("y = log(1 + exp(x))", "y = log(max(1 + exp(x), 0))", "float32"),
+        ("y = where(x * x + 3 > 1000, 1, x)", "y = x", "float16"),
+        ("y = where(2 * x > 40, 0, x)", "y = where(2 * x >= 40, 0, x)", "float32"),
+        ("y = where(x > 1000, 0, x)", "y = where(x > 1001, 0, x)", "int32"),
+        ("y = where(z > 0, x, erf(x / 90))", "y = where(z > 0, x, erf(min(x / 90, 2)))", "float32"),
+        ("y = where(x - z > 300, 0, x)", "y = x", "float32"),
+        ("a, b = split(x, -1); y = a * tanh(b / 50)", "a, b = split(x, -1); y = a * tanh(min(b / 50, 2))", "float32"),
+        ("y = x * min(sum(x, -1), 5000)", "y = x * sum(x, -1)", "float32"),
+    ],
+)
+def test_the_inputs_reach_each_branch_and_range(formula, faulty, dtype):
+    inputs = ["x", "z"] if "z" in formula else ["x"]
+    values, wrong = values_for(formula, dtype, inputs=inputs), operator_for(faulty, dtype, inputs)
+    found = reference.evaluate(wrong, wrong.spec.signatures[0], values.inputs, {})["y"]
+    assert (np.abs(found.astype(np.float64) - values.outputs["y"]) > values.errors["y"]).any()
+
+
+def test_a_result_that_hangs_on_the_last_bit_may_be_on_either_side():
+    values = values_for("y = floor(exp(log(abs(x) * 16)))")
+    assert values.errors["y"].max() >= 1
 
 
 def test_required_attrs_get_accepted_values_and_limits_get_refused_ones():

@@ -9,7 +9,7 @@ from support.formulas import operator_for
 from support.functions import float32_inputs
 from support.interpreter import Primitives
 
-from opgen.oracle.bounds import allowed_outputs
+from opgen.emit.expectation import stated_bounds
 from opgen.oracle.reference import Call
 
 SHAPES = (
@@ -43,7 +43,7 @@ def test_rewritten_formulas_stay_within_their_bounds(fused):
     for seed in range(int(os.getenv("OPGEN_RANDOM_SEEDS", "300"))):
         formula = random_formula(seed)
         operator = operator_for(formula, "float32", ["x", "a"], attrs={"k": {"type": "float", "default": 1.7}})
-        allowed = allowed_outputs(Call(operator, operator.spec.signatures[0], INPUTS, {}))["y"]
+        allowed = stated_bounds(Call(operator, operator.spec.signatures[0], INPUTS, {}))["y"]
         found = Primitives(operator, fused).run(INPUTS)
         for at in np.flatnonzero(~allowed.admits(found))[:1]:
             ends = allowed.interval.low[at], allowed.interval.high[at]

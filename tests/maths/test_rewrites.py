@@ -4,7 +4,7 @@ from support.formulas import operator_for
 from support.functions import float32_inputs
 from support.interpreter import Primitives
 
-from opgen.oracle.bounds import allowed_outputs
+from opgen.emit.expectation import stated_bounds
 from opgen.oracle.reference import Call
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -79,7 +79,7 @@ def lowered(expression, fused=True, dtype="float32"):
 def test_a_rewrite_fires_where_it_should_and_keeps_the_formulas_values(expression, fused):
     operator, primitives = lowered(expression, fused)
     assert ((APPLIED | NOT_APPLIED)[expression] in primitives.rewrites) == (expression in APPLIED)
-    allowed = allowed_outputs(Call(operator, operator.spec.signatures[0], INPUTS, {}))["y"]
+    allowed = stated_bounds(Call(operator, operator.spec.signatures[0], INPUTS, {}))["y"]
     wrong = ~allowed.admits(primitives.run(INPUTS))
     assert not wrong.any(), (INPUTS["x"][wrong][:3], INPUTS["a"][wrong][:3])
 

@@ -68,9 +68,10 @@ public:
         return tensor_.Get() != nullptr ? ACL_SUCCESS : ACL_ERROR_BAD_ALLOC;
     }
 
-    // Prints the elements. Each may differ from the expected one by tolerance * (1 + its magnitude).
-    bool Matches(const char* name, const std::vector<T>& expected, double tolerance)
+    // Prints the elements. Each may differ from the expected one by its error, which is 0 if none is given.
+    bool Matches(const char* name, const std::vector<T>& expected, std::vector<float> errors = {})
     {
+        errors.resize(expected.size());
         std::vector<T> actual(expected.size());
         const size_t bytes = actual.size() * sizeof(T);
         if (aclrtMemcpy(actual.data(), bytes, memory_.Get(), bytes, ACL_MEMCPY_DEVICE_TO_HOST) != ACL_SUCCESS) {
@@ -81,7 +82,7 @@ public:
         for (size_t i = 0; i < actual.size(); ++i) {
             const double got = static_cast<double>(actual[i]);
             const double wanted = static_cast<double>(expected[i]);
-            const bool isClose = std::fabs(got - wanted) < tolerance * (1.0 + std::fabs(wanted));
+            const bool isClose = std::fabs(got - wanted) < errors[i] || std::isinf(errors[i]);
             if (actual[i] == expected[i] || isClose || (std::isnan(got) && std::isnan(wanted))) {
                 std::printf("%s[%zu] = %g\n", name, i, got);
             } else {
@@ -101,10 +102,16 @@ private:
 
 int Run(aclrtStream stream)
 {
+    // After a row of ordinary values come those at which the formula branches, bends and tails off.
     DeviceTensor<float> self;
-    RETURN_IF_FAILED(self.Create({2, 4}, ACL_FLOAT, {-2.5f, -0.75f, 0.25f, 1.5f, 7.0f, -0.125f, 3.0f, 0.875f}));
+    RETURN_IF_FAILED(self.Create(
+        {4, 8}, ACL_FLOAT,
+        {-2.5f,        -0.75f,      0.25f,        1.5f,         7.0f,         -0.125f,      3.0f,         0.875f,
+         -0.50000006f, -0.5f,       -0.49999994f, -0.43750003f, -0.56250006f, -0.49999997f, -0.43749997f, -0.5625f,
+         0.0f,         0.49999997f, 0.5f,         0.4375f,      0.5625f,      0.50000006f,  0.5000001f,   0.43750003f,
+         0.56250006f,  -100.0f,     -0.001f,      0.001f,       100.0f,       0.875f,       -4.0f,        2.0f}));
     DeviceTensor<float> out;
-    RETURN_IF_FAILED(out.Create({2, 4}, ACL_FLOAT));
+    RETURN_IF_FAILED(out.Create({4, 8}, ACL_FLOAT));
     float lambdValue = 0.5f;
     Scalar lambd(aclCreateScalar(&lambdValue, ACL_FLOAT));
 
@@ -120,7 +127,10 @@ int Run(aclrtStream stream)
     RETURN_IF_FAILED(aclrtSynchronizeStream(stream));
 
     bool passed = true;
-    passed &= out.Matches("out", {-2.5f, -0.75f, 0.0f, 1.5f, 7.0f, 0.0f, 3.0f, 0.875f}, 0.0001);
+    passed &= out.Matches("out", {-2.5f,        -0.75f,  0.0f, 1.5f, 7.0f,         0.0f,        3.0f,       0.875f,
+                                  -0.50000006f, 0.0f,    0.0f, 0.0f, -0.56250006f, 0.0f,        0.0f,       -0.5625f,
+                                  0.0f,         0.0f,    0.0f, 0.0f, 0.5625f,      0.50000006f, 0.5000001f, 0.0f,
+                                  0.56250006f,  -100.0f, 0.0f, 0.0f, 100.0f,       0.875f,      -4.0f,      2.0f});
     return passed ? ACL_SUCCESS : ACL_ERROR_FAILURE;
 }
 

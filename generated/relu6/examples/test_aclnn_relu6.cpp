@@ -67,9 +67,10 @@ public:
         return tensor_.Get() != nullptr ? ACL_SUCCESS : ACL_ERROR_BAD_ALLOC;
     }
 
-    // Prints the elements. Each may differ from the expected one by tolerance * (1 + its magnitude).
-    bool Matches(const char* name, const std::vector<T>& expected, double tolerance)
+    // Prints the elements. Each may differ from the expected one by its error, which is 0 if none is given.
+    bool Matches(const char* name, const std::vector<T>& expected, std::vector<float> errors = {})
     {
+        errors.resize(expected.size());
         std::vector<T> actual(expected.size());
         const size_t bytes = actual.size() * sizeof(T);
         if (aclrtMemcpy(actual.data(), bytes, memory_.Get(), bytes, ACL_MEMCPY_DEVICE_TO_HOST) != ACL_SUCCESS) {
@@ -80,7 +81,7 @@ public:
         for (size_t i = 0; i < actual.size(); ++i) {
             const double got = static_cast<double>(actual[i]);
             const double wanted = static_cast<double>(expected[i]);
-            const bool isClose = std::fabs(got - wanted) < tolerance * (1.0 + std::fabs(wanted));
+            const bool isClose = std::fabs(got - wanted) < errors[i] || std::isinf(errors[i]);
             if (actual[i] == expected[i] || isClose || (std::isnan(got) && std::isnan(wanted))) {
                 std::printf("%s[%zu] = %g\n", name, i, got);
             } else {
@@ -100,10 +101,14 @@ private:
 
 int Run(aclrtStream stream)
 {
+    // After a row of ordinary values come those at which the formula branches, bends and tails off.
     DeviceTensor<float> x;
-    RETURN_IF_FAILED(x.Create({2, 4}, ACL_FLOAT, {-2.5f, -0.75f, 0.25f, 1.5f, 7.0f, -0.125f, 3.0f, 0.875f}));
+    RETURN_IF_FAILED(
+        x.Create({3, 8}, ACL_FLOAT,
+                 {-2.5f, -0.75f, 0.25f,   1.5f,    7.0f,   -0.125f, 3.0f,   0.875f, 0.0f, 5.9999995f, 6.0f,  6.0000005f,
+                  5.25f, 6.75f,  -100.0f, -0.001f, 0.001f, 100.0f,  0.875f, -4.0f,  2.0f, 0.625f,     -2.5f, -0.75f}));
     DeviceTensor<float> y;
-    RETURN_IF_FAILED(y.Create({2, 4}, ACL_FLOAT));
+    RETURN_IF_FAILED(y.Create({3, 8}, ACL_FLOAT));
 
     // The first phase checks the arguments and plans the work; the second queues it on the stream.
     uint64_t workspaceSize = 0;
@@ -117,7 +122,8 @@ int Run(aclrtStream stream)
     RETURN_IF_FAILED(aclrtSynchronizeStream(stream));
 
     bool passed = true;
-    passed &= y.Matches("y", {0.0f, 0.0f, 0.25f, 1.5f, 6.0f, 0.0f, 3.0f, 0.875f}, 0.0001);
+    passed &= y.Matches("y", {0.0f,  0.0f, 0.25f, 1.5f, 6.0f,   0.0f, 3.0f,   0.875f, 0.0f, 5.9999995f, 6.0f, 6.0f,
+                              5.25f, 6.0f, 0.0f,  0.0f, 0.001f, 6.0f, 0.875f, 0.0f,   2.0f, 0.625f,     0.0f, 0.0f});
     return passed ? ACL_SUCCESS : ACL_ERROR_FAILURE;
 }
 

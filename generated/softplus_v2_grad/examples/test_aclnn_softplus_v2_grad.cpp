@@ -68,9 +68,10 @@ public:
         return tensor_.Get() != nullptr ? ACL_SUCCESS : ACL_ERROR_BAD_ALLOC;
     }
 
-    // Prints the elements. Each may differ from the expected one by tolerance * (1 + its magnitude).
-    bool Matches(const char* name, const std::vector<T>& expected, double tolerance)
+    // Prints the elements. Each may differ from the expected one by its error, which is 0 if none is given.
+    bool Matches(const char* name, const std::vector<T>& expected, std::vector<float> errors = {})
     {
+        errors.resize(expected.size());
         std::vector<T> actual(expected.size());
         const size_t bytes = actual.size() * sizeof(T);
         if (aclrtMemcpy(actual.data(), bytes, memory_.Get(), bytes, ACL_MEMCPY_DEVICE_TO_HOST) != ACL_SUCCESS) {
@@ -81,7 +82,7 @@ public:
         for (size_t i = 0; i < actual.size(); ++i) {
             const double got = static_cast<double>(actual[i]);
             const double wanted = static_cast<double>(expected[i]);
-            const bool isClose = std::fabs(got - wanted) < tolerance * (1.0 + std::fabs(wanted));
+            const bool isClose = std::fabs(got - wanted) < errors[i] || std::isinf(errors[i]);
             if (actual[i] == expected[i] || isClose || (std::isnan(got) && std::isnan(wanted))) {
                 std::printf("%s[%zu] = %g\n", name, i, got);
             } else {
@@ -101,12 +102,28 @@ private:
 
 int Run(aclrtStream stream)
 {
+    // After a row of ordinary values come those at which the formula branches, bends and tails off.
     DeviceTensor<float> gradOutput;
-    RETURN_IF_FAILED(gradOutput.Create({2, 4}, ACL_FLOAT, {-2.5f, -0.75f, 0.25f, 1.5f, 7.0f, -0.125f, 3.0f, 0.875f}));
+    RETURN_IF_FAILED(gradOutput.Create(
+        {8, 8}, ACL_FLOAT,
+        {-2.5f, -0.75f, 0.25f, 1.5f,  7.0f,    -0.125f, 3.0f,  0.875f, -2.5f, -2.5f,   -2.5f,  -2.5f,  -2.5f,
+         -2.5f, -2.5f,  2.5f,  2.5f,  2.5f,    2.5f,    2.5f,  2.5f,   2.5f,  -100.0f, 0.001f, 100.0f, -2.5f,
+         -2.5f, -2.5f,  -2.5f, -2.5f, -2.5f,   -2.5f,   -2.5f, -2.5f,  -2.5f, -2.5f,   -2.5f,  -2.5f,  -2.5f,
+         -2.5f, -2.5f,  -2.5f, -2.5f, -100.0f, 0.001f,  2.5f,  2.5f,   2.5f,  2.5f,    2.5f,   2.5f,   2.5f,
+         2.5f,  2.5f,   2.5f,  2.5f,  2.5f,    2.5f,    2.5f,  2.5f,   2.5f,  2.5f,    2.5f,   2.5f}));
     DeviceTensor<float> self;
-    RETURN_IF_FAILED(self.Create({2, 4}, ACL_FLOAT, {1.5f, 7.0f, -0.125f, 3.0f, 0.875f, -4.0f, 2.0f, 0.625f}));
+    RETURN_IF_FAILED(
+        self.Create({8, 8}, ACL_FLOAT,
+                    {1.5f,       7.0f,       -0.125f,    3.0f,       0.875f,     -4.0f,      2.0f,       0.625f,
+                     19.999998f, 20.0f,      20.000002f, 17.5f,      22.499998f, 20.000004f, 22.500002f, 19.999998f,
+                     20.0f,      20.000002f, 17.5f,      22.499998f, 20.000004f, 22.500002f, 1.5f,       1.5f,
+                     1.5f,       -60.0f,     -15.0f,     -5.5f,      -3.4f,      -1.3f,      -0.5f,      -0.1f,
+                     -0.02f,     -1e-06f,    0.001f,     0.1f,       0.3f,       0.8f,       2.1f,       3.4f,
+                     9.0f,       30.0f,      100.0f,     -1.5f,      -1.5f,      -100.0f,    -30.0f,     -15.0f,
+                     -5.5f,      -2.1f,      -1.3f,      -0.5f,      -0.1f,      -0.001f,    -1e-06f,    0.001f,
+                     0.1f,       0.5f,       0.8f,       2.1f,       5.5f,       15.0f,      30.0f,      100.0f}));
     DeviceTensor<float> gradInput;
-    RETURN_IF_FAILED(gradInput.Create({2, 4}, ACL_FLOAT));
+    RETURN_IF_FAILED(gradInput.Create({8, 8}, ACL_FLOAT));
     float betaValue = 1.0f;
     Scalar beta(aclCreateScalar(&betaValue, ACL_FLOAT));
     float thresholdValue = 20.0f;
@@ -127,8 +144,75 @@ int Run(aclrtStream stream)
     bool passed = true;
     passed &= gradInput.Matches(
         "gradInput",
-        {-2.0439363f, -0.7493167f, 0.117197655f, 1.4288611f, 4.9404955f, -0.0022482763f, 2.6423912f, 0.5699355f},
-        0.0001);
+        {-2.0439363f,
+         -0.7493167f,
+         0.117197655f,
+         1.4288611f,
+         4.9404955f,
+         -0.0022482763f,
+         2.6423912f,
+         0.5699355f,
+         -2.5f,
+         -2.5f,
+         -2.5f,
+         -2.5f,
+         -2.5f,
+         -2.5f,
+         -2.5f,
+         2.5f,
+         2.5f,
+         2.5f,
+         2.5f,
+         2.5f,
+         2.5f,
+         2.5f,
+         -81.75745f,
+         0.00081757456f,
+         81.75745f,
+         -2.1891277e-26f,
+         -7.6475555e-07f,
+         -0.010175344f,
+         -0.080738656f,
+         -0.53541255f,
+         -0.9438517f,
+         -1.1875521f,
+         -1.2375004f,
+         -1.2499994f,
+         -1.2506249f,
+         -1.3124479f,
+         -1.4361062f,
+         -1.7249362f,
+         -2.227258f,
+         -2.4192615f,
+         -2.4996915f,
+         -2.5f,
+         -2.5f,
+         -18.242554f,
+         0.00018242553f,
+         9.5e-44f,
+         2.3394058e-13f,
+         7.6475555e-07f,
+         0.010175344f,
+         0.2727421f,
+         0.53541255f,
+         0.9438517f,
+         1.1875521f,
+         1.249375f,
+         1.2499994f,
+         1.2506249f,
+         1.3124479f,
+         1.5561484f,
+         1.7249362f,
+         2.227258f,
+         2.4898245f,
+         2.4999993f,
+         2.5f,
+         2.5f},
+        {2e-05f, 6e-06f, 9e-07f, 1e-05f, 4e-05f,  2e-08f, 2e-05f, 4e-06f, 2e-05f, 2e-05f,  0.0f,   2e-05f,  0.0f,
+         0.0f,   0.0f,   2e-05f, 2e-05f, 0.0f,    2e-05f, 0.0f,   0.0f,   0.0f,   0.0006f, 6e-09f, 0.0006f, 2e-31f,
+         6e-12f, 8e-08f, 6e-07f, 4e-06f, 7e-06f,  9e-06f, 9e-06f, 1e-05f, 1e-05f, 1e-05f,  1e-05f, 1e-05f,  2e-05f,
+         2e-05f, 2e-05f, 0.0f,   0.0f,   0.0001f, 1e-09f, 5e-38f, 2e-18f, 6e-12f, 8e-08f,  2e-06f, 4e-06f,  7e-06f,
+         9e-06f, 1e-05f, 1e-05f, 1e-05f, 1e-05f,  1e-05f, 1e-05f, 2e-05f, 2e-05f, 2e-05f,  0.0f,   0.0f});
     return passed ? ACL_SUCCESS : ACL_ERROR_FAILURE;
 }
 

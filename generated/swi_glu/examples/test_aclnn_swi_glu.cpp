@@ -67,9 +67,10 @@ public:
         return tensor_.Get() != nullptr ? ACL_SUCCESS : ACL_ERROR_BAD_ALLOC;
     }
 
-    // Prints the elements. Each may differ from the expected one by tolerance * (1 + its magnitude).
-    bool Matches(const char* name, const std::vector<T>& expected, double tolerance)
+    // Prints the elements. Each may differ from the expected one by its error, which is 0 if none is given.
+    bool Matches(const char* name, const std::vector<T>& expected, std::vector<float> errors = {})
     {
+        errors.resize(expected.size());
         std::vector<T> actual(expected.size());
         const size_t bytes = actual.size() * sizeof(T);
         if (aclrtMemcpy(actual.data(), bytes, memory_.Get(), bytes, ACL_MEMCPY_DEVICE_TO_HOST) != ACL_SUCCESS) {
@@ -80,7 +81,7 @@ public:
         for (size_t i = 0; i < actual.size(); ++i) {
             const double got = static_cast<double>(actual[i]);
             const double wanted = static_cast<double>(expected[i]);
-            const bool isClose = std::fabs(got - wanted) < tolerance * (1.0 + std::fabs(wanted));
+            const bool isClose = std::fabs(got - wanted) < errors[i] || std::isinf(errors[i]);
             if (actual[i] == expected[i] || isClose || (std::isnan(got) && std::isnan(wanted))) {
                 std::printf("%s[%zu] = %g\n", name, i, got);
             } else {
@@ -100,12 +101,19 @@ private:
 
 int Run(aclrtStream stream)
 {
+    // After a row of ordinary values come those at which the formula branches, bends and tails off.
     DeviceTensor<float> x;
-    RETURN_IF_FAILED(x.Create({2, 8}, ACL_FLOAT,
-                              {-2.5f, -0.75f, 0.25f, 1.5f, 7.0f, -0.125f, 3.0f, 0.875f, -4.0f, 2.0f, 0.625f, -2.5f,
-                               -0.75f, 0.25f, 1.5f, 7.0f}));
+    RETURN_IF_FAILED(
+        x.Create({5, 16}, ACL_FLOAT,
+                 {-2.5f,   -0.75f, 0.25f,   1.5f,    7.0f,    -0.125f, 3.0f,   0.875f, -4.0f,  2.0f,   0.625f,  -2.5f,
+                  -0.75f,  0.25f,  1.5f,    7.0f,    -100.0f, -60.0f,  -30.0f, -15.0f, -9.0f,  -5.5f,  -3.4f,   -2.1f,
+                  -100.0f, -60.0f, -30.0f,  -15.0f,  -9.0f,   -5.5f,   -3.4f,  -2.1f,  -1.3f,  -0.8f,  -0.5f,   -0.3f,
+                  -0.1f,   -0.02f, -0.001f, -1e-06f, -1.3f,   -0.8f,   -0.5f,  -0.3f,  -0.1f,  -0.02f, -0.001f, -1e-06f,
+                  1e-06f,  0.001f, 0.02f,   0.1f,    0.3f,    0.5f,    0.8f,   1.3f,   1e-06f, 0.001f, 0.02f,   0.1f,
+                  0.3f,    0.5f,   0.8f,    1.3f,    2.1f,    3.4f,    5.5f,   9.0f,   15.0f,  30.0f,  60.0f,   100.0f,
+                  2.1f,    3.4f,   5.5f,    9.0f,    15.0f,   30.0f,   60.0f,  100.0f}));
     DeviceTensor<float> out;
-    RETURN_IF_FAILED(out.Create({2, 4}, ACL_FLOAT));
+    RETURN_IF_FAILED(out.Create({5, 8}, ACL_FLOAT));
     const int64_t dim = -1;
 
     // The first phase checks the arguments and plans the work; the second queues it on the stream.
@@ -121,8 +129,17 @@ int Run(aclrtStream stream)
 
     bool passed = true;
     passed &= out.Matches(
-        "out", {-1.3275182f, 0.030077f, 0.4216324f, 1.0730665f, 0.053958632f, 0.44039854f, 0.6106452f, -1.3275182f},
-        0.0001);
+        "out",
+        {0.7585818f,     -0.481232f,     0.08784008f,    -3.0659044f,   -5.2452173f,    -0.014649707f,  4.2865834f,
+         4.3229337f,     3.7835e-40f,    3.1523437e-23f, 8.421861e-11f, 6.8828005e-05f, 0.00999496f,    0.123121664f,
+         0.37333554f,    0.481117f,      0.36193886f,    0.19841634f,   0.09438517f,    0.038300175f,   0.0047502085f,
+         0.00019800005f, 4.9975006e-07f, 4.999998e-13f,  5.000002e-13f, 5.0025005e-07f, 0.00020199991f, 0.0052497922f,
+         0.051699832f,   0.15561484f,    0.4415837f,     1.3280611f,    3.9288826f,     11.186665f,     30.126877f,
+         80.990005f,     224.99992f,     900.0f,         3600.0f,       10000.0f},
+        {6e-06f, 4e-06f, 7e-07f, 2e-05f, 4e-05f,  1e-07f,  3e-05f, 3e-05f, 5e-38f, 2e-28f,
+         6e-16f, 5e-10f, 8e-08f, 9e-07f, 3e-06f,  4e-06f,  3e-06f, 2e-06f, 7e-07f, 3e-07f,
+         4e-08f, 2e-09f, 4e-12f, 4e-18f, 4e-18f,  4e-12f,  2e-09f, 4e-08f, 4e-07f, 1e-06f,
+         3e-06f, 1e-05f, 3e-05f, 9e-05f, 0.0002f, 0.0006f, 0.002f, 0.007f, 0.03f,  0.08f});
     return passed ? ACL_SUCCESS : ACL_ERROR_FAILURE;
 }
 

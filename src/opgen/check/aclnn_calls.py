@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from opgen.check.attrs import odd_attrs
 from opgen.check.compare import first_mismatch
 from opgen.check.values import Random, random_tensor
 from opgen.dtypes import DType
@@ -14,6 +13,7 @@ from opgen.emit.aclnn import cases
 from opgen.emit.aclnn.cases import Case, Status
 from opgen.emit.aclnn.interface import Interface, complete_signature
 from opgen.emit.aclnn.signature import AttrParameter, Function, Passing
+from opgen.emit.sample_attrs import odd_attrs
 from opgen.sim import SimulatedOperator, aclnn
 from opgen.sim.types import Array, Attrs
 from opgen.space.operator import Operator

@@ -9,8 +9,10 @@ from zlib import crc32
 import numpy as np
 
 from opgen.check import values
-from opgen.check.attrs import thresholds
 from opgen.dtypes import DType
+from opgen.emit.sample_attrs import formula_numbers
+from opgen.emit.sample_values import landmarks_of
+from opgen.oracle import arithmetic
 from opgen.oracle.arithmetic import Array
 from opgen.sim.types import Platform, TensorInfo
 from opgen.space import shapes
@@ -26,7 +28,8 @@ class Fill(Enum):
     ORDINARY = auto()
     ANY_BITS = auto()
     EXTREME = auto()  # NaN, infinities, zeros and the dtype's limits, crossed over the inputs
-    SPECIAL = auto()  # those, the formula's thresholds and the functions' landmarks, crossed over the inputs
+    SPECIAL = auto()  # those, the formula's numbers and the functions' landmarks, crossed over the inputs
+    RANGES = auto()  # where the formula branches and its functions bend, and all that lies between those places
     SPRINKLED = auto()  # ordinary, with few enough extremes that most rows have one at most
 
 
@@ -81,6 +84,8 @@ def make_inputs(operator: Operator, signature: Signature, case: Case) -> dict[st
     dtypes = input_dtypes(operator.spec, signature)
     if case.fill in (Fill.EXTREME, Fill.SPECIAL):
         return _crossed_inputs(rng, operator, signature, case)
+    if case.fill is Fill.RANGES:
+        return _ranging_inputs(rng, operator, signature, case)
     if case.fill is Fill.ANY_BITS:
         return {name: values.random_bits(rng, dtypes[name], shape) for name, shape in case.shapes.items()}
     if period(operator, case):
@@ -105,9 +110,24 @@ def make_inputs(operator: Operator, signature: Signature, case: Case) -> dict[st
     return inputs
 
 
+def _ranging_inputs(rng: values.Random, operator: Operator, signature: Signature, case: Case) -> dict[str, Array]:
+    """The landmarks first, then copies of them with each value scaled at random."""
+    dtypes = input_dtypes(operator.spec, signature)
+    size = prod(shapes.common_shape(operator, case.shapes, case.attrs))
+    full = [name for name, shape in case.shapes.items() if prod(shape) >= size]
+    columns = landmarks_of(operator, signature, case.attrs, case.shapes, full).columns(max(size // 4, 1))
+    inputs = {}
+    for name, shape in case.shapes.items():
+        column = columns[name] if len(columns[name]) else np.ones(1)
+        scales = 2.0 ** (rng.standard_normal(prod(shape)) * rng.choice((0.02, 0.3, 2), prod(shape)))
+        scales[: len(column)] = 1
+        inputs[name] = arithmetic.tensor(np.resize(column, prod(shape)) * scales, dtypes[name]).reshape(shape)
+    return inputs
+
+
 def _crossed_inputs(rng: values.Random, operator: Operator, signature: Signature, case: Case) -> dict[str, Array]:
     dtypes = input_dtypes(operator.spec, signature)
-    limits = thresholds(operator, signature, case.attrs)
+    limits = formula_numbers(operator, signature, case.attrs)
     columns = {
         name: values.special_values(dtypes[name], limits)
         if case.fill is Fill.SPECIAL

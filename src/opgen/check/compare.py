@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from opgen.emit.expectation import stable_form, stated_bounds
 from opgen.oracle import arithmetic
 from opgen.oracle.arithmetic import Array
-from opgen.oracle.bounds import Allowed, allowed_outputs
+from opgen.oracle.bounds import Allowed
 from opgen.oracle.reference import Call, Tensors, evaluate
 from opgen.space.operator import Extent, Operator, Pattern
 from opgen.space.shapes import Attrs, Shape
@@ -30,7 +31,7 @@ def first_mismatch(
     if period and operator.pattern is Pattern.ELEMENTWISE:
         places = _unrepeated(outputs, period)
         call = Call(operator, signature, _taken(inputs, places), attrs)
-    for name, allowed in allowed_outputs(call).items():
+    for name, allowed in stated_bounds(call).items():
         found = outputs[name] if places is None else outputs[name].reshape(-1)[places]
         with np.errstate(invalid="ignore"):
             actual = arithmetic.load(found, call.output_dtypes[name])
@@ -62,7 +63,7 @@ def _index(place: int, shape: Shape) -> tuple[int, ...]:
 
 
 def _expectation(call: Call, name: str, allowed: Allowed, place: int) -> str:
-    expected = evaluate(call.operator, call.signature, call.inputs, call.attrs)[name]
+    expected = evaluate(stable_form(call.operator, call.signature), call.signature, call.inputs, call.attrs)[name]
     text = f"expected {_text(expected.flat[place])}"
     low, high = allowed.interval.low.flat[place], allowed.interval.high.flat[place]
     if low < high:

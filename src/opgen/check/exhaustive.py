@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from opgen.check import standards, values
-from opgen.check.attrs import variant_attrs
 from opgen.check.cases import Case, input_dtypes, make_inputs, signature_label
 from opgen.check.compare import describe_place, first_mismatch
 from opgen.check.probe import Probe
 from opgen.check.report import Finding, Status
 from opgen.dtypes import DType
+from opgen.emit.expectation import stable_form, stated_bounds
+from opgen.emit.sample_attrs import variant_attrs
 from opgen.oracle import arithmetic
 from opgen.oracle.accuracy import largest, ulp
 from opgen.oracle.arithmetic import Array
-from opgen.oracle.bounds import allowed_outputs
 from opgen.oracle.precise import evaluate_precisely
 from opgen.oracle.reference import Call, Tensors, evaluate
 from opgen.sim import Refused, SimulatorFault
@@ -45,9 +45,11 @@ def measure(
     operator: Operator, signature: Signature, inputs: Tensors, attrs: Attrs, outputs: Tensors
 ) -> dict[str, Precision]:
     call = Call(operator, signature, inputs, attrs)
-    goldens = evaluate_precisely(operator, signature, inputs, attrs)
-    plain = evaluate(operator, signature, inputs, attrs)
-    with_flush, without_flush = allowed_outputs(call), allowed_outputs(call, flushes=False)
+    # The same true value, from a form that needs no more than float64's range.
+    stable = stable_form(operator, signature)
+    goldens = evaluate_precisely(stable, signature, inputs, attrs)
+    plain = evaluate(stable, signature, inputs, attrs)
+    with_flush, without_flush = stated_bounds(call), stated_bounds(call, flushes=False)
     measured = {}
     for name, dtype in call.output_dtypes.items():
         if not dtype.is_float or not outputs[name].size:

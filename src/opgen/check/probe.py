@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 
-from opgen.check.attrs import variant_attrs
 from opgen.check.cases import Case, Fill, input_infos
 from opgen.chips import Soc
 from opgen.emit import samples
+from opgen.emit.sample_attrs import variant_attrs
 from opgen.sim import Platform, Refused, SimulatedOperator, Tiling
 from opgen.space import shapes
 from opgen.space.operator import Operator, Pattern

@@ -6,10 +6,10 @@ from itertools import combinations, islice, pairwise
 
 import numpy as np
 
-from opgen.check.attrs import odd_attrs, variant_attrs
 from opgen.check.cases import Case, Fill
 from opgen.check.probe import FEW_CORES, Probe
 from opgen.emit import samples
+from opgen.emit.sample_attrs import odd_attrs, variant_attrs
 from opgen.sim import Platform
 from opgen.space import shapes
 from opgen.space.operator import Extent, Pattern
@@ -88,7 +88,8 @@ def _variant_cases(probe: Probe) -> Iterator[Case]:
     for attrs, absent in islice(variants, _MOST_VARIANTS):
         suffix = f" without {', '.join(absent)}" if absent else ""
         one = probe.flat(f"one tile{suffix}", 333, attrs, fill=Fill.SPRINKLED)
-        for case in (one, probe.flat(f"several tiles a core{suffix}", size, attrs, probe.small_platform)):
+        ranges = probe.flat(f"the formula's ranges{suffix}", 4096, attrs, fill=Fill.RANGES)
+        for case in (one, ranges, probe.flat(f"several tiles a core{suffix}", size, attrs, probe.small_platform)):
             yield replace(case, shapes={name: shape for name, shape in case.shapes.items() if name not in absent})
 
 
@@ -114,6 +115,7 @@ def _value_cases(probe: Probe) -> Iterator[Case]:
     yield probe.flat("random bits", 4096, fill=Fill.ANY_BITS)
     for attrs in odd_attrs(probe.operator):
         yield probe.flat("odd attrs", min(_special_size(probe), 1024), attrs, fill=Fill.SPECIAL)
+        yield probe.flat("ranges with odd attrs", 1024, attrs, fill=Fill.RANGES)
     if any(port.shape is not ShapeRule.SAME for port in probe.operator.spec.inputs):
         for draw in range(8):
             yield _narrowed(probe, probe.flat(f"special scalars, draw {draw}", 256, fill=Fill.SPECIAL), draw)

@@ -100,18 +100,18 @@ def used_axes(operator: Operator) -> list[Axis]:
     return list(dict.fromkeys(axes if operator.axis is None else [operator.axis, *axes]))
 
 
-def _full_inputs(operator: Operator) -> list[Port]:
+def full_inputs(operator: Operator) -> list[Port]:
     return [port for port in operator.spec.inputs if port.shape in _FULL_RULES]
 
 
 def has_full_input(operator: Operator) -> bool:
     """Whether some input can have any shape. If none can, every call is of one element."""
-    return bool(_full_inputs(operator))
+    return bool(full_inputs(operator))
 
 
 def small_shape(operator: Operator, attrs: Attrs | None = None) -> Shape:
     """A common shape of a few elements that has every axis the operator uses, each longer than 1."""
-    if not _full_inputs(operator):
+    if not full_inputs(operator):
         return (1,)
     axes = [axis_value(axis, attrs or sample_attrs(operator)) for axis in used_axes(operator)]
     rank = max([2, *(axis + 1 if axis >= 0 else -axis for axis in axes)])
@@ -121,16 +121,16 @@ def small_shape(operator: Operator, attrs: Attrs | None = None) -> Shape:
     return tuple(shape)
 
 
-def sized_shape(operator: Operator, rows: int, length: int) -> Shape:
+def sized_shape(operator: Operator, rows: int, length: int, attrs: Attrs | None = None) -> Shape:
     """The small shape with other sizes in its last two axes."""
-    small = small_shape(operator)
+    small = small_shape(operator, attrs)
     return small if len(small) < 2 else (*small[:-2], rows, length)
 
 
 def without_optional_inputs(operator: Operator, call: Call) -> Call | None:
     """None if the operator has no optional input, or if the outputs would lose their shape with them."""
     required = [port for port in operator.spec.inputs if not port.optional]
-    if len(required) == len(operator.spec.inputs) or not {*required} & {*_full_inputs(operator)}:
+    if len(required) == len(operator.spec.inputs) or not {*required} & {*full_inputs(operator)}:
         return None
     return replace(call, inputs={port.name: call.inputs[port.name] for port in required})
 
@@ -163,7 +163,7 @@ def sample_call(operator: Operator, common: Shape | None = None, attrs: Attrs | 
 def broadcast_call(operator: Operator, common: Shape | None = None) -> Call | None:
     """A call in which every input that may be smaller than the common shape is; None if none may."""
     spec, call = operator.spec, sample_call(operator, common)
-    full = [port for port in _full_inputs(operator) if not port.optional]
+    full = [port for port in full_inputs(operator) if not port.optional]
     anchors = {port.name for port in full if port.shape is ShapeRule.SAME or spec.is_in_place(port.name)}
     anchors = anchors or {port.name for port in sorted(full, key=lambda p: p.shape is not ShapeRule.BROADCAST)[:1]}
     inputs = dict(call.inputs)
@@ -179,7 +179,7 @@ def broadcast_call(operator: Operator, common: Shape | None = None) -> Call | No
 
 def empty_call(operator: Operator) -> Call | None:
     """A call whose outputs are all empty; None if the operator takes one-element tensors only."""
-    if not _full_inputs(operator):
+    if not full_inputs(operator):
         return None
     attrs, shape = sample_attrs(operator), list(small_shape(operator))
     reduced = None if operator.axis is None else axis_value(operator.axis, attrs) % len(shape)
@@ -189,7 +189,7 @@ def empty_call(operator: Operator) -> Call | None:
 
 def empty_axis_call(operator: Operator) -> Call | None:
     """A call that reduces or splits an axis of length 0. A reduction's own output is not empty then."""
-    if operator.axis is None or not _full_inputs(operator):
+    if operator.axis is None or not full_inputs(operator):
         return None
     shape = list(small_shape(operator))
     shape[axis_value(operator.axis, sample_attrs(operator))] = 0
@@ -199,7 +199,7 @@ def empty_axis_call(operator: Operator) -> Call | None:
 def refused_shapes(operator: Operator) -> list[Refusal]:
     """Calls whose input shapes or axes break a rule. Their outputs are those of the nearest accepted call."""
     call, common = sample_call(operator), small_shape(operator)
-    full = _full_inputs(operator)
+    full = full_inputs(operator)
     found = []
     if full:
         found.append(Refusal("RankAboveEight", sample_call(operator, common + (1,) * (MAX_RANK + 1 - len(common)))))

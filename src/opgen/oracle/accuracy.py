@@ -20,8 +20,8 @@ LIBRARY_ULPS = {"erfc": 16, "erfinv": 16}
 DEFAULT_ULPS = 4
 # The relative error of the shorter polynomials that 16-bit outputs may use.
 SHORT_POLYNOMIAL_ERROR = {DType.FLOAT16: 2.0**-14, DType.BFLOAT16: 2.0**-13}
-# Horner's form of k * (x + c * x^3) rounds five times, and so does the form as written.
-REGROUPED_CUBIC_ULPS = 10
+# How far another bracketing may move each step of a chain of arithmetic.
+REGROUPED_ULPS = 2
 # A pairwise sum may add this many terms one after another, as it does across the lanes of a register.
 SERIAL_ADDITIONS = 8
 
@@ -74,6 +74,11 @@ def unrounded_if_subnormal(value: Interval) -> Interval:
     return Interval(low, high, value.nan)
 
 
+def outward(value: Interval) -> Interval:
+    """With whatever rounds to its ends: an infinity stands for any value past the range, and zero for any below it."""
+    return Interval(np.nextafter(value.low, -np.inf), np.nextafter(value.high, np.inf), value.nan)
+
+
 def with_either_zero(value: Interval) -> Interval:
     return Interval(np.where(value.low == 0, -0.0, value.low), np.where(value.high == 0, 0.0, value.high), value.nan)
 
@@ -90,6 +95,9 @@ class Accuracy:
             return value
         low = np.where((value.low > 0) & (value.low < SMALLEST_NORMAL), 0.0, value.low)
         return Interval(low, np.where((value.high < 0) & (value.high > -SMALLEST_NORMAL), -0.0, value.high), value.nan)
+
+    def as_any_function(self, value: Interval) -> Interval:
+        return self.flushed(widened(in_float64(value), max(LIBRARY_ULPS.values()), self.relative))
 
     def function(self, op: str, value: Interval) -> Interval:
         """A function of one argument. Each of them is monotonic, apart from the pole of rsqrt."""

@@ -135,6 +135,12 @@ def wraps_when_stored(kind: ValueType, dtype: DType) -> bool:
     return kind in INTEGER_RANGES and kind is not ValueType.INTEGER and value_type(dtype) in INTEGER_RANGES
 
 
+def tensor(numbers: Array, dtype: DType) -> Array:
+    """Floats as the nearest elements of `dtype`, or toward zero for an integer."""
+    with np.errstate(all="ignore"):
+        return convert(numbers, value_type(dtype)).astype(dtype.numpy)
+
+
 def store(value: Array, kind: ValueType, dtype: DType) -> Array:
     """A value of the type `kind` as a tensor of `dtype`."""
     converted = value if wraps_when_stored(kind, dtype) else convert(value, value_type(dtype))

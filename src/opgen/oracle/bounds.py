@@ -1,7 +1,7 @@
 """What a correct kernel may give for each element: the stated accuracy of each step, carried through the formula.
 
 A value stays exact, and is compared bit for bit, until it meets a step that the compiler or the device may round
-in another way.
+in another way. The rules ask only what a step is, whether it feeds a function, and whether it comes through one.
 """
 
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from opgen.oracle.reference import DECISIONS, Call
 from opgen.oracle.wholes import Wholes
 
 _FLUSHING = operations.FLOAT_FUNCTIONS | {"div", "pow", "mean"}
+_REGROUPABLE = frozenset({"add", "sub", "mul", "div"})
 _NEVER_NEGATIVE = frozenset({"abs", "exp", "sigmoid", "softplus", "erfc"})
 
 
@@ -34,33 +35,62 @@ class Allowed:
             self.interval.has(value) | (self.interval.nan & (value != value)) | (self.zero & (value == 0))
         )
 
+    def __and__(self, other: "Allowed") -> "Allowed":
+        a, b, zero = self.interval, other.interval, np.zeros((), np.float32)
+        common = Interval(np.maximum(a.low, b.low), np.minimum(a.high, b.high), a.nan & b.nan)
+        return Allowed(common, self.admits(zero) & other.admits(zero))
 
-def allowed_outputs(call: Call, flushes: bool = True) -> dict[str, Allowed]:
-    """Without `flushes`, the bounds are those of a device that keeps subnormals."""
+
+def allowed_outputs(call: Call, flushes: bool = True, stepwise: bool = False) -> dict[str, Allowed]:
+    """Each interval holds the result of the formula's float32 steps and, where it has functions, its true value too.
+
+    So a term may be computed as written or by any identity that keeps it from cancelling or overflowing. With
+    `stepwise`, only the steps count. Without `flushes`, the bounds are those of a device that keeps subnormals.
+    """
     with np.errstate(all="ignore"):
-        bounds = _Bounds(call, flushes)
+        bounds = _Bounds(call, flushes, stepwise)
         return {name: bounds.output(name) for name in call.graph.outputs}
 
 
 class _Bounds:
-    def __init__(self, call: Call, flushes: bool) -> None:
+    def __init__(self, call: Call, flushes: bool, stepwise: bool) -> None:
         self.call = call
+        nodes = call.graph.nodes
         errors = [accuracy.SHORT_POLYNOMIAL_ERROR.get(dtype, 0) for dtype in call.signature.outputs if dtype.is_float]
         self.accuracy = accuracy.Accuracy(min(errors, default=0), flushes)
         # The compiler leaves these as written, since they feed a comparison or a rounding function.
-        self.pinned = set(reachable(node for node in call.graph.nodes if node.op in DECISIONS - {"sign"}))
+        self.pinned = set(reachable(node for node in nodes if node.op in DECISIONS - {"sign"}))
+        functions = [node for node in nodes if node.op in operations.FLOAT_FUNCTIONS]
+        self.feeding = set(reachable(functions))
+        self.through = set(functions)
         self.per_element: set[Node] = set()
-        # A product with a sigmoid may be computed as a division, and then flushes as one.
-        self.quotients: set[Node] = set()
         self.values: dict[Node, Interval] = {}
         self.wholes = Wholes(call, self.values.__getitem__)
-        for node in call.graph.nodes:
-            if node.op == "sigmoid" or (node.op in ("mul", "neg", "where") and self.quotients.intersection(node.args)):
-                self.quotients.add(node)
+        for node in nodes:
+            if node.op not in DECISIONS and self.through.intersection(node.args):
+                self.through.add(node)
             is_tensor = node.op == "input" and not call.is_one_value(node.value)
             if is_tensor or (node.op not in operations.REDUCTIONS and self.per_element.intersection(node.args)):
                 self.per_element.add(node)
-            self.values[node] = self.wholes.result(node, self._step(node))
+            value = self._regrouped(node, self._step(node))
+            self.values[node] = self.wholes.result(node, value if stepwise else self._with_true_value(node, value))
+
+    def _regrouped(self, node: Node, value: Interval) -> Interval:
+        """Arithmetic of several steps that feeds a function may be bracketed in another way."""
+        is_free = node in self.feeding and node not in self.pinned and node in self.per_element
+        is_chain = node.op in _REGROUPABLE and any(
+            arg.op in _REGROUPABLE | {"pow"} and arg in self.per_element for arg in node.args
+        )
+        if is_free and is_chain and self.call.types[node] is ValueType.FLOAT:
+            return accuracy.widened(accuracy.in_float64(value), accuracy.REGROUPED_ULPS)
+        return value
+
+    def _with_true_value(self, node: Node, value: Interval) -> Interval:
+        """Around a function, a step need not round or overflow, and a term may be one call of another function."""
+        rounds = node.op in _FLUSHING | _REGROUPABLE | {"sum"} and self.call.types[node] is ValueType.FLOAT
+        if rounds and node in self.through:
+            return accuracy.outward(self.accuracy.as_any_function(value))
+        return accuracy.outward(value) if rounds and node in self.feeding else value
 
     def output(self, name: str) -> Allowed:
         node, dtype = self.call.graph.outputs[name], self.call.output_dtypes[name]
@@ -83,8 +113,10 @@ class _Bounds:
         if node not in self.call.host_terms:
             if op in _FLUSHING or op == "sum":
                 return self._inexact(node, args)
-            if op == "mul" and node in self.quotients and node not in self.pinned:
-                return self._gated(node, args)
+            if op == "mul" and node in self.through and node not in self.pinned and kind is ValueType.FLOAT:
+                # A product with a function may become a quotient, which flushes, and its factors may cancel unrounded.
+                factors = (self._fused(arg) or value for arg, value in zip(node.args, args, strict=True))
+                return self.accuracy.flushed(intervals.multiply(*map(self.accuracy.flushed, factors)))
             if op in ("add", "sub") and kind is ValueType.FLOAT and node not in self.pinned:
                 args = [self._fused(arg) or value for arg, value in zip(node.args, args, strict=True)]
         if all(arg.is_exact for arg in args):
@@ -132,41 +164,18 @@ class _Bounds:
             return quotient | self.accuracy.times_reciprocal(args[0], divisor)
         if node.op == "pow":
             return self.accuracy.power(self._signed(node.args[0], args[0]), args[1])
-        if node.op == "sigmoid" and node not in self.pinned and self._is_cubic(node.args[0]):
-            args = [accuracy.widened(accuracy.in_float64(args[0]), accuracy.REGROUPED_CUBIC_ULPS)]
         return self.accuracy.function(node.op, self._signed(node.args[0], args[0]))
 
-    def _gated(self, node: Node, args: list[Interval]) -> Interval:
-        """A product with a sigmoid. In 0.5 * a * (2 * sigmoid(t)) the factors cancel, so 0.5 * a is not rounded."""
-        operands = (
-            accuracy.unrounded_if_subnormal(value) if arg.op in ("mul", "div") else value
-            for arg, value in zip(node.args, args, strict=True)
-        )
-        return self.accuracy.flushed(intervals.multiply(*map(self.accuracy.flushed, operands)))
-
-    def _is_cubic(self, node: Node) -> bool:
-        """Whether `node` is k * (x + c * x^3) for scalars k and c, however it is bracketed."""
-        while node.op in ("mul", "div", "neg") and len(varying := set(node.args) - self.call.host_terms) == 1:
-            (node,) = varying
-        return node.op == "add" and any(self._degree(cube, x) == 3 for x, cube in (node.args, node.args[::-1]))
-
-    def _degree(self, node: Node, x: Node, depth: int = 4) -> float:
-        """The power of `x` in a short product of it and scalars. NaN for anything else."""
-        if node is x or node in self.call.host_terms:
-            return float(node is x)
-        if node.op == "pow" and node.args[0] is x and node.args[1] in self.call.host_terms:
-            return float(self.values[node.args[1]].low)
-        is_product = node.op == "mul" or (node.op == "div" and node.args[1] in self.call.host_terms)
-        return sum(self._degree(arg, x, depth - 1) for arg in node.args) if is_product and depth else np.nan
-
     def _fused(self, node: Node) -> Interval | None:
-        """The value of a product inside a fused multiply-add, or None if `node` is no such product."""
+        """The value of a product that is not rounded before the next step, or None if `node` is no such product."""
         if node in self.call.host_terms or self.call.types[node] is not ValueType.FLOAT:
             return None
+        if node.op == "div":
+            return accuracy.unrounded_if_subnormal(self.values[node])
         if node.op == "neg":
             product = self._fused(node.args[0])
             return -product if product else None
-        # The rounded value counts too, since a product with a sigmoid may have been flushed.
+        # The rounded value counts too, since it may have been flushed.
         return accuracy.unrounded_product(*self._operands(node)) | self.values[node] if node.op == "mul" else None
 
     def _signed(self, node: Node, value: Interval) -> Interval:

@@ -1,4 +1,4 @@
-"""The value of a formula, computed with NumPy from its graph. It shares no code with the compiler's lowering."""
+"""The value of a formula as it is written, computed with NumPy. It shares no code with the compiler."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from opgen.language import operations
 from opgen.language.graph import Node
-from opgen.language.stable import stabilized
 from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, value_type
 from opgen.oracle import arithmetic
 from opgen.oracle.arithmetic import Array, Real
@@ -46,7 +45,7 @@ class Call:
         self.signature = signature
         self.inputs = inputs
         self.attrs = shapes.with_defaults(spec, attrs)
-        self.graph = stabilized(operator.graph, infer_types(operator.graph.nodes, spec, signature))
+        self.graph = operator.graph
         self.types = infer_types(self.graph.nodes, spec, signature)
         self.output_dtypes = {port.name: dtype for port, dtype in zip(spec.outputs, signature.outputs, strict=True)}
         common = shapes.common_shape(operator, {name: tensor.shape for name, tensor in inputs.items()}, attrs)

@@ -32,8 +32,21 @@ def round_io(value, dtype):
     return to_float(to_float(value).astype(dtype))
 
 
+def rounded(function):
+    """The function, computed in float64 and rounded once to float32."""
+
+    def call(*operands):
+        wide = [to_float(operand).astype(np.float64) for operand in operands]
+        return to_float(function(*wide))
+
+    return call
+
+
+divide = rounded(np.divide)
+
+
 def formula(x, dtype):
-    y = x / round_io(np.abs(x) + 1, dtype)
+    y = divide(x, round_io(np.abs(x) + 1, dtype))
     return y
 
 

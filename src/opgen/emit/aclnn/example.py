@@ -6,18 +6,19 @@ from opgen.dtypes import DType
 from opgen.emit.aclnn.interface import Interface, complete_signature
 from opgen.emit.aclnn.signature import AttrParameter, Passing, TensorParameter
 from opgen.emit.cpp import attr_literal, attr_type, braces, float_literal, integer_literal
-from opgen.emit.evaluation import Number
 from opgen.emit.sample_values import sample_values
-from opgen.emit.samples import plain_signature, sample_call
+from opgen.emit.samples import plain_signature
+from opgen.oracle.arithmetic import Array
 from opgen.space.operator import Operator
 
 # The example defines the two 16-bit types; std::vector<bool> has no data().
 _HOST_TYPES = {DType.FLOAT16: "Float16", DType.BFLOAT16: "BFloat16", DType.BOOL: "uint8_t"}
+_MOST_LANDMARKS = 56
 
 
 @dataclass(frozen=True)
 class ExampleTensor:
-    """`shape`, `values` and `expected` are C++ initializer lists; the last two are empty where they do not apply."""
+    """`shape` and what follows it are C++ initializer lists, or empty where they do not apply."""
 
     name: str
     dtype: DType
@@ -25,7 +26,7 @@ class ExampleTensor:
     shape: str
     values: str
     expected: str
-    tolerance: float
+    errors: str
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,16 @@ class Example:
     arguments: str
 
 
-def _literal(value: Number, dtype: DType) -> str:
-    return float_literal(value) if dtype.is_float else integer_literal(int(value))
+def _literals(tensor: Array, is_float: bool) -> str:
+    return braces(float_literal(float(each)) if is_float else integer_literal(int(each)) for each in tensor.flat)
 
 
 def example_view(operator: Operator, api: Interface) -> Example:
-    main = api.main
-    signature, call = plain_signature(api.exposed.spec), sample_call(api.exposed)
-    values = sample_values(operator, complete_signature(operator, api, signature), call)
+    main, signature = api.main, plain_signature(api.exposed.spec)
+    exposed = {port.name for port in api.exposed.spec.inputs}
+    hidden = [port.name for port in operator.spec.inputs if port.name not in exposed]
+    values = sample_values(operator, complete_signature(operator, api, signature), _MOST_LANDMARKS, absent=hidden)
+    call = values.call
     dtypes = dict(zip(main.inputs + main.outputs, signature.inputs + signature.outputs, strict=True))
 
     def describe(tensor: TensorParameter) -> ExampleTensor:
@@ -59,9 +62,9 @@ def example_view(operator: Operator, api: Interface) -> Example:
             dtype=dtype,
             host_type=_HOST_TYPES.get(dtype, dtype.device),
             shape=braces((call.inputs if tensor.input else call.outputs)[port]),
-            values=braces(_literal(value, dtype) for value in values.inputs[port]) if tensor.input else "",
-            expected=braces(_literal(value, dtype) for value in values.outputs[port]) if tensor.output else "",
-            tolerance=values.tolerances.get(port, 0.0),
+            values=_literals(values.inputs[port], dtype.is_float) if tensor.input else "",
+            expected=_literals(values.outputs[port], dtype.is_float) if tensor.output else "",
+            errors=_literals(values.errors[port], True) if tensor.output and values.errors[port].any() else "",
         )
 
     attrs = tuple(

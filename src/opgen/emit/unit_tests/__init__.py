@@ -6,11 +6,13 @@ from opgen.emit import samples
 from opgen.emit.context import Context, Files
 from opgen.emit.kernel.keys import tiling_keys
 from opgen.emit.layout import Layout
-from opgen.emit.sample_values import SampleValues, sample_values
+from opgen.emit.sample_values import Ordinary, ordinary_values
 from opgen.emit.unit_tests import host, kernel
+from opgen.emit.unit_tests.cases import Case
 from opgen.emit.unit_tests.data_scripts import data_view
 from opgen.emit.unit_tests.golden import Golden, golden_view
 from opgen.emit.unit_tests.python_text import assignment
+from opgen.emit.unit_tests.ranges import range_cases, range_table
 from opgen.emit.unit_tests.system import system_tests
 from opgen.spec.model import OpSpec
 
@@ -27,7 +29,7 @@ def place_in_repository(spec: OpSpec, layout: Layout) -> str:
 
 def files(context: Context) -> Files:
     spec, operator = context.spec, context.operator
-    values = sample_values(operator, samples.plain_signature(spec), samples.sample_call(operator))
+    values = ordinary_values(operator, samples.plain_signature(spec))
     golden = golden_view(operator)
     # ops-nn runs a table that lies in the folder itself on every chip.
     arch = f"/{spec.families[0].directory}" if len(spec.families) == 1 else ""
@@ -50,13 +52,15 @@ def _host_files(context: Context) -> Files:
     }
 
 
-def _kernel_files(context: Context, golden: Golden, values: SampleValues) -> Files:
+def _kernel_files(context: Context, golden: Golden, values: Ordinary) -> Files:
     spec, calls = context.spec, kernel.kernel_calls(context.operator)
     signature = calls[0].signature
+    ranges = range_cases(context.operator, signature)
+    tabled = [Case(label, signature, each.call) for label, each in ranges.items()]
     render = partial(
         context.render,
         signature=signature,
-        cases=[kernel.describe_case(spec, case) for case in calls],
+        cases=[kernel.describe_case(spec, case) for case in (*calls, *tabled)],
         keys=tiling_keys(context.operator, context.lowered),
         place=place_in_repository(spec, context.style.layout),
         products=";".join(kernel.PRODUCTS[soc] for soc in spec.socs),
@@ -70,4 +74,5 @@ def _kernel_files(context: Context, golden: Golden, values: SampleValues) -> Fil
         **render("tests/kernel.cpp.j2", f"{KERNEL_DIRECTORY}/test_{spec.name}.cpp"),
         **render("tests/gen_data.py.j2", f"{scripts}/gen_data.py"),
         **render("tests/compare_data.py.j2", f"{scripts}/compare_data.py"),
+        f"{scripts}/ranges.txt": range_table(spec, ranges),
     }

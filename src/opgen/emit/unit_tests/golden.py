@@ -11,7 +11,7 @@ from opgen.language.types import value_type
 from opgen.space.operator import Extent, Operator, Pattern
 from opgen.spec.model import VECTOR_RULES, Attr, Port, ShapeRule, Signature
 
-INEXACT_FUNCTIONS = operations.FLOAT_FUNCTIONS | {"power", "row_sum", "row_mean"}
+INEXACT_FUNCTIONS = operations.FLOAT_FUNCTIONS | {"divide", "power", "row_sum", "row_mean"}
 _NEVER_FULL = (ShapeRule.SCALAR, *VECTOR_RULES)
 # What the template defines or imports, and the names of the functions below.
 _TAKEN = (

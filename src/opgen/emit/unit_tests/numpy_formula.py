@@ -214,6 +214,9 @@ class _Writer:
         args = self.whole_operands(node, args) or self.operands(op, kind, args)
         if op in operations.ROUNDING and kind is not ValueType.FLOAT:
             return args[0]
+        if op == "div" and node.args[1].op not in operations.LEAVES:
+            # As a call, so that the kernel test can try both signs of a divisor that comes out as zero.
+            return _Term(call("divide", *(arg.text for arg in args)), kind)
         as_call = as_call or _looks_like_a_slip(op, args)
         if op in _INFIX and not (as_call and args[0].kind is not ValueType.STRING):
             return _infix(op, args[0], args[1], kind)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from opgen.dtypes import DType
 from opgen.emit import samples
-from opgen.emit.sample_values import SampleValues
+from opgen.emit.sample_values import Ordinary
 from opgen.emit.unit_tests.cases import LENGTH, ROWS, Case, attr_arguments, dtype_cases, form_cases
 from opgen.names import snake_case
 from opgen.space.operator import Operator
@@ -18,7 +18,7 @@ _SHARE_OF_MISSES = 0.001
 _LARGE = (1021, 1031)
 
 
-def system_tests(operator: Operator, values: SampleValues) -> str:
+def system_tests(operator: Operator, values: Ordinary) -> str:
     rows = [_row(operator, case, values) for case in _cases(operator)]
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
@@ -34,7 +34,7 @@ def _cases(operator: Operator) -> Iterator[Case]:
     yield from form_cases(operator)
 
 
-def _row(operator: Operator, case: Case, values: SampleValues) -> dict[str, object]:
+def _row(operator: Operator, case: Case, values: Ordinary) -> dict[str, object]:
     spec, signature = operator.spec, case.signature
     input_shapes = tuple(case.call.inputs.get(port.name) for port in spec.inputs)
     output_shapes = tuple(case.call.outputs[port.name] for port in spec.outputs)

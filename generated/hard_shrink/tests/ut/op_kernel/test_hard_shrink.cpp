@@ -146,4 +146,16 @@ TEST_F(HardShrinkKernelTest, OtherAttrs)
     attrs_.lambd = 1.25f;
     Check("OtherAttrs", {gert::Shape({5, 67})}, {335});
 }
+
+TEST_F(HardShrinkKernelTest, Ranges)
+{
+    attrs_.lambd = 0.5f;
+    Check("Ranges", {gert::Shape({7, 8})}, {56});
+}
+
+TEST_F(HardShrinkKernelTest, RangesWithOtherAttrs)
+{
+    attrs_.lambd = 1.25f;
+    Check("RangesWithOtherAttrs", {gert::Shape({7, 8})}, {56});
+}
 } // namespace

@@ -133,4 +133,6 @@ private:
 TEST_F(Relu6KernelTest, FewElements) { Check("FewElements", {gert::Shape({5, 67})}, {335}); }
 
 TEST_F(Relu6KernelTest, ManyTiles) { Check("ManyTiles", {gert::Shape({67, 1031})}, {69077}); }
+
+TEST_F(Relu6KernelTest, Ranges) { Check("Ranges", {gert::Shape({6, 8})}, {48}); }
 } // namespace

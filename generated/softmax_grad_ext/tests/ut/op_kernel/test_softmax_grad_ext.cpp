@@ -172,4 +172,18 @@ TEST_F(SoftmaxGradExtKernelTest, LongRows)
     attrs_.keep_dims = true;
     Check("LongRows", {gert::Shape({2, 70001}), gert::Shape({2, 70001}), gert::Shape({2, 70001})}, {140002});
 }
+
+TEST_F(SoftmaxGradExtKernelTest, Ranges)
+{
+    attrs_.axes = -1;
+    attrs_.keep_dims = true;
+    Check("Ranges", {gert::Shape({13, 8}), gert::Shape({13, 8}), gert::Shape({13, 8})}, {104});
+}
+
+TEST_F(SoftmaxGradExtKernelTest, RangesWithOtherAttrs)
+{
+    attrs_.axes = -1;
+    attrs_.keep_dims = false;
+    Check("RangesWithOtherAttrs", {gert::Shape({13, 8}), gert::Shape({13, 8}), gert::Shape({13, 8})}, {104});
+}
 } // namespace

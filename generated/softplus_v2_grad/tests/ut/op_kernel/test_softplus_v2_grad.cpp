@@ -158,4 +158,18 @@ TEST_F(SoftplusV2GradKernelTest, SmallerInputs)
     attrs_.threshold = 20.0f;
     Check("SmallerInputs", {gert::Shape({5, 67}), gert::Shape({67})}, {335});
 }
+
+TEST_F(SoftplusV2GradKernelTest, Ranges)
+{
+    attrs_.beta = 1.0f;
+    attrs_.threshold = 20.0f;
+    Check("Ranges", {gert::Shape({18, 8}), gert::Shape({18, 8})}, {144});
+}
+
+TEST_F(SoftplusV2GradKernelTest, RangesWithOtherAttrs)
+{
+    attrs_.beta = 1.25f;
+    attrs_.threshold = 1.5f;
+    Check("RangesWithOtherAttrs", {gert::Shape({19, 8}), gert::Shape({19, 8})}, {152});
+}
 } // namespace

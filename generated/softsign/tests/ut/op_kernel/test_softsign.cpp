@@ -133,4 +133,6 @@ private:
 TEST_F(SoftsignKernelTest, FewElements) { Check("FewElements", {gert::Shape({5, 67})}, {335}); }
 
 TEST_F(SoftsignKernelTest, ManyTiles) { Check("ManyTiles", {gert::Shape({67, 1031})}, {69077}); }
+
+TEST_F(SoftsignKernelTest, Ranges) { Check("Ranges", {gert::Shape({6, 8})}, {48}); }
 } // namespace

@@ -153,4 +153,10 @@ TEST_F(SwiGluKernelTest, LongRows)
     attrs_.dim = -1;
     Check("LongRows", {gert::Shape({2, 140002})}, {140002});
 }
+
+TEST_F(SwiGluKernelTest, Ranges)
+{
+    attrs_.dim = -1;
+    Check("Ranges", {gert::Shape({8, 16})}, {64});
+}
 } // namespace

@@ -2,6 +2,7 @@
 
 """Writes each kernel test's inputs, its expected outputs and how far each may be off.
 
+The cases in CASES are drawn at random, and those in ranges.txt are given there.
 The test copies tests/assets beside this script.
 """
 
@@ -12,6 +13,7 @@ from assets import golden
 
 # The dtype and the range of each input.
 INPUTS = {"x": [np.float32, -4.0, 7.0]}
+OUTPUTS = {"y": np.float32}
 # A result may be off by this much of 1 + its magnitude, where it is well conditioned.
 TOLERANCES = [0.0001]
 # The shapes of the inputs, and the attrs.
@@ -38,8 +40,15 @@ def compute(inputs, attrs):
 
 
 def noisy(function, low, high):
+    def with_either_zero(value):
+        """A kernel's computed zero may have the other sign, which shows at a pole."""
+        if getattr(value, "dtype", None) != np.float32:
+            return value
+        signs = rng.uniform(low, high, value.shape).astype(np.float32)
+        return np.where(value == 0, 0 * signs, value)
+
     def call(*arguments):
-        value = function(*arguments)
+        value = function(*map(with_either_zero, arguments))
         if value.dtype != np.float32:
             return value
         factor = 1 + NOISE * rng.uniform(low, high, value.shape)
@@ -83,7 +92,23 @@ def write_case(case, shapes, attrs):
         error.tofile(folder / f"{case}_error_{index}.bin")
 
 
+def write_listed_cases():
+    folder = Path(__file__).parent
+    dtypes = {
+        "input": [kind[0] for kind in INPUTS.values()],
+        "golden": list(OUTPUTS.values()),
+        "error": [np.float64] * len(OUTPUTS),
+    }
+    for line in (folder / "ranges.txt").read_text().splitlines():
+        if line and not line.startswith("#"):
+            case, kind, index, *words = line.split()
+            dtype = np.dtype(dtypes[kind][int(index)])
+            values = np.array([*map(int if dtype.kind in "biu" else float, words)])
+            values.astype(dtype).tofile(folder / f"{case}_{kind}_{index}.bin")
+
+
 if __name__ == "__main__":
     np.seterr(all="ignore")
     for case, (shapes, attrs) in CASES.items():
         write_case(case, shapes, attrs)
+    write_listed_cases()

@@ -1,14 +1,12 @@
 """Attr values to test with, chosen from the spec and the formula."""
 
 from collections.abc import Iterator
-from itertools import permutations
 from math import inf, isfinite, nan
 
 import numpy as np
 
 from opgen.emit import samples
 from opgen.language import operations
-from opgen.language.graph import reachable
 from opgen.language.types import ValueType
 from opgen.oracle.reference import Call
 from opgen.space import shapes
@@ -61,16 +59,13 @@ def variant_attrs(operator: Operator, signature: Signature) -> Iterator[dict[str
             return
 
 
-def thresholds(operator: Operator, signature: Signature, attrs: Attrs) -> list[int | float]:
-    """Input values at which the formula may branch: what it compares with, then its other numbers and their ratios."""
+def formula_numbers(operator: Operator, signature: Signature, attrs: Attrs) -> list[int | float]:
+    """The values of the terms without a tensor: first what the formula compares with."""
     call = _call_for_host_terms(operator, signature, attrs)
     values = {node: value.item() for node, value in call.evaluate_host_terms().items() if value.dtype.kind in "if"}
     branches = [node for node in call.graph.nodes if node.op in operations.COMPARISONS | {"min", "max"}]
     limits = [values[arg] for node in branches for arg in node.args if arg in values]
-    feeding = list(dict.fromkeys(values[node] for node in reachable(branches) if node in values))[:4]
-    # `beta * x > threshold` and `x + 3 > 6` branch at a quotient and at a difference.
-    derived = [value for a, b in permutations(feeding, 2) if b for value in (a / b, a - b)]
-    return [value for value in (*limits, *derived, *values.values()) if isfinite(value)]
+    return [value for value in (*limits, *values.values()) if isfinite(value)]
 
 
 def _candidates(operator: Operator, attr: Attr) -> list[AttrValue]:
