@@ -115,7 +115,6 @@ def test_layouts(value):
         ("y = sum(x, k)", "s:7:14: 'k' is not an axis", "type: axis"),
         ("y = x if mode == 'sfot' else g", "s:7:12: 'sfot' is not a choice", "did you mean 'soft'?"),
         ("y = x if present(g) else 0", "s:7:12: present takes", "optional: true"),
-        ("y = sum(x, 0) + sum(x, 1)", "s:7:19: a kernel works along one axis", "same axis"),
         ("y = x * 99999999999999999999", "s:7:11: this integer does not fit", "as a float"),
     ],
 )

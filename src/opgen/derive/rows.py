@@ -6,6 +6,7 @@ from dataclasses import replace
 from opgen.derive.flows import Flow, any_passes, common_guards, merged, summed
 from opgen.derive.products import Product, common_part, opened, term_of, whole
 from opgen.derive.terms import CONDITIONS, Terms, is_number
+from opgen.language.axes import listed
 from opgen.language.graph import Node
 from opgen.spec.model import Axis
 
@@ -64,7 +65,7 @@ class Rows:
         return flow.times(Product(divisors=(ties,))).only_if(is_extreme)
 
     def _reduce(self, op: str, term: Node) -> Node:
-        return self._terms.make(op, term, value=self._axis)
+        return self._terms.make(op, term, value=listed(-1 if self._axis is None else self._axis))
 
     def _anywhere(self, condition: Node) -> Node:
         terms = self._terms

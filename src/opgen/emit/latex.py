@@ -103,7 +103,8 @@ class _Writer:
         if op == "present":
             return _call(op, [_Term(self._symbol(node.value))])
         if op in operations.REDUCTIONS or op in ("concat", *operations.HALVES):
-            axis = self._symbol(node.value) if isinstance(node.value, str) else str(node.value)
+            along = getattr(node.value, "single", node.value)
+            axis = self._symbol(along) if isinstance(along, str) else str(along)
             return _call(op, args, subscript=f"_{{{axis}}}")
         return _operation(op, args)
 

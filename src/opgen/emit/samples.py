@@ -156,7 +156,9 @@ def sample_call(operator: Operator, common: Shape | None = None, attrs: Attrs | 
         return with_extent(operator.input_extents[port.name]) if port.shape in _FULL_RULES else (1,)
 
     inputs = {port.name: input_shape(port) for port in operator.spec.inputs}
-    outputs = {p.name: with_extent(operator.output_extents[p.name], p.keepdims) for p in operator.spec.outputs}
+    outputs = {
+        p.name: with_extent(operator.output_extents[p.name], p.keepdims is not False) for p in operator.spec.outputs
+    }
     return Call(inputs, outputs, attrs)
 
 

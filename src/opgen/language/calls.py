@@ -1,7 +1,7 @@
 """Matches a call as the user spelt it to a function of the language and its arguments."""
 
 import ast
-from collections.abc import Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from opgen.errors import InputError
@@ -12,7 +12,7 @@ from opgen.language.syntax import Source
 
 @dataclass(frozen=True)
 class Call:
-    """`arguments` follow the function's parameters; a bound that `clip` is not given is None."""
+    """`arguments` follow the function's parameters; one that is left out is None."""
 
     function: str
     arguments: tuple[ast.expr | None, ...]
@@ -27,7 +27,7 @@ def dotted_name(node: ast.expr) -> str:
     return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""
 
 
-def resolve_call(call: ast.Call, source: Source, is_method: bool, axis_names: Collection[str]) -> Call:
+def resolve_call(call: ast.Call, source: Source, is_method: bool, is_axes: Callable[[ast.expr], bool]) -> Call:
     """`is_method` is for `x.exp()`, whose receiver is the first argument."""
     place = source.position(call)
     positional: list[ast.expr] = list(call.args)
@@ -47,14 +47,20 @@ def resolve_call(call: ast.Call, source: Source, is_method: bool, axis_names: Co
 
     # In NumPy, and with an axis in PyTorch, `max` reduces.
     is_axis = len(positional) == 2 and (is_method or module == "torch") and _is_integer(positional[1])
-    is_axis |= len(positional) == 2 and dotted_name(positional[1]) in axis_names
+    is_axis |= len(positional) == 2 and is_axes(positional[1])
+    is_axis |= len(positional) == 1 and (is_method or module == "torch") and keywords.keys() <= {"keepdims"}
     if spelt in ("min", "max") and ("axis" in keywords or module in ("np", "numpy") or is_axis):
         function = f"a{spelt}"
     if function in ("min", "max"):
         if len(positional) < 2 or keywords:
             raise InputError(f"{spelt} takes two or more values", place, f"to reduce, write a{function}(v, axis)")
         return Call(function, tuple(positional))
-    if function in operations.REDUCTIONS and "keepdims" in keywords:
+    if function == "size" and is_method:
+        function = "numel"
+    if function in ("var", "std") and "correction" not in keywords:
+        fix = "add correction=0 to divide by the count, as NumPy does, or correction=1 as PyTorch does"
+        raise InputError(f"{spelt} needs its correction", place, fix)
+    if function in operations.REDUCTIONS | {"logsumexp", "var", "std"} and "keepdims" in keywords:
         keep = keywords.pop("keepdims")
         if not (isinstance(keep, ast.Constant) and keep.value is True):
             raise InputError("a reduction keeps its axis", place, "to drop it, give the output 'keepdims: false'")
@@ -69,7 +75,8 @@ def resolve_call(call: ast.Call, source: Source, is_method: bool, axis_names: Co
     bound = dict(zip(parameters, positional, strict=False))
     fits = len(positional) <= len(parameters) and keywords.keys() <= set(parameters) - bound.keys()
     bound = {name: value for name, value in (bound | keywords).items() if not _is_none(value)}
-    complete = "input" in bound and len(bound) > 1 if function == "clip" else len(bound) == len(parameters)
+    missing = set(parameters) - bound.keys()
+    complete = missing <= spellings.OPTIONAL_PARAMETERS.get(function, set()) and (function != "clip" or len(bound) > 1)
     if not (fits and complete):
         raise InputError(f"wrong arguments for {spelt}", place, f"write {spelt}({', '.join(parameters)})")
     return Call(function, tuple(bound.get(name) for name in parameters))

@@ -1,11 +1,15 @@
 """The operations of a formula graph.
 
-Leaves hold a name or a Python value: `input`, `attr`, `present` (of an optional input) and `const`.
+Leaves hold a name or a Python value: `input`, `attr`, `present` (of an optional input), `const`, and `entry`, whose
+value is the name of a list attr and an index.
 `min` and `max` are binary, and `clip(v, a, b)` is `min(max(v, a), b)`. `where` takes a condition and two arms.
-Reductions, `first_half`, `second_half` and `concat` hold their axis as the node's value.
+`first_half`, `second_half` and `concat` hold their axis as the node's value, and reductions their `Axes`.
+`sum_to(v, port)` is a `sum` over the axes along which the port repeats.
+`size` counts the elements in its `Axes`: of its argument if it has one, else of the common shape.
+`expand_as` is its first argument. It and `size` read only the shape of their last.
 """
 
-LEAVES = frozenset({"input", "attr", "present", "const"})
+LEAVES = frozenset({"input", "attr", "entry", "present", "const"})
 WRAPPING = frozenset({"add", "sub", "mul", "neg", "abs"})
 COMPARISONS = frozenset({"lt", "le", "gt", "ge", "eq", "ne"})
 LOGICAL = frozenset({"and", "or", "not"})

@@ -4,6 +4,7 @@ import ast
 
 from opgen.errors import InputError, Position, suggest
 from opgen.language import spellings
+from opgen.language.axes import Axes
 from opgen.language.graph import Graph, Node, Statement, reachable
 from opgen.language.syntax import Source
 from opgen.language.terms import TermBuilder
@@ -37,6 +38,20 @@ def parse_formula(spec: OpSpec) -> Graph:
         raise InputError(sorted(dict.fromkeys(problems), key=lambda problem: problem.position or spec.position))
     outputs = {port.name: builder.names[port.name] for port in spec.outputs}
     return Graph(tuple(reachable(outputs.values())), outputs, tuple(statements), builder.positions)
+
+
+def parse_axes(spec: OpSpec, text: str, position: Position) -> Axes:
+    """Axes as a formula would name them, for a port's `axis` option."""
+    source = Source(FormulaText(text, (position,)))
+    builder = TermBuilder(spec, source)
+    match source.parse():
+        case [ast.Expr(value=expression)]:
+            axes = builder.axes.axes(expression)
+        case _:
+            raise InputError(f"'{text[:80]}' does not name axes", position, "write them as in a reduction")
+    if problems := [*source.slips, *builder.problems]:
+        raise InputError(problems)
+    return axes
 
 
 def free_names(text: str) -> tuple[list[str], str]:

@@ -3,6 +3,7 @@
 import math
 
 from opgen.language import operations
+from opgen.language.definitions import DEFINITIONS
 
 MODULES = frozenset(
     {"np", "numpy", "torch", "math", "F", "torch.nn.functional", "torch.special", "scipy.special", "special"}
@@ -15,15 +16,24 @@ PARAMETERS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("pow", "add", "sub", "mul", "div", "and", "or"), ("input", "other")),
     **dict.fromkeys(operations.COMPARISONS, ("input", "other")),
     **dict.fromkeys(("zeros_like", "ones_like"), ("input",)),
-    **dict.fromkeys(operations.REDUCTIONS | {"split"}, ("input", "axis")),
+    **dict.fromkeys(operations.REDUCTIONS | {"split", "numel"}, ("input", "axis")),
     "where": ("condition", "input", "other"),
     "clip": ("input", "min", "max"),
     "clamp_min": ("input", "min"),
     "clamp_max": ("input", "max"),
     "concat": ("input", "other", "axis"),
     "present": ("input",),
+    "size": ("axis",),
+    "sum_to": ("input", "other"),
+    "expand_as": ("input", "other"),
+    **{name: definition.parameters for name, definition in DEFINITIONS.items()},
 }
 """Each function's parameters. `min` and `max` take any number."""
+OPTIONAL_PARAMETERS = {
+    **dict.fromkeys(operations.REDUCTIONS | {"size", "numel", "logsumexp", "var", "std"}, frozenset({"axis"})),
+    "clip": frozenset({"min", "max"}),
+    "gelu": frozenset({"approximate"}),
+}
 
 FUNCTION_ALIASES = {
     "maximum": "max",
@@ -54,6 +64,6 @@ FUNCTION_ALIASES = {
     "concatenate": "concat",
 }
 KEYWORD_ALIASES = {"dim": "axis", "axes": "axis", "a_min": "min", "a_max": "max", "keepdim": "keepdims"}
-KEYWORD_ALIASES |= {"exponent": "other"}
+KEYWORD_ALIASES |= {"exponent": "other", "ddof": "correction", "unbiased": "correction"}
 
 FUNCTION_NAMES = frozenset(PARAMETERS.keys() | FUNCTION_ALIASES.keys() | {"min", "max"}) - operations.LOGICAL

@@ -1,15 +1,20 @@
 """Builds graph nodes from the expressions of a formula."""
 
 import ast
+from collections.abc import Sequence
 from functools import reduce
 
 from opgen.dtypes import DType
 from opgen.errors import InputError, Position, Problem, suggest
 from opgen.language import operations, spellings
+from opgen.language.axes import Axes
+from opgen.language.axis_terms import AxesReader
 from opgen.language.calls import Call, dotted_name, resolve_call
+from opgen.language.definitions import DEFINITIONS, TANH_GELU, Definition, local_name
 from opgen.language.graph import Node, NodeTable
 from opgen.language.syntax import Source
-from opgen.spec.model import MAX_RANK, AttrType, Axis, OpSpec
+from opgen.spec.limits import MAX_LIST_LENGTH
+from opgen.spec.model import AttrType, OpSpec, ShapeRule
 
 MAX_NESTING = 100
 
@@ -28,6 +33,7 @@ class TermBuilder:
         self.positions: dict[Node, Position] = {}
         self.problems: list[Problem] = []
         self.table = NodeTable()
+        self.axes = AxesReader(spec, source, self._known_term, self.names)
         self._spec = spec
         self._source = source
         self._inputs = {port.name: port for port in spec.inputs}
@@ -52,7 +58,8 @@ class TermBuilder:
             return [self.term(element) for element in expression.elts]
         if isinstance(expression, ast.Call) and (call := self._resolve(expression)).function == "split":
             whole, axis = (argument for argument in call.arguments if argument)
-            return [self.make(expression, half, self.term(whole), value=self._axis(axis)) for half in operations.HALVES]
+            operand, along = self.term(whole), self.axes.axis(axis)
+            return [self.make(expression, half, operand, value=along) for half in operations.HALVES]
         raise self._error(expression, "this is one value", "only split(x, axis) gives two")
 
     def failed(self, error: InputError) -> Node:
@@ -74,6 +81,9 @@ class TermBuilder:
             raise self._error(at, "this operator is not supported", "use + - * / **, with floor() for // and %")
         return self.make(at, _ARITHMETIC[type(operator)], left, right)
 
+    def _known_term(self, expression: ast.expr) -> Node | None:
+        return node if (node := self.term(expression)).op != _UNKNOWN else None
+
     def _error(self, at: ast.expr | ast.stmt, message: str, fix: str) -> InputError:
         return InputError(message, self._source.position(at), fix)
 
@@ -92,6 +102,8 @@ class TermBuilder:
                     fix = f"write its value, or use one of: {', '.join(spellings.MODULE_CONSTANTS)}"
                     raise self._error(expression, f"unknown constant '{name}'", fix)
                 return self._number(expression, spellings.MODULE_CONSTANTS[name])
+            case ast.Subscript(value=ast.Name(id=name)) if name in self._attrs and name not in self.names:
+                return self._entry(expression, name)
             case ast.UnaryOp():
                 return self._unary(expression)
             case ast.BinOp():
@@ -125,8 +137,10 @@ class TermBuilder:
         if name in self._attrs:
             if self._attrs[name].type is AttrType.STRING:
                 raise self._error(at, f"'{name}' is a string", f"compare it, as in {name} == 'text'")
-            if self._attrs[name].type is AttrType.AXIS:
-                raise self._error(at, f"'{name}' is an axis", "pass it to sum, mean, amax, amin, split or concat")
+            if self.axes.is_axes(at):
+                raise self._error(at, f"'{name}' is an axis", "pass it to sum, mean, amax, amin, size, split or concat")
+            if self._attrs[name].is_list:
+                raise self._error(at, f"'{name}' is a list", f"read one entry, as in {name}[0]")
             return self.make(at, "attr", value=name)
         if name in spellings.CONSTANTS:
             return self._number(at, spellings.CONSTANTS[name])
@@ -136,6 +150,17 @@ class TermBuilder:
             )
         known = [*self.names, *self._inputs, *self._attrs, *spellings.CONSTANTS]
         raise self._error(at, f"unknown name '{name}'", suggest(name, known))
+
+    def _entry(self, at: ast.Subscript, name: str) -> Node:
+        if self.axes.is_axes(at.value) or not self._attrs[name].is_list:
+            raise self._error(at, f"'{name}' is not a list of numbers or bools", "remove the index")
+        match at.slice:
+            case ast.Constant(value=int() as index) if index < MAX_LIST_LENGTH:
+                default = self._attrs[name].default
+                if isinstance(default, tuple) and index >= len(default):
+                    raise self._error(at, f"the default of '{name}' has no entry {index}", "make the default longer")
+                return self.make(at, "entry", value=(name, int(index)))
+        raise self._error(at.slice, "this is not an index", f"write an integer from 0 to {MAX_LIST_LENGTH - 1}")
 
     def _unary(self, at: ast.UnaryOp) -> Node:
         match at:
@@ -167,8 +192,8 @@ class TermBuilder:
     def _is_condition(self, node: Node) -> bool:
         if node.op == "input":
             return (self._inputs[node.value].dtypes or self._spec.dtypes) == (DType.BOOL,)
-        if node.op == "attr":
-            return self._attrs[node.value].type is AttrType.BOOL
+        if node.op in ("attr", "entry"):
+            return self._attrs[node.value if node.op == "attr" else node.value[0]].type is AttrType.BOOL
         if node.op == "where":
             return self._conditions.issuperset(node.args[1:])
         return node.op in _CONDITIONS or isinstance(node.value, bool)
@@ -203,8 +228,7 @@ class TermBuilder:
         receiver = dotted_name(at.func.value) if isinstance(at.func, ast.Attribute) else None
         is_value = receiver in self.names or receiver in self._inputs or receiver in self._attrs
         is_method = receiver is not None and (is_value or receiver not in spellings.MODULES)
-        axes = [name for name, attr in self._attrs.items() if attr.type is AttrType.AXIS and name not in self.names]
-        return resolve_call(at, self._source, is_method, axes)
+        return resolve_call(at, self._source, is_method, self.axes.is_axes)
 
     def _call(self, at: ast.Call, call: Call) -> Node:
         function = call.function
@@ -219,8 +243,18 @@ class TermBuilder:
             raise self._error(at, message, "remove one input's own 'dtypes', or list one main dtype")
         if function == "split":
             raise self._error(at, "split gives two values", "write a, b = split(x, axis)")
-        if function in operations.REDUCTIONS or function == "concat":
-            return self.make(at, function, *map(self.term, given[:-1]), value=self._axis(given[-1]))
+        if function == "concat":
+            return self.make(at, function, *map(self.term, given[:-1]), value=self.axes.axis(given[-1]))
+        if function in operations.REDUCTIONS | {"size", "numel"}:
+            operands = [self.term(argument) for argument in call.arguments[:-1] if argument]
+            op = "size" if function == "numel" else function
+            return self.make(at, op, *operands, value=self.axes.axes(call.arguments[-1]))
+        if function == "sum_to":
+            return self._sum_to(at, *given)
+        if function == "gelu" and len(given) > 1:
+            return self._gelu(at, *given)
+        if function in DEFINITIONS:
+            return self._defined(at, DEFINITIONS[function], call.arguments)
         args = [self.term(argument) for argument in given]
         if function in ("min", "max"):
             return reduce(lambda left, right: self.make(at, function, left, right), args)
@@ -241,15 +275,28 @@ class TermBuilder:
             return self.make(at, "div", self._number(at, 1), args[0])
         return self.make(at, function, *args)
 
-    def _axis(self, at: ast.expr) -> Axis:
-        match at:
-            case ast.Name(id=name) if name in self._attrs and name not in self.names:
-                if self._attrs[name].type is not AttrType.AXIS:
-                    raise self._error(at, f"'{name}' is not an axis", "declare it with 'type: axis'")
-                return name
-        axis = self.term(at)
-        if axis.op == _UNKNOWN:
-            return 0
-        if axis.op != "const" or type(axis.value) is not int or not -MAX_RANK <= axis.value < MAX_RANK:
-            raise self._error(at, "this is not an axis", "use an attr of type axis, or an integer from -8 to 7")
-        return axis.value
+    def _sum_to(self, at: ast.Call, operand: ast.expr, target: ast.expr) -> Node:
+        port = self.axes.port(target, "sum_to")
+        if self._spec.shape_rule(port) is ShapeRule.SAME:
+            return self.make(at, "expand_as", self.term(operand), self.make(at, "input", value=port.name))
+        return self.make(at, "sum", self.term(operand), value=Axes("repeats", port.name))
+
+    def _gelu(self, at: ast.Call, operand: ast.expr, approximate: ast.expr) -> Node:
+        forms = {"none": DEFINITIONS["gelu"], "tanh": TANH_GELU}
+        if not isinstance(approximate, ast.Constant):
+            asks = ast.copy_location(ast.Compare(approximate, [ast.Eq()], [ast.Constant("tanh")]), approximate)
+            arms = (self._defined(at, forms[name], [operand]) for name in ("tanh", "none"))
+            return self.make(at, "where", self._string_comparison(asks), *arms)
+        if not isinstance(approximate.value, str) or approximate.value not in forms:
+            raise self._error(approximate, "this is not a form of gelu", "write 'none', 'tanh' or a string attr")
+        return self._defined(at, forms[approximate.value], [operand])
+
+    def _defined(self, at: ast.Call, definition: Definition, arguments: Sequence[ast.expr | None]) -> Node:
+        given = {name: argument for name, argument in zip(definition.parameters, arguments, strict=False) if argument}
+        local = {local_name(name): self.term(argument) for name, argument in given.items() if name != "axis"}
+        self.names |= local
+        for name, expression in definition.lines(at, given.get("axis")):
+            result = local[name] = self.names[name] = self.term(expression)
+        for name in local:
+            del self.names[name]
+        return result

@@ -38,7 +38,7 @@ INTEGER_RANGES = {
 _KEEP_WHOLE = (
     operations.WRAPPING
     | operations.ROUNDING
-    | {"pow", "sum", "amax", "amin", "min", "max", "sign", "where", "concat", *operations.HALVES}
+    | {"pow", "sum", "amax", "amin", "min", "max", "sign", "where", "concat", "expand_as", *operations.HALVES}
 )
 _CONSTANT_TYPES = {bool: ValueType.BOOL, int: ValueType.INTEGER, float: ValueType.FLOAT, str: ValueType.STRING}
 _ATTR_TYPES = {AttrType.FLOAT: ValueType.FLOAT, AttrType.BOOL: ValueType.BOOL, AttrType.STRING: ValueType.STRING}
@@ -79,7 +79,7 @@ def whole_nodes(graph: Graph, types: Mapping[Node, ValueType], signature: Signat
     outputs = zip(graph.outputs.values(), signature.outputs, strict=True)
     found: set[Node] = set()
     for node in reachable(node for node, dtype in outputs if not dtype.is_float):
-        operands = node.args[1:] if node.op == "where" else node.args
+        operands = {"where": node.args[1:], "expand_as": node.args[:1]}.get(node.op, node.args)
         is_whole = all(arg in found or types[arg] is not ValueType.FLOAT for arg in operands)
         if is_whole and node.op in _KEEP_WHOLE and types[node] is ValueType.FLOAT:
             found.add(node)
@@ -92,6 +92,10 @@ def _node_type(node: Node, args: list[ValueType], named: Mapping[str, ValueType]
         return _CONSTANT_TYPES[type(node.value)]
     if op in ("input", "attr"):
         return named[node.value]
+    if op == "entry":
+        return named[node.value[0]]
+    if op in ("size", "expand_as"):
+        return ValueType.INTEGER if op == "size" else args[0]
     if op == "present" or op in operations.COMPARISONS | operations.LOGICAL | operations.PREDICATES:
         return ValueType.BOOL
     if op == "round_io":

@@ -1,15 +1,30 @@
-"""The shapes of a call's ports, worked out from the spec alone so that they can check the emitted inference."""
+"""The shapes of one call. The emitted inference prints the same accesses and output shapes as C++."""
 
-from collections.abc import Mapping
+import operator as python
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from math import prod
+from typing import Any
 
 import numpy as np
 
+from opgen.float32 import to_float32
+from opgen.language import operations
+from opgen.language.axes import Axes, listed
+from opgen.language.graph import Node
+from opgen.space.access import Access
 from opgen.space.operator import Extent, Operator
-from opgen.spec.model import VECTOR_RULES, AttrValue, Axis, OpSpec, ShapeRule
+from opgen.space.outputs import OutputShape, ShapeCase
+from opgen.space.spreads import Over
+from opgen.spec.model import SHAPING_RULES, VECTOR_RULES, AttrValue, Axis, OpSpec, ShapeRule
 
 Shape = tuple[int, ...]
+"""A size of -1 stands for an unknown one."""
 Attrs = Mapping[str, AttrValue]
+
+_TESTS: dict[str, Callable[..., Any]] = {op: getattr(python, op) for op in operations.COMPARISONS}
+_TESTS |= {"and": lambda left, right: left and right, "or": lambda left, right: left or right, "not": python.not_}
 
 
 def with_defaults(spec: OpSpec, attrs: Attrs) -> dict[str, AttrValue]:
@@ -26,50 +41,169 @@ def resized(shape: Shape, index: int, size: int) -> Shape:
     return (*shape[:index], size, *shape[index + 1 :])
 
 
-def input_shapes(operator: Operator, common: Shape, attrs: Attrs) -> dict[str, Shape]:
-    """The largest shape that each input can have in a call whose common shape is `common`."""
-    shapes: dict[str, Shape] = {}
-    for port in operator.spec.inputs:
-        if port.shape is ShapeRule.SCALAR:
-            shapes[port.name] = (1,)
-        elif port.shape in VECTOR_RULES:
-            index = axis_index(operator.spec, operator.vector_axis(port), attrs, len(common))
-            shapes[port.name] = ((common or (1,))[index],)
-        else:
-            shapes[port.name] = extent_shape(operator, operator.input_extents[port.name], common, attrs)
-    return shapes
+@dataclass(frozen=True)
+class CallShapes:
+    """A valid call. `inputs` leaves out absent ones, and `attrs` may leave out defaults.
 
+    Where a 0-d common shape needs an axis, it counts as having one, of size 1.
+    """
 
-def output_shapes(operator: Operator, common: Shape, attrs: Attrs) -> dict[str, Shape]:
-    return {
-        port.name: extent_shape(operator, operator.output_extents[port.name], common, attrs, port.keepdims)
-        for port in operator.spec.outputs
-    }
+    operator: Operator
+    common: Shape
+    inputs: Mapping[str, Shape]
+    attrs: Attrs
 
+    @classmethod
+    def of(cls, operator: Operator, inputs: Mapping[str, Shape], attrs: Attrs) -> "CallShapes":
+        return cls(operator, common_shape(operator, inputs, attrs), inputs, attrs)
 
-def extent_shape(operator: Operator, extent: Extent, common: Shape, attrs: Attrs, keepdims: bool = True) -> Shape:
-    """A size of -1, which stands for unknown, stays -1 when doubled."""
-    if operator.axis is None or not common or extent not in (Extent.ROW, Extent.DOUBLE):
-        return common
-    index = axis_index(operator.spec, operator.axis, attrs, len(common))
-    if extent is Extent.DOUBLE:
-        return resized(common, index, max(2 * common[index], -1))
-    return resized(common, index, 1) if keepdims else common[:index] + common[index + 1 :]
+    @classmethod
+    def largest(cls, operator: Operator, common: Shape, attrs: Attrs, trailing_rank: int = 1) -> "CallShapes":
+        """Every input is present, and as large as its rule allows; a trailing one has `trailing_rank` dimensions."""
+        inputs: dict[str, Shape] = {}
+        call = cls(operator, common, inputs, attrs)
+        # The rows of a reduced input may follow from a trailing one.
+        for access in sorted(operator.inputs.values(), key=lambda access: access.rule is ShapeRule.REDUCED):
+            inputs[access.port.name] = call._largest_input(access, trailing_rank)
+        return cls(operator, common, {name: inputs[name] for name in operator.inputs}, attrs)
+
+    @property
+    def rank(self) -> int:
+        return max(len(self.common), 1)
+
+    def indices(self, axes: Axes) -> tuple[int, ...]:
+        """The set's axes, counted from the front and in order."""
+        return tuple(sorted(self._indices(axes)))
+
+    def shape(self, whole: bool = False, collapsed: Iterable[int] = ()) -> Shape:
+        """The common shape, with both halves if `whole`, and with the `collapsed` axes at size 1."""
+        sizes = self.common or (1,)
+        if whole and self.operator.split is not None:
+            (index,) = self.indices(listed(self.operator.split))
+            sizes = resized(sizes, index, max(2 * sizes[index], -1))
+        ones = set(collapsed)
+        return tuple(1 if index in ones else size for index, size in enumerate(sizes))
+
+    def aligned(self, name: str) -> Shape:
+        """The input's shape at the common rank, which NumPy then broadcasts as the kernel does."""
+        access = self.operator.inputs[name]
+        return self.shape(access.whole, self._indices(access.repeats))
+
+    def covered(self, node: Node) -> tuple[Shape, tuple[int, ...]]:
+        """For a reduction or a `size`: the shape that its operand counts as having, and the axes that it folds."""
+        spreads = self.operator.spreads
+        over: Over = spreads.over[node]
+        whole = bool(node.args) and spreads.of[node.args[0]].whole
+        return self.shape(whole, self._indices(over.skipped)), self.indices(over.axes)
+
+    def count(self, node: Node) -> int:
+        """How many values a reduction folds into each of its results, or the value of a `size`."""
+        shape, axes = self.covered(node)
+        return prod(shape[index] for index in axes)
+
+    @cached_property
+    def case(self) -> ShapeCase:
+        def applies(case: ShapeCase) -> bool:
+            return all(bool(self._test(test)) == outcome for test, outcome in case.conditions.items())
+
+        return next(filter(applies, self.operator.cases))
+
+    def kept(self, output: str) -> Shape:
+        """The output's shape at the common rank."""
+        shape = self.case.outputs[output]
+        return self.shape(shape.whole, self._indices(shape.reduced))
+
+    @cached_property
+    def outputs(self) -> dict[str, Shape]:
+        return {name: self._output(name, shape) for name, shape in self.case.outputs.items()}
+
+    @cached_property
+    def _attrs(self) -> dict[str, Any]:
+        return with_defaults(self.operator.spec, self.attrs)
+
+    def _output(self, name: str, shape: OutputShape) -> Shape:
+        if shape.like and shape.like in self.inputs:
+            return self.inputs[shape.like]
+        keeps = self._attrs[shape.keepdims] if isinstance(shape.keepdims, str) else shape.keepdims and not shape.like
+        dropped = set() if keeps else self._indices(shape.reduced)
+        return tuple(size for index, size in enumerate(self.kept(name)) if self.common and index not in dropped)
+
+    def _largest_input(self, access: Access, trailing_rank: int) -> Shape:
+        sizes = self.shape(access.whole)
+        if access.rule in VECTOR_RULES:
+            return tuple(sizes[index] for index in self.indices(access.axes))
+        if access.rule is ShapeRule.REDUCED:
+            return self.shape(access.whole, self._indices(access.axes))[: len(self.common)]
+        if access.rule is ShapeRule.TRAILING:
+            return sizes[-trailing_rank:]
+        return (1,) if access.rule is ShapeRule.SCALAR else sizes[: len(self.common)]
+
+    def _indices(self, axes: Axes) -> set[int]:
+        every = set(range(self.rank))
+        parts = [self._indices(part) for part in axes.parts]
+        match axes.op:
+            case "listed":
+                return {axis_index(self.operator.spec, axis, self.attrs, self.rank) for axis in axes.value}
+            case "attr":
+                return {int(axis) % self.rank for axis in self._attrs[axes.value]} or every
+            case "from":
+                return set(range(axis_index(self.operator.spec, axes.value, self.attrs, self.rank), self.rank))
+            case "spans":
+                return set(range(self.rank - len(self.inputs[axes.value]), self.rank))
+            case "repeats":
+                return self._repeated(axes.value)
+            case "others":
+                return every - parts[0]
+        return every.intersection(*parts) if axes.op == "both" else set().union(*parts)
+
+    def _repeated(self, name: str) -> set[int]:
+        """An absent input counts as one element."""
+        every, shape = set(range(self.rank)), self.inputs.get(name, ())
+        if self.operator.inputs[name].rule in (ShapeRule.SCALAR_OR_SAME, ShapeRule.SCALAR_OR_VECTOR):
+            return every if all(size == 1 for size in shape) else set()
+        return every - {self.rank - len(shape) + index for index, size in enumerate(shape) if size != 1}
+
+    def _test(self, node: Node) -> Any:
+        if node.op in _TESTS:
+            operands = [self._test(arg) for arg in node.args]
+            in_floats = any(isinstance(operand, float) for operand in operands)
+            return _TESTS[node.op](*(map(to_float32, operands) if in_floats else operands))
+        if node.op == "entry":
+            return self._attrs[node.value[0]][node.value[1]]
+        if node.op == "present":
+            return node.value in self.inputs
+        return self._attrs[node.value] if node.op == "attr" else node.value
 
 
 def common_shape(operator: Operator, shapes: Mapping[str, Shape], attrs: Attrs) -> Shape:
     """The common shape of a valid call. `shapes` leaves out absent inputs."""
-    full, single = [], []
-    scalars = [shapes[p.name] for p in operator.spec.inputs if p.shape is ShapeRule.SCALAR and p.name in shapes]
-    for port in operator.spec.inputs:
-        shape = shapes.get(port.name)
-        if shape is None or port.shape in (ShapeRule.SCALAR, *VECTOR_RULES):
-            continue
-        if operator.axis is not None and operator.input_extents[port.name] is Extent.DOUBLE:
-            index = axis_index(operator.spec, operator.axis, attrs, len(shape))
-            shape = resized(shape, index, shape[index] // 2)
-        if port.shape is ShapeRule.SCALAR_OR_SAME and prod(shape) == 1:
-            single.append(shape)
-        else:
-            full.append(shape)
-    return np.broadcast_shapes(*(full or single or scalars))
+    given = {name: shape for name, shape in shapes.items() if operator.inputs[name].rule in SHAPING_RULES}
+    full = {
+        name: shape
+        for name, shape in given.items()
+        if operator.inputs[name].rule is not ShapeRule.SCALAR_OR_SAME or prod(shape) != 1
+    }
+    if not full:
+        scalars = [shape for name, shape in shapes.items() if operator.inputs[name].rule is ShapeRule.SCALAR]
+        return np.broadcast_shapes(*(given.values() or scalars))
+    if operator.split is not None:
+        rank = max(map(len, full.values()))
+        from_end = axis_index(operator.spec, operator.split, attrs, rank) - rank
+        for name, shape in full.items():
+            if operator.inputs[name].whole and len(shape) >= -from_end and shape[from_end] != 1:
+                full[name] = resized(shape, len(shape) + from_end, shape[from_end] // 2)
+    return np.broadcast_shapes(*full.values())
+
+
+def input_shapes(operator: Operator, common: Shape, attrs: Attrs) -> dict[str, Shape]:
+    return dict(CallShapes.largest(operator, common, attrs).inputs)
+
+
+def output_shapes(operator: Operator, common: Shape, attrs: Attrs) -> dict[str, Shape]:
+    return CallShapes.largest(operator, common, attrs).outputs
+
+
+def extent_shape(operator: Operator, extent: Extent, common: Shape, attrs: Attrs) -> Shape:
+    call = CallShapes.largest(operator, common, attrs)
+    collapsed = call.indices(operator.reduced_axes[0]) if extent is Extent.ROW else ()
+    return call.shape(extent is Extent.DOUBLE, collapsed)[: len(common)]

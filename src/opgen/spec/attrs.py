@@ -7,9 +7,11 @@ from dataclasses import replace
 
 from opgen.errors import Problem
 from opgen.spec.document import Node, resolve_scalar
+from opgen.spec.limits import MAX_LIST_LENGTH
 from opgen.spec.model import MAX_RANK, Attr, AttrType, AttrValue
 from opgen.spec.schema import BOOLEANS
 
+Scalar = bool | int | float | str
 TYPE_SPELLINGS = {
     "float32": AttrType.FLOAT,
     "double": AttrType.FLOAT,
@@ -18,7 +20,9 @@ TYPE_SPELLINGS = {
     "boolean": AttrType.BOOL,
     "str": AttrType.STRING,
 }
-_INTEGER_RANGES = {AttrType.INT: (-(2**63), 2**63 - 1), AttrType.AXIS: (-MAX_RANK, MAX_RANK - 1)}
+_AXIS_RANGE = (-MAX_RANK, MAX_RANK - 1)
+_INTEGER_RANGES = {AttrType.INT: (-(2**63), 2**63 - 1), AttrType.AXIS: _AXIS_RANGE, AttrType.AXES: _AXIS_RANGE}
+_LIST_FIXES = {AttrType.AXIS: ", or add 'list: true' for one axis; 'type: axes' takes several", AttrType.STRING: ""}
 _NON_FINITE = re.compile("[-+]?(inf|infinity|nan)")
 _CPP_SUFFIX = re.compile(r"(?<=[0-9.])f$")
 
@@ -27,9 +31,10 @@ def read_attr(name: str, node: Node, problems: list[Problem]) -> Attr | None:
     """None when the type is not known."""
     if not node.get("type"):
         return None
-    attr = Attr(name, node.key_position, AttrType(node.get_data("type")), is_list=node.get_data("list", False))
+    kind = AttrType(node.get_data("type"))
+    attr = Attr(name, node.key_position, kind, is_list=node.get_data("list", False) or kind is AttrType.AXES)
 
-    def value(entry: Node | None) -> AttrValue | None:
+    def value(entry: Node | None) -> Scalar | None:
         if entry is None or not entry.valid:
             return None
         if attr.is_list and len(entry.items) == 1:
@@ -42,6 +47,16 @@ def read_attr(name: str, node: Node, problems: list[Problem]) -> Attr | None:
             problems.append(Problem(message, entry.position, str(error)))
             return None
 
+    def sequence(entry: Node | None) -> AttrValue | None:
+        if entry is None or not entry.valid:
+            return None
+        if len(entry.items) > MAX_LIST_LENGTH:
+            problems.append(Problem(f"a list has at most {MAX_LIST_LENGTH} entries", entry.position, "use fewer"))
+            return None
+        entries = [value(item) for item in (entry.items if isinstance(entry.value, list) else [entry])]
+        numbers = tuple(each for each in entries if isinstance(each, int | float))
+        return numbers if len(numbers) == len(entries) else None
+
     def bound(key: str) -> int | float | None:
         entry = node.get(key)
         if entry and attr.type in (AttrType.BOOL, AttrType.STRING):
@@ -53,15 +68,21 @@ def read_attr(name: str, node: Node, problems: list[Problem]) -> Attr | None:
             return None
         return None if isinstance(limit, str) else limit
 
-    if attr.is_list and attr.type is not AttrType.AXIS:
-        fix = "use 'type: axis', or one attr for each entry"
-        problems.append(Problem("only an axis can be a list", node.entries["list"].key_position, fix))
-    attr = replace(attr, default=value(node.get("default")), minimum=bound("min"), maximum=bound("max"))
+    if attr.is_list and attr.type is AttrType.STRING:
+        problems.append(
+            Problem("a string cannot be a list", node.entries["list"].key_position, "use one attr for each")
+        )
+        return replace(attr, is_list=False)
+    default = (sequence if attr.is_sequence else value)(node.get("default"))
+    attr = replace(attr, default=default, minimum=bound("min"), maximum=bound("max"))
     if attr.minimum is not None and attr.maximum is not None and attr.minimum > attr.maximum:
         problems.append(Problem(f"'min' is above 'max' for '{name}'", node.entries["min"].position, "swap them"))
         return attr
 
     listed = node.get("choices")
+    if listed and attr.is_sequence:
+        problems.append(Problem("a list has no 'choices'", listed.key_position, "bound its entries by 'min' and 'max'"))
+        return attr
     choices = [(entry, choice) for entry in (listed.items if listed else []) if (choice := value(entry)) is not None]
     attr = replace(attr, choices=tuple(dict.fromkeys(choice for _, choice in choices)))
     for entry, choice in choices:
@@ -73,10 +94,10 @@ def read_attr(name: str, node: Node, problems: list[Problem]) -> Attr | None:
     return attr
 
 
-def parse_value(kind: AttrType, text: str | None) -> AttrValue:
+def parse_value(kind: AttrType, text: str | None) -> Scalar:
     """The value that `text` spells. Raises ValueError with the fix."""
     if text is None:
-        raise ValueError("give one value" + (", or add 'list: true'" if kind is AttrType.AXIS else ""))
+        raise ValueError("give one value" + _LIST_FIXES.get(kind, ", or add 'list: true'"))
     if kind is AttrType.STRING:
         return text
     word = text.strip().lower()
@@ -106,6 +127,10 @@ def _float32(number: float) -> float:
 
 
 def _breach(attr: Attr, value: AttrValue) -> str | None:
+    if isinstance(value, tuple):
+        if attr.type is AttrType.AXES and len(set(value)) < len(value):
+            return "names an axis twice"
+        return next((f"has an entry that {breach}" for entry in value if (breach := _breach(attr, entry))), None)
     if attr.choices and value not in attr.choices:
         return "is not one of its choices"
     if isinstance(value, str):

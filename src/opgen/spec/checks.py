@@ -15,6 +15,7 @@ def check_spec(spec: OpSpec, root: Node) -> Iterator[Problem]:
     yield from _check_operand_names(spec)
     yield from _check_inputs(spec, root)
     yield from _check_outputs(spec)
+    yield from _check_dtype_sources(spec, root)
     yield from _check_dtypes(spec, root)
     yield from _check_api(spec, root)
     yield from _check_keep(root)
@@ -69,7 +70,8 @@ def _check_inputs(spec: OpSpec, root: Node) -> Iterator[Problem]:
     for port in spec.inputs:
         options = inputs.get(port.name) if inputs else None
         axis = options.get("axis") if options else None
-        if not options or not axis or not all(node.valid for node in options.walk()):
+        # A reduced input's axes are formula text, which the formula's parser checks.
+        if not options or not axis or port.shape is ShapeRule.REDUCED or not all(each.valid for each in options.walk()):
             continue
         if port.shape not in (ShapeRule.VECTOR, ShapeRule.SCALAR_OR_VECTOR):
             fix = "add 'shape: vector', or remove 'axis'"
@@ -85,24 +87,45 @@ def _check_inputs(spec: OpSpec, root: Node) -> Iterator[Problem]:
 
 def _check_outputs(spec: OpSpec) -> Iterator[Problem]:
     inputs = {port.name: port for port in spec.inputs}
+    flags = [attr.name for attr in spec.attrs if attr.type is AttrType.BOOL and not attr.is_list]
     for port in spec.outputs:
         updated = inputs.get(port.name)
-        if len(port.dtypes) > 1:
-            fix = "give one, or none to follow the main dtype"
+        if isinstance(port.keepdims, str) and port.keepdims not in flags:
+            fix = suggest(port.keepdims[:80], flags) if flags else "write true or false, or declare a bool attr"
+            yield Problem(f"'keepdims' of '{port.name}' is '{port.keepdims[:80]}', not a bool attr", port.position, fix)
+        if len(port.dtypes) > 1 and not port.dtype_of:
+            fix = "give one, or none to follow the main dtype, or 'dtype_of' to follow an input"
             yield Problem(f"the output '{port.name}' lists several dtypes", port.position, fix)
-        elif updated and port.dtypes and port.dtypes != (updated.dtypes or spec.dtypes):
-            fix = "remove its 'dtypes', or give it another name"
+        elif updated and (port.dtype_of or port.dtypes not in ((), updated.dtypes or spec.dtypes)):
+            fix = f"remove its '{'dtype_of' if port.dtype_of else 'dtypes'}', or give it another name"
             yield Problem(
                 f"the output '{port.name}' is updated in place, so it has its input's dtype", port.position, fix
             )
-        if updated and updated.optional:
+        if updated and (updated.optional or port.optional):
             fix = "require the input, or give the output another name"
             yield Problem(f"the optional input '{port.name}' cannot be updated in place", port.position, fix)
 
 
+def _check_dtype_sources(spec: OpSpec, root: Node) -> Iterator[Problem]:
+    inputs = {port.name: port for port in spec.inputs}
+    for key, ports in (("inputs", spec.inputs), ("outputs", spec.outputs)):
+        for port in ports:
+            if port.dtype_of is None:
+                continue
+            options = root.entries[key].entries[port.name]
+            place = options.entries["dtype_of"].position
+            if "dtypes" in options.entries:
+                yield Problem(f"'{port.name}' has both 'dtypes' and 'dtype_of'", place, "remove one")
+            elif port.dtype_of not in inputs:
+                yield Problem(f"'{port.dtype_of[:80]}' is not an input", place, suggest(port.dtype_of[:80], inputs))
+            elif source := inputs[port.dtype_of].dtype_of:
+                fix = f"name an input with dtypes of its own{'' if source == port.name else f', such as {source}'}"
+                yield Problem(f"'{port.dtype_of}' takes its own dtype from '{source}'", place, fix)
+
+
 def _check_dtypes(spec: OpSpec, root: Node) -> Iterator[Problem]:
     position = root.entries.get("dtypes", root).position
-    count = len(spec.dtypes) * prod(len(port.dtypes) or 1 for port in spec.inputs)
+    count = sum(prod(len(port.dtypes_with(main)) for port in spec.inputs if not port.dtype_of) for main in spec.dtypes)
     if count > MAX_SIGNATURES:
         fix = "let more inputs share the main dtype"
         yield Problem(f"the dtypes combine in {count} ways, over the limit of {MAX_SIGNATURES}", position, fix)

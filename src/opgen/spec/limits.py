@@ -8,4 +8,6 @@ MAX_VALUES = 20_000
 MAX_NAME_LENGTH = 64
 MAX_SIGNATURES = 256
 """Combinations of dtypes; CANN builds one kernel binary for each."""
+MAX_LIST_LENGTH = 64
+"""Entries of a list attr."""
 MAX_PROBLEMS = 100

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ PLACEHOLDER = "TODO"
 """What `opgen import` writes for a value that its source lacks."""
 
 _FREE_TEXT = ("summary", "formula")
+_MAIN_DTYPE = "same"
 _SPELLINGS: Spellings = {"dtype": find_dtype, "attr type": TYPE_SPELLINGS.get}
 
 FormulaCheck = Callable[[OpSpec], object]
@@ -95,6 +97,8 @@ def _build(document: Document, text: str) -> OpSpec:
     formula, attrs = root.get("formula"), root.get("attrs")
     read = [read_attr(name, node, document.problems) for name, node in (attrs.entries if attrs else {}).items()]
     socs = {find_soc(label) for label in _values(root, "socs")}
+    dtypes = _dtypes(root)
+    inputs, outputs = _ports(root.get("inputs"), dtypes), _ports(root.get("outputs"), dtypes)
     return OpSpec(
         op=op,
         name=root.get_data("name", snake_case(op)),
@@ -103,9 +107,9 @@ def _build(document: Document, text: str) -> OpSpec:
         summary=root.get_data("summary", "").strip(),
         category=root.get_data("category", "activation").strip(),
         socs=tuple(soc for soc in Soc if soc in socs or not socs),
-        dtypes=_dtypes(root),
-        inputs=_ports(root.get("inputs")),
-        outputs=_ports(root.get("outputs")),
+        dtypes=dtypes,
+        inputs=tuple(_following(port, inputs) for port in inputs),
+        outputs=tuple(_following(port, inputs) for port in outputs),
         attrs=tuple(attr for attr in read if attr),
         formula=formula_text(formula, document.source) if formula else FormulaText("", (root.position,)),
         buffers=_buffers(root),
@@ -124,21 +128,34 @@ def _dtypes(parent: Node) -> tuple[DType, ...]:
     return tuple(dtype for label in _values(parent, "dtypes") if (dtype := find_dtype(label)))
 
 
-def _ports(node: Node | None) -> tuple[Port, ...]:
+def _ports(node: Node | None, main: tuple[DType, ...]) -> tuple[Port, ...]:
     if node is None:
         return ()
-    return tuple(Port(item.text, item.position) for item in node.items if item.valid) + tuple(
-        Port(
-            name,
-            options.key_position,
-            dtypes=_dtypes(options),
-            shape=ShapeRule(options.get_data("shape", ShapeRule.SAME)),
-            axis=options.get_data("axis"),
-            optional=options.get_data("optional", False),
-            keepdims=options.get_data("keepdims", True),
-        )
-        for name, options in node.entries.items()
+    named = (Port(item.text, item.position) for item in node.items if item.valid)
+    return (*named, *(_port(name, options, main) for name, options in node.entries.items()))
+
+
+def _port(name: str, options: Node, main: tuple[DType, ...]) -> Port:
+    own = _dtypes(options)
+    beside_main = own if _MAIN_DTYPE in _values(options, "dtypes") else ()
+    axis = options.get_data("axis")
+    return Port(
+        name,
+        options.key_position,
+        dtypes=tuple(dict.fromkeys(main + own)) if beside_main else own,
+        shape=ShapeRule(options.get_data("shape", ShapeRule.SAME)),
+        axis=axis if not isinstance(axis, list) else axis[0] if len(axis) == 1 else f"({', '.join(map(str, axis))})",
+        optional=options.get_data("optional", False),
+        keepdims=options.get_data("keepdims"),
+        beside_main=beside_main,
+        dtype_of=options.get_data("dtype_of"),
     )
+
+
+def _following(port: Port, inputs: tuple[Port, ...]) -> Port:
+    """A port with `dtype_of` can take what that input can."""
+    source = next((each for each in inputs if each.name == port.dtype_of), None)
+    return replace(port, dtypes=source.dtypes) if source else port
 
 
 def _buffers(root: Node) -> Buffers:

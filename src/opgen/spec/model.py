@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import product
+from typing import Any
 
 from opgen.chips import Family, Soc
 from opgen.dtypes import DType
 from opgen.errors import Position
 
-AttrValue = bool | int | float | str
+AttrValue = bool | int | float | str | Any
+"""A list is a tuple. An axis is an integer, also if it is declared as a list."""
 Axis = int | str
 """An integer, or the name of an axis attr."""
 
@@ -24,9 +26,13 @@ class ShapeRule(StrEnum):
     SCALAR_OR_SAME = "scalar_or_same"
     VECTOR = "vector"
     SCALAR_OR_VECTOR = "scalar_or_vector"
+    TRAILING = "trailing"
+    REDUCED = "reduced"
 
 
 VECTOR_RULES = (ShapeRule.VECTOR, ShapeRule.SCALAR_OR_VECTOR)
+SHAPING_RULES = (ShapeRule.SAME, ShapeRule.BROADCAST, ShapeRule.SCALAR_OR_SAME)
+"""The inputs that give the common shape."""
 
 
 class AttrType(StrEnum):
@@ -35,11 +41,16 @@ class AttrType(StrEnum):
     BOOL = "bool"
     STRING = "string"
     AXIS = "axis"
+    AXES = "axes"
 
 
 @dataclass(frozen=True)
 class Port:
-    """An input or an output. Without `dtypes` of its own, it has the call's main dtype."""
+    """An input or an output. `dtypes` has all that it can take; without any, it has the call's main dtype.
+
+    In one call it can take only `beside_main` and the main dtype, or only that of the input `dtype_of`, if it has
+    either. The `axis` of a reduced input may be any set of axes, as formula text. `keepdims` may name a bool attr.
+    """
 
     name: str
     position: Position
@@ -47,12 +58,17 @@ class Port:
     shape: ShapeRule = ShapeRule.SAME
     axis: Axis | None = None
     optional: bool = False
-    keepdims: bool = True
+    keepdims: bool | str | None = None
+    beside_main: tuple[DType, ...] = ()
+    dtype_of: str | None = None
+
+    def dtypes_with(self, main: DType) -> tuple[DType, ...]:
+        return tuple(dict.fromkeys((main, *self.beside_main))) if self.beside_main else self.dtypes or (main,)
 
 
 @dataclass(frozen=True)
 class Attr:
-    """An attribute; it is required when `default` is None. `is_list` declares an axis as a one-entry list."""
+    """An attribute; it is required when `default` is None. `is_list` holds if the definition declares a list."""
 
     name: str
     position: Position
@@ -62,6 +78,11 @@ class Attr:
     maximum: int | float | None = None
     choices: tuple[AttrValue, ...] = ()
     is_list: bool = False
+
+    @property
+    def is_sequence(self) -> bool:
+        """Whether its value is a tuple. The list of an `axis` has one entry, which is the value."""
+        return self.is_list and self.type is not AttrType.AXIS
 
 
 @dataclass(frozen=True)
@@ -148,10 +169,15 @@ class OpSpec:
     def signatures(self) -> tuple[Signature, ...]:
         """Every main dtype with every entry of each input's own list. An in-place output has its input's dtype."""
         found: dict[tuple[DType, ...], Signature] = {}
+        free = [port for port in self.inputs if not port.dtype_of]
         for main in self.dtypes:
-            for inputs in product(*(port.dtypes or (main,) for port in self.inputs)):
-                by_name = {port.name: dtype for port, dtype in zip(self.inputs, inputs, strict=True)}
-                outputs = tuple(by_name.get(port.name) or (port.dtypes or (main,))[0] for port in self.outputs)
+            for chosen in product(*(port.dtypes_with(main) for port in free)):
+                by_name = {port.name: dtype for port, dtype in zip(free, chosen, strict=True)}
+                by_name |= {port.name: by_name[port.dtype_of] for port in self.inputs if port.dtype_of}
+                inputs = tuple(by_name[port.name] for port in self.inputs)
+                outputs = tuple(
+                    by_name.get(port.dtype_of or port.name, port.dtypes_with(main)[0]) for port in self.outputs
+                )
                 found.setdefault(inputs + outputs, Signature(main, inputs, outputs))
         return tuple(found.values())
 
@@ -159,6 +185,10 @@ class OpSpec:
     def shows_main_dtype(self) -> bool:
         """Whether the inputs of every call tell which of the main dtypes it has."""
         return len(self.dtypes) <= 1 or any(not port.dtypes and not port.optional for port in self.inputs)
+
+    def shape_rule(self, port: Port) -> ShapeRule:
+        """What is updated in place cannot be widened by the other inputs."""
+        return ShapeRule.SAME if port.shape in SHAPING_RULES and self.is_in_place(port.name) else port.shape
 
     def is_in_place(self, name: str) -> bool:
         """Whether `name` is both an input and an output."""

@@ -142,7 +142,7 @@ def _exposed(operator: Operator, main: Function) -> Operator:
     return replace(
         operator,
         spec=replace(operator.spec, inputs=inputs, attrs=tuple(map(held, operator.spec.attrs))),
-        input_extents={port.name: operator.input_extents[port.name] for port in inputs},
+        inputs={port.name: operator.inputs[port.name] for port in inputs},
     )
 
 

@@ -224,7 +224,7 @@ class _Writer:
             return _Term(f"-{args[0].within(_Binding.ATOM)}", kind, _Binding.SIGN)
         texts = [arg.text for arg in args]
         if op in (*operations.REDUCTIONS, *operations.HALVES, "concat"):
-            texts.append(axis_text(node.value, self.parameters))
+            texts.append(axis_text(getattr(node.value, "single", node.value), self.parameters))
         if op == "concat":
             return _Term(call("concat", *texts, "shape"), kind)
         if op in ("amax", "amin") and is_condition:

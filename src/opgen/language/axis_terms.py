@@ -1,0 +1,96 @@
+"""Reads the axes that a formula's calls name."""
+
+import ast
+from collections.abc import Callable, Container
+
+from opgen.errors import InputError, suggest
+from opgen.language.axes import ALL_AXES, Axes, listed
+from opgen.language.graph import Node
+from opgen.language.syntax import Source
+from opgen.spec.model import MAX_RANK, VECTOR_RULES, AttrType, Axis, OpSpec, Port, ShapeRule
+
+_SET_FUNCTIONS = ("axes", "axes_from", "others")
+
+
+class AxesReader:
+    """`term` builds an expression as a value; None stands for one whose mistake is already reported.
+
+    `assigned` holds the names that the formula has given to values, which hide attrs of those names.
+    """
+
+    def __init__(
+        self, spec: OpSpec, source: Source, term: Callable[[ast.expr], Node | None], assigned: Container[str]
+    ) -> None:
+        self._source = source
+        self._term = term
+        self._assigned = assigned
+        self._inputs = {port.name: port for port in spec.inputs}
+        self._attrs = {attr.name: attr for attr in spec.attrs}
+
+    def is_axes(self, at: ast.expr) -> bool:
+        """Whether the expression can be nothing but axes."""
+        if isinstance(at, ast.Call):
+            return isinstance(at.func, ast.Name) and at.func.id in _SET_FUNCTIONS
+        return isinstance(at, ast.Tuple | ast.List) or self._attr_type(at) in (AttrType.AXIS, AttrType.AXES)
+
+    def axes(self, at: ast.expr | None) -> Axes:
+        match at:
+            case None | ast.Constant(value=None):
+                return ALL_AXES
+            case ast.Tuple(elts=entries) | ast.List(elts=entries):
+                return self._list(at, [self.axis(entry) for entry in entries])
+            case ast.Name(id=name) if self._attr_type(at) is AttrType.AXES:
+                return Axes("attr", name)
+            case ast.Call(func=ast.Name(id=name), args=arguments, keywords=keywords) if name in _SET_FUNCTIONS:
+                if len(arguments) != 1 or keywords:
+                    raise self._error(at, f"{name} takes one argument", "write axes(gamma), axes_from(1) or others(1)")
+                return self._set(name, arguments[0])
+        return listed(self.axis(at))
+
+    def axis(self, at: ast.expr) -> Axis:
+        if isinstance(at, ast.Name) and self._attr_type(at) is AttrType.AXIS:
+            return at.id
+        if self.is_axes(at):
+            raise self._error(at, "this takes one axis, not a set", "use an attr of type axis, or an integer")
+        if isinstance(at, ast.Name) and self._attr_type(at):
+            raise self._error(at, f"'{at.id}' is not an axis", "declare it with 'type: axis'")
+        axis = self._term(at)
+        if axis is None:
+            return 0
+        if axis.op != "const" or type(axis.value) is not int or not -MAX_RANK <= axis.value < MAX_RANK:
+            raise self._error(at, "this is not an axis", "use an attr of type axis, or an integer from -8 to 7")
+        return axis.value
+
+    def port(self, at: ast.expr, function: str) -> Port:
+        name = at.id if isinstance(at, ast.Name) else ""
+        if name not in self._inputs:
+            raise self._error(at, f"{function} takes the name of an input here", suggest(name, self._inputs))
+        return self._inputs[name]
+
+    def _list(self, at: ast.expr, axes: list[Axis]) -> Axes:
+        if not axes:
+            raise self._error(at, "NumPy reads this as no axes, and PyTorch as all", "to reduce all axes, leave it out")
+        if repeated := [axis for axis in axes if axes.count(axis) > 1]:
+            raise self._error(at, f"axis {repeated[0]} is here twice", "name each axis once")
+        return listed(*axes)
+
+    def _set(self, function: str, argument: ast.expr) -> Axes:
+        if function == "axes_from":
+            return Axes("from", self.axis(argument))
+        if function == "others":
+            return ~self.axes(argument)
+        port = self.port(argument, function)
+        if port.shape not in (ShapeRule.TRAILING, *VECTOR_RULES):
+            fix = f"give '{port.name}' the shape trailing or vector"
+            raise self._error(argument, f"the {port.shape} input '{port.name}' has no axes of its own", fix)
+        if port.optional and port.shape is ShapeRule.TRAILING:
+            fix = "require it, or use axes_from with an attr"
+            raise self._error(argument, f"a call without the optional '{port.name}' would not say which axes", fix)
+        return Axes("spans", port.name)
+
+    def _attr_type(self, at: ast.expr) -> AttrType | None:
+        is_attr = isinstance(at, ast.Name) and at.id in self._attrs and at.id not in self._assigned
+        return self._attrs[at.id].type if is_attr and isinstance(at, ast.Name) else None
+
+    def _error(self, at: ast.expr, message: str, fix: str) -> InputError:
+        return InputError(message, self._source.position(at), fix)

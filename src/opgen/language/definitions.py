@@ -1,0 +1,57 @@
+"""Functions that are written in the language itself. A call is replaced by the function's lines."""
+
+import ast
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+_VARIANCE = """
+deviation = input - mean(input, axis)
+variance = sum(deviation * deviation, axis) / max(numel(input, axis) - correction, 0)
+"""
+
+
+@dataclass(frozen=True)
+class Definition:
+    """The last line of `body` gives the result. The parameter `axis` stands for a set of axes."""
+
+    parameters: tuple[str, ...]
+    body: str
+
+    def lines(self, call: ast.expr, axis: ast.expr | None) -> list[tuple[str, ast.expr]]:
+        """Each assignment, placed at the call, with names that no formula can spell."""
+        statements = ast.parse(self.body).body
+        local = {
+            *self.parameters,
+            *(ast.unparse(each.targets[0]) for each in statements if isinstance(each, ast.Assign)),
+        }
+
+        class Renaming(ast.NodeTransformer):
+            def visit(self, node: ast.AST) -> ast.AST:
+                if isinstance(node, ast.Name) and node.id == "axis":
+                    return axis or ast.copy_location(ast.Constant(None), call)
+                if isinstance(node, ast.Name) and node.id in local:
+                    node.id = local_name(node.id)
+                return self.generic_visit(ast.copy_location(node, call))
+
+        renamed = [Renaming().visit(statement) for statement in statements]
+        return [(ast.unparse(each.targets[0]), each.value) for each in renamed if isinstance(each, ast.Assign)]
+
+
+def local_name(name: str) -> str:
+    return f"%{name}"
+
+
+DEFINITIONS: Mapping[str, Definition] = {
+    "softmax": Definition(("input", "axis"), "e = exp(input - amax(input, axis)); y = e / sum(e, axis)"),
+    "log_softmax": Definition(("input", "axis"), "s = input - amax(input, axis); y = s - log(sum(exp(s), axis))"),
+    # The stable rewrites keep the exponentials in range.
+    "logsumexp": Definition(("input", "axis"), "y = log(sum(exp(input), axis))"),
+    "var": Definition(("input", "axis", "correction"), _VARIANCE),
+    "std": Definition(("input", "axis", "correction"), _VARIANCE + "y = sqrt(variance)"),
+    "silu": Definition(("input",), "y = input * sigmoid(input)"),
+    "masked_fill": Definition(("input", "mask", "value"), "y = where(mask, value, input)"),
+    "gelu": Definition(("input", "approximate"), "y = 0.5 * input * (1 + erf(input * 0.7071067811865476))"),
+}
+TANH_GELU = Definition(
+    ("input",), "y = 0.5 * input * (1 + tanh(0.7978845608028654 * (input + 0.044715 * input * input * input)))"
+)
