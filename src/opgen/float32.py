@@ -19,6 +19,13 @@ def to_float32(value: float) -> float:
     return _round("<f", value)
 
 
+def neighbours(value: float) -> tuple[float, ...]:
+    """The float32 values on either side of one that is not NaN; an infinity has only one."""
+    bits = struct.unpack("<I", struct.pack("<f", abs(value)))[0]
+    sizes = (struct.unpack("<f", struct.pack("<I", each))[0] for each in (bits - 1 if bits else 0x80000001, bits + 1))
+    return tuple(size * math.copysign(1, value) for size in sizes if size == size)
+
+
 def to_float16(value: float) -> float:
     return _round("<e", value)
 

@@ -6,6 +6,7 @@ import pytest
 from support.formulas import operator_for
 from support.gradients import autograd, backward_of, derived_gradients, torch
 
+from opgen.lower import lower
 from opgen.oracle import reference
 
 F = torch.nn.functional
@@ -100,3 +101,16 @@ def test_integer_factors_do_not_wrap_in_the_gradient():
     forward = operator_for("y = x * k + x * m + where(x > 0, -x, x * k)", inputs=inputs)
     values = {"x": np.float32([1, -1]), "k": np.uint8([200, 200]), "m": np.uint8([100, 100])}
     np.testing.assert_array_equal(derived_gradients(forward, values, {"y": np.float32([1, 1])})["x"], [299, 500])
+
+
+def test_each_mode_of_a_derived_gradient_costs_what_it_would_alone():
+    arms = ["relu(x)", "x * sigmoid(x)", "erf(x)", "tanh(x)", "sigmoid(x)", "softplus(x)", "exp(x)", "x * x"]
+    formula = "y = " + "".join(f"{arm} if m == {number} else " for number, arm in enumerate(arms)) + "x"
+
+    def lengths(formula):
+        lowered = lower(backward_of(operator_for(formula, attrs={"m": {"type": "int"}}, socs=["ascend910b"])))
+        return [len(program.stages[0].tile.loop) for program in lowered.programs.values()]
+
+    together = lengths(formula)
+    assert len(together) == len(arms) + 1
+    assert together[0] == lengths("y = relu(x)")[0]

@@ -6,9 +6,10 @@ from support.formulas import operator_for
 from opgen.chips import Family
 from opgen.errors import InputError
 from opgen.lower import lower
-from opgen.lower.ir import Kind
+from opgen.lower.ir import Builder, Kind
 from opgen.lower.plan import MAX_COMPUTE_BUFFERS, temporary_count
-from opgen.lower.variants import MAX_VARIANTS
+from opgen.lower.variants import find_variants
+from opgen.spec.limits import MAX_VARIANTS
 
 ALPHA = {"alpha": {"type": "float", "default": 0.3}}
 
@@ -115,6 +116,71 @@ def test_branches_past_the_limit_become_selects():
     lowered = lower(operator_for(formula, attrs=attrs))
     assert len(lowered.variants) == MAX_VARIANTS
     assert all("pick" in [each.op for each in program.stages[0].tile.loop] for program in lowered.programs.values())
+
+
+MODE = {"type": "string", "default": "a", "choices": ["a", "b", "c"]}
+
+
+@pytest.mark.parametrize(
+    ("tests", "attr", "count"),
+    [
+        (["m == 'a'", "m == 'b'", "m == 'c'", "m != 'a' and m != 'b'"], MODE, 3),
+        (["m == 'a'", "m == 'b'", "m == 'c'"], {"type": "string"}, 4),
+        (["m == 0", "m == 1", "m > 0", "m * m == 4"], {"type": "int", "choices": [0, 1, 2]}, 3),
+        (["m < 0", "m < 1", "m <= 0", "m > 0.5", "m == 9"], {"type": "int", "max": 5}, 3),
+        (["m < 1", "m >= 1", "abs(m) > 2"], {"type": "float"}, 5),
+        (["m < 1", "m >= 1", "m < 0"], {"type": "float", "min": 0}, 2),
+        (["m < n", "n > m", "m == n", "m > n"], {"type": "int"}, 3),
+        (["m", "m and n > 0", "not m or n > 0", "m == True"], {"type": "bool"}, 3),
+    ],
+)
+def test_every_variant_can_be_reached_and_has_no_branch_left(tests, attr, count):
+    formula = "t = x; " + "; ".join(f"t = exp(t) if {test} else log(t)" for test in tests) + "; y = t"
+    lowered = lower(operator_for(formula, attrs={"m": attr, "n": {"type": "int"}}))
+    assert len(lowered.variants) == count
+    assert {each.op for program in lowered.programs.values() for each in program.stages[0].tile.loop} <= {
+        "load", "exp", "log", "store"
+    }  # fmt: skip
+
+
+def many_dtypes(**options):
+    return {name: {"dtypes": ["float16", "bfloat16", "float32", "int32"], **options} for name in "abcd"}
+
+
+def test_many_dtypes_leave_room_for_fewer_variants():
+    flags = {f"f{n}": {"type": "bool"} for n in range(6)}
+    formula = "t = x + a * b - c * d; " + "; ".join(f"t = tanh(t) if {flag} else t * 2" for flag in flags) + "; y = t"
+    operator = operator_for(formula, inputs={"x": {}, **many_dtypes()}, attrs=flags)
+    variants, rewrites = find_variants(Builder(), operator)
+    assert len(variants) == 1
+    assert "branches on attrs as selects, since more variants would pass a limit" in rewrites
+
+
+def test_too_many_kernel_bodies_are_refused():
+    operator = operator_for("y = tanh(x + a * b - c * d)", inputs={"x": {}, **many_dtypes(shape="scalar_or_same")})
+    with pytest.raises(InputError, match="more than 120,000 steps: 256 combinations of dtypes x 16 of optional"):
+        lower(operator)
+
+
+@pytest.mark.parametrize(
+    ("divisor", "is_product"),
+    [
+        ("amax(abs(x), -1)", False),
+        ("sum(exp(x), -1)", False),
+        ("s", False),
+        ("sum(exp(x - amax(x, -1)), -1)", True),
+        ("sqrt(mean(x * x, -1) + 1e-5)", True),
+        ("sum(x > 0, -1)", True),
+    ],
+)
+def test_a_reciprocal_is_used_only_where_it_is_normal(divisor, is_product):
+    program = program_for(f"y = x / ({divisor})", inputs={"x": {}, "s": {"shape": "scalar"}})
+    assert ("div" not in [each.op for each in program.stages[-1].tile.loop]) == is_product
+
+
+def test_an_attr_within_bounds_needs_no_second_variant_to_divide():
+    operators = [operator_for("y = x / k", attrs={"k": {"type": "float", **k}}) for k in ({}, {"min": 0.1, "max": 9})]
+    assert [len(lower(operator).variants) for operator in operators] == [2, 1]
 
 
 def test_an_optional_input_needs_its_guard():

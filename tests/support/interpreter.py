@@ -7,6 +7,7 @@ import numpy as np
 
 from opgen.lower.algebra import simplify
 from opgen.lower.ir import Builder, Kind, Value, walk
+from opgen.lower.shortcuts import Shortcuts
 from opgen.lower.translate import PortStates, translate
 from opgen.oracle.accuracy import SMALLEST_NORMAL
 from opgen.oracle.arithmetic import FUNCTIONS, PRIMITIVES
@@ -22,7 +23,8 @@ class Primitives:
         self.fused = fused
         self.attrs = {attr.name: attr.default for attr in operator.spec.attrs}
         stores, self.rewrites = translate(Builder(), operator, operator.spec.signatures[0], PortStates())
-        self.stores = simplify(stores, fused, self.rewrites)
+        shortcuts = Shortcuts(applied=self.rewrites)
+        self.stores = simplify(shortcuts.take(stores), fused, self.rewrites)
         self.values = walk(self.stores, into_host=True)
         self.inexact = [value for value in self.values if value.op in INEXACT and not value.on_host]
 
@@ -60,6 +62,8 @@ class Primitives:
                 return args[0]
             case "select":
                 return np.where(*args)
+            case "leaky":
+                return np.where(args[0] > 0, args[0], args[0] * args[1])
             case "fma":
                 return args[0].astype(np.float64 if self.fused else np.float32) * args[1] + args[2]
         return (PRIMITIVES | FUNCTIONS)[value.op](*args)

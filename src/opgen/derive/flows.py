@@ -20,6 +20,7 @@ Guard = tuple[Node, bool]
 _MAX_FLOWS = 3
 _MAX_FACTORS = 10
 _MAX_GUARDS = 6
+_MAX_HOST_GUARDS = 64
 _MAX_PAIRED_FLOWS = 32
 
 
@@ -143,6 +144,8 @@ def _all_hold(terms: Terms, guards: Iterable[Guard]) -> Node:
 def _shortened(terms: Terms, flow: Flow) -> Flow:
     if len(flow.product.factors) + len(flow.product.divisors) > _MAX_FACTORS:
         flow = replace(flow, product=whole(term_of(terms, flow.product)))
-    if len(flow.guards) > _MAX_GUARDS:
+    # Conditions on attrs stay apart for longer, so that each arm of a choice keeps a gradient of its own.
+    on_host = sum(terms.extents[condition] is Extent.HOST for condition, _ in flow.guards)
+    if len(flow.guards) - on_host > _MAX_GUARDS or on_host > _MAX_HOST_GUARDS:
         flow = Flow(flow.product).only_if(_all_hold(terms, flow.guards))
     return flow

@@ -1,46 +1,76 @@
 """Splits an operator into kernel variants: one for each way that its optional inputs and attr branches can go."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, reduce
 from itertools import product
 
 from opgen.errors import InputError
+from opgen.lower import maths
 from opgen.lower.ir import Builder, Kind, Value, rewrite, walk
-from opgen.lower.leaky import use_leaky
+from opgen.lower.outcomes import Outcome, Outcomes
+from opgen.lower.shortcuts import Shortcuts
 from opgen.lower.translate import PortStates, translate
 from opgen.space.operator import Operator
+from opgen.spec.limits import MAX_BRANCHED_STEPS, MAX_STEPS, MAX_VARIANTS
 from opgen.spec.model import ShapeRule, Signature
 
-MAX_VARIANTS = 64
-"""Each variant is compiled for every dtype and schedule. Attr branches past this count become selects."""
+# Beside its operations, a body takes about as long to write as this many more. So does a library function.
+_BODY_STEPS = 20
+_FUNCTION_STEPS = 20
 
 
 @dataclass(frozen=True)
 class Variant:
     """Tiling picks the variant whose host `conditions` all have the stated outcome."""
 
-    conditions: tuple[tuple[Value, bool], ...]
+    conditions: tuple[Outcome, ...]
     stores: Mapping[Signature, list[Value]]
+
+    @cached_property
+    def steps(self) -> int:
+        return sum(map(_steps, self.stores.values()))
+
+    @cached_property
+    def open_conditions(self) -> list[Value]:
+        """The host conditions that its instructions read, the outermost first: deciding that can remove the others."""
+        values = reversed(walk(store for stores in self.stores.values() for store in stores))
+        args = (arg for value in values if not value.on_host for arg in value.args)
+        return list(dict.fromkeys(_bare(a) for a in args if a.on_host and a.kind is Kind.BOOL and not a.is_const))
 
 
 def find_variants(builder: Builder, operator: Operator) -> tuple[list[Variant], list[str]]:
     """The variants, and the rewrites that were applied."""
     cases = list(_port_cases(builder, operator))
-    variants: list[Variant] = []
-    rewrites: list[str] = []
+    brancher = _Brancher(Outcomes(operator.spec.attrs))
+    variants = []
     for conditions, states in cases:
         stores = {}
         for signature in operator.spec.signatures:
-            translated, applied = translate(builder, operator, signature, states)
-            rewrites += applied
-            stores[signature] = use_leaky(translated, rewrites)
-        variants += _branch(Variant(conditions, stores), MAX_VARIANTS // len(cases))
+            stores[signature], applied = translate(builder, operator, signature, states)
+            _check_size(operator, len(cases), stores[signature])
+            brancher.rewrites += applied
+        variants.append(Variant(conditions, stores))
+    variants = brancher.branched(variants)
     for variant in variants:
         _check_guards(operator, variant)
-    return variants, rewrites
+    return variants, brancher.rewrites
 
 
-def _port_cases(builder: Builder, operator: Operator) -> Iterator[tuple[tuple[tuple[Value, bool], ...], PortStates]]:
+def _steps(stores: Sequence[Value]) -> int:
+    values = (value for value in walk(stores) if not value.on_host)
+    return _BODY_STEPS + sum(_FUNCTION_STEPS if value.op in maths.EXPANSIONS else 1 for value in values)
+
+
+def _check_size(operator: Operator, case_count: int, stores: Sequence[Value]) -> None:
+    signature_count, steps = len(operator.spec.signatures), _steps(stores)
+    if signature_count * case_count * steps > MAX_STEPS:
+        factors = f"{signature_count} combinations of dtypes x {case_count} of optional and scalar inputs x {steps}"
+        message = f"the kernel would have more than {MAX_STEPS:,} steps: {factors} in the formula"
+        raise InputError(message, operator.spec.formula.position(1, 0), "list fewer dtypes, or make two operators")
+
+
+def _port_cases(builder: Builder, operator: Operator) -> Iterator[tuple[tuple[Outcome, ...], PortStates]]:
     read = {node.value for node in operator.graph.nodes if node.op in ("input", "present")}
     choices: list[list[tuple[str, str]]] = []
     count = 1
@@ -63,38 +93,83 @@ def _port_cases(builder: Builder, operator: Operator) -> Iterator[tuple[tuple[tu
         yield tuple(conditions), PortStates(absent, scalar)
 
 
-def _branch(variant: Variant, allowance: int) -> list[Variant]:
-    condition = _outermost_condition(variant)
-    if condition is None or allowance < 2:
-        return [variant]
-    taken = _branch(_assuming(variant, condition, True), allowance // 2)
-    return taken + _branch(_assuming(variant, condition, False), allowance - len(taken))
+class _Brancher:
+    """Splits variants while the limits allow. A branch that is left stays a select."""
+
+    def __init__(self, outcomes: Outcomes) -> None:
+        self.rewrites: list[str] = []
+        self._outcomes = outcomes
+        self._spare_variants = 0
+        self._spare_steps = 0
+
+    def branched(self, variants: list[Variant]) -> list[Variant]:
+        steps = sum(variant.steps for variant in variants)
+        self._spare_variants = MAX_VARIANTS - len(variants)
+        self._spare_steps = min(max(MAX_BRANCHED_STEPS - steps, steps // 2), MAX_STEPS - steps)
+        variants = [self._settled(variant) for variant in variants]
+        # A level at a time, so that no branch uses up the limits for the others.
+        while len(deeper := _each(self._on_condition, variants)) > len(variants):
+            variants = deeper
+        if any(variant.open_conditions for variant in variants):
+            self.rewrites.append("branches on attrs as selects, since more variants would pass a limit")
+        return _each(self._on_shortcuts, variants)
+
+    def _on_condition(self, variant: Variant) -> list[Variant]:
+        if not variant.open_conditions or not self._spare_variants:
+            return [variant]
+        condition = variant.open_conditions[0]
+        sides = (Variant((*variant.conditions, (condition, each)), variant.stores) for each in (True, False))
+        return self._if_allowed(variant, [self._settled(side) for side in sides])
+
+    def _on_shortcuts(self, variant: Variant) -> list[Variant]:
+        """All of them share one variant, since only odd values of the attrs need the other."""
+        shortcuts = Shortcuts()
+        stores = {signature: shortcuts.take(roots) for signature, roots in variant.stores.items()}
+        if not shortcuts.needs:
+            return [variant]
+        condition = reduce(Value.__and__, shortcuts.needs)
+        settled = {condition: True} if condition.is_const else self._outcomes.settled(variant.conditions, [condition])
+        if condition in settled:
+            found = [Variant(variant.conditions, stores) if settled[condition] else variant]
+        else:
+            sides = ((True, stores), (False, variant.stores))
+            found = self._if_allowed(variant, [Variant((*variant.conditions, (condition, a)), b) for a, b in sides])
+        if found[0] is not variant:
+            self.rewrites += shortcuts.applied
+        return found
+
+    def _if_allowed(self, variant: Variant, sides: list[Variant]) -> list[Variant]:
+        growth = sum(side.steps for side in sides) - variant.steps
+        if not self._spare_variants or growth > self._spare_steps:
+            return [variant]
+        self._spare_variants -= 1
+        self._spare_steps -= growth
+        return sides
+
+    def _settled(self, variant: Variant) -> Variant:
+        """Without the branches that its conditions, or the attrs' choices and bounds, rule out."""
+        while known := self._outcomes.settled(variant.conditions, variant.open_conditions):
+            variant = _assuming(variant, known)
+        return variant
+
+
+def _each(split: Callable[[Variant], list[Variant]], variants: Sequence[Variant]) -> list[Variant]:
+    return [part for variant in variants for part in split(variant)]
 
 
 def _bare(condition: Value) -> Value:
     return condition.args[0] if condition.op == "not" else condition
 
 
-def _outermost_condition(variant: Variant) -> Value | None:
-    """Deciding the outermost branch first can remove the others."""
-    for value in reversed(walk(store for stores in variant.stores.values() for store in stores)):
-        for arg in () if value.on_host else value.args:
-            if arg.on_host and arg.kind is Kind.BOOL and not arg.is_const:
-                return _bare(arg)
-    return None
+def _assuming(variant: Variant, known: Mapping[Value, bool]) -> Variant:
+    def decided(arg: Value) -> Value:
+        bare = _bare(arg)
+        return arg.builder.const(known[bare] == (arg is bare), Kind.BOOL) if bare in known else arg
 
+    def rule(value: Value, args: list[Value]) -> Value:
+        return value.builder.make(value.op, *map(decided, args), kind=value.kind, detail=value.detail)
 
-def _assuming(variant: Variant, condition: Value, outcome: bool) -> Variant:
-    builder = condition.builder
-
-    def decide(value: Value, args: list[Value]) -> Value:
-        args = [
-            builder.const(outcome == (arg is condition), Kind.BOOL) if _bare(arg) is condition else arg for arg in args
-        ]
-        return builder.make(value.op, *args, kind=value.kind, detail=value.detail)
-
-    stores = {signature: rewrite(roots, decide) for signature, roots in variant.stores.items()}
-    return Variant((*variant.conditions, (condition, outcome)), stores)
+    return Variant(variant.conditions, {signature: rewrite(roots, rule) for signature, roots in variant.stores.items()})
 
 
 def _check_guards(operator: Operator, variant: Variant) -> None:

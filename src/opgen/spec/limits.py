@@ -10,4 +10,10 @@ MAX_SIGNATURES = 256
 """Combinations of dtypes; CANN builds one kernel binary for each."""
 MAX_LIST_LENGTH = 64
 """Entries of a list attr."""
+MAX_VARIANTS = 64
+"""Each is compiled for every combination of dtypes and every schedule."""
+MAX_STEPS = 120_000
+"""Operations in all of an operator's kernel bodies: one for each combination of dtypes and each variant."""
+MAX_BRANCHED_STEPS = 40_000
+"""Branches on attrs become variants while the bodies stay within this, or grow by no more than half."""
 MAX_PROBLEMS = 100

@@ -26,7 +26,7 @@ def branches(code_by_case: Mapping[Case, Code]) -> dict[Code, Branch]:
     found = {}
     for code, cases in sorted(groups.items(), key=lambda group: (not group[0], len(group[1]))):
         found[code] = Branch(condition(cases, remaining), tuple(cases))
-        remaining = [case for case in remaining if case not in cases]
+        remaining = _without(remaining, cases)
     return found
 
 
@@ -44,7 +44,7 @@ def chain(lines_by_case: Mapping[Case, tuple[str, ...]]) -> list[str]:
 
 def condition(cases: Collection[Case], among: Sequence[Case]) -> str:
     """A short test that is true for `cases` and false for the others `among`; empty if there are no others."""
-    others = [case for case in among if case not in cases]
+    others = _without(among, cases)
     uncovered = list(cases) if others else []
     terms = []
     while uncovered:
@@ -52,6 +52,11 @@ def condition(cases: Collection[Case], among: Sequence[Case]) -> str:
         uncovered = [case for case in uncovered if not _is_inside(case, box)]
         terms.append([tests for tests in box if tests])
     return " || ".join(_conjunction(term, is_alone=len(terms) == 1) for term in terms)
+
+
+def _without(among: Sequence[Case], cases: Collection[Case]) -> list[Case]:
+    left_out = set(cases)
+    return [case for case in among if case not in left_out]
 
 
 def _widest_box(start: Case, cases: Collection[Case], others: Sequence[Case]) -> list[list[str]]:

@@ -1,10 +1,12 @@
 """Rewrites of products and quotients."""
 
+from opgen.lower.algebra.magnitudes import has_safe_reciprocal
 from opgen.lower.algebra.passes import Pass, is_normal, is_power_of_two
 from opgen.lower.ir import Value, fma
 from opgen.lower.scopes import scopes_of
 from opgen.lower.streams import Scope
 
+RECIPROCAL = "a division by a scalar or a row's value as a product"
 # These are at most 2, so a small factor cannot make them overflow.
 _BOUNDED = frozenset({"sigmoid", "erfc"})
 
@@ -13,12 +15,10 @@ def multiply_by_reciprocal(context: Pass, value: Value, args: list[Value]) -> Va
     if value.op != "div":
         return None
     numerator, divisor = args
-    if divisor.is_const and not (is_normal(divisor.detail) and is_normal(1 / divisor.detail)):
-        return None
     is_exact = divisor.is_const and is_power_of_two(divisor.detail)
     is_rare = context.scopes[value] is Scope.TILE and context.scopes[value.args[1]] in (None, Scope.ROW)
-    if is_exact or (is_rare and value not in context.pinned):
-        return context.note("a division by a scalar or a row's value as a product", numerator * (1 / divisor))
+    if (is_exact or (is_rare and value not in context.pinned)) and has_safe_reciprocal(divisor):
+        return context.note(RECIPROCAL, numerator * (1 / divisor))
     return None
 
 
