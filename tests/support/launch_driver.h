@@ -1,5 +1,6 @@
 // Launches one whole kernel on an input `x` (0, 1, 2, ...), an output `y` and a workspace `w` of 256 floats each.
-// Arguments: the kernel's index, the cores, and 1 for auto-sync. Prints the fault's fields, the counters and `y`.
+// Arguments: the kernel's index, the cores, 1 for auto-sync and 1 for the rules of a hand-written kernel.
+// Prints the fault's fields, the counters and `y`.
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -76,6 +77,7 @@ int main(int, char** arguments)
     launch.ubBytes = __NPU_ARCH__ == 2201 ? 196352 : 253952;
     launch.cores = atoi(arguments[2]);
     launch.autoSync = atoi(arguments[3]) != 0;
+    launch.lenient = atoi(arguments[4]) != 0;
     launch.trace = true;
     launch.ranges = ranges;
     launch.rangeCount = 3;

@@ -36,8 +36,8 @@ class Launches:
         self._bodies.append(body)
         return body
 
-    def run(self, body: str, cores: int = 1, auto_sync: bool = False) -> Outcome:
-        command = [self._program, *map(str, (self._bodies.index(body), cores, int(auto_sync)))]
+    def run(self, body: str, cores: int = 1, auto_sync: bool = False, lenient: bool = False) -> Outcome:
+        command = [self._program, *map(str, (self._bodies.index(body), cores, int(auto_sync), int(lenient)))]
         printed = subprocess.run(command, capture_output=True, check=True, timeout=60, text=True).stdout
         kind, file, line, core, buffer, message, counters, y = printed.split("\n")
         values = [float(value) for value in y.split()]

@@ -179,7 +179,8 @@ class _Core:
     def _vector_cycles(self) -> float:
         counters = self._counters
         issue = counters.issue_cycles - (1 - constants.REGISTER_LOOP_FACTOR) * counters.register_cycles
-        access = (counters.ub_loads + counters.ub_stores) / self._hardware.ub_accesses_per_cycle
+        accesses = counters.ub_loads + counters.ub_stores + counters.extra_ub_cycles
+        access = accesses / self._hardware.ub_accesses_per_cycle
         return max(issue, access) + counters.vector_calls * self._hardware.call_cycles
 
 

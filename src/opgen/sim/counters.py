@@ -33,7 +33,7 @@ class Step:
     """One copy in (MTE2) or out (MTE3), or the vector work (V) between two events.
 
     It may start once the steps of its core with the indices in `after` have ended; its own pipe's last step is among
-    them. Issue cycles are split by whether the values go through UB or stay in registers.
+    them. `register_cycles` are those of register instructions that can issue in pairs, and `memory_cycles` the rest.
     """
 
     pipe: Literal["MTE2", "V", "MTE3"]
@@ -45,7 +45,7 @@ class Step:
 
 @dataclass(frozen=True)
 class CoreCounters:
-    """Vector work is in whole vectors of 256 bytes. `register_cycles` is a part of `issue_cycles`."""
+    """Vector work is in whole vectors of 256 bytes. `register_cycles` is the part of `issue_cycles` that pairs up."""
 
     core: int
     reads: Copies
@@ -63,6 +63,8 @@ class CoreCounters:
     queue_depth: int
     steps: tuple[Step, ...]
     """In program order, and only from a traced run."""
+    extra_ub_cycles: float = 0
+    """Of access to UB, beyond one for each of `ub_loads` and `ub_stores`: scattered accesses, masks, single values."""
     phases: tuple["CoreCounters", ...] = ()
     """The work before, between and after the core's calls of SyncAll, if it makes any."""
 

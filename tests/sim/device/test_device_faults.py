@@ -426,6 +426,24 @@ def test_only_ascend950_takes_veccalc_for_the_vector_pipe():
     assert (A2.run(FROM_VECCALC).kind, A5.run(FROM_VECCALC).kind) == ("unordered", "")
 
 
+LOADS_PAST_THE_END = [
+    A5.add(
+        within_tile(
+            "auto from = (float*)a.GetPhyAddr(), to = (float*)b.GetPhyAddr(); __VEC_SCOPE__ { using namespace Reg; "
+            "RegTensor<float> r; MaskReg m = CreateMask<float>(); "
+            f"LoadAlign(r, from, CreateAddrReg<float>(1, N)); {store} }}"
+        )
+    )
+    for store in ("", "StoreAlign(to, r, m);")
+]
+
+
+def test_a_hand_written_kernel_may_load_a_vector_of_the_next_buffer_that_it_never_stores():
+    unused, stored = LOADS_PAST_THE_END
+    assert [A5.run(body, lenient=True).kind for body in (unused, stored)] == ["", "ub-bounds"]
+    assert A5.run(unused).kind == "ub-bounds"
+
+
 def test_a_fault_names_its_core():
     assert A2.run(BAD_KERNELS["cores that overlap"][0], cores=2).core == 1
 

@@ -12,6 +12,8 @@ enum class Pipe : uint8_t { S, V, MTE2, MTE3 };
 enum class Access : uint8_t { READ, WRITE };
 
 int Arch();
+// See Launch::lenient.
+bool IsLenient();
 
 // Starts one instruction of `api` on `pipe`. Accesses until the next `Issue` belong to it and are not ordered against
 // each other; faults until then are reported at `site`.
@@ -57,6 +59,8 @@ struct Cost {
     double cycles;
     double loads;
     double stores;
+    double extraAccesses = 0; // cycles of access to UB beyond one for each load and store
+    bool issuesAlone = false; // a register instruction that shares its cycle with no other
 };
 void Count(const Cost& cost);
 // Says that the current instruction keeps its values in registers.

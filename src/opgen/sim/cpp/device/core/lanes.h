@@ -30,9 +30,6 @@ enum class Op : uint8_t {
 void Compute(Op op, Type type, size_t count, Lanes dst, Source a, Source b = {}, Source c = {},
              bool keepSubnormals = false);
 
-// Cycles that one instruction on a whole vector takes on the running chip.
-double IssueCycles(Op op, Type type);
-
 // Any pair of types; float to the same float rounds to an integral value. Float to integer saturates and turns NaN into
 // 0. `saturate` decides for integer narrowing (else it wraps) and for overflow of a 16-bit float (else infinity).
 // `dst` and `src` must not overlap unless their types are equally wide.

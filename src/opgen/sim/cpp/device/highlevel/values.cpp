@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "../core/prices.h"
+
 namespace opgen_sim::highlevel {
 namespace {
 
@@ -98,7 +100,7 @@ Values Values::As(Type to, AscendC::RoundMode mode) const
     }
     Values result(to, count);
     Convert(to, type, mode, false, count, result.At(), From());
-    (SizeOf(to) > SizeOf(type) ? result : *this).CountInstruction(1, 1);
+    (SizeOf(to) > SizeOf(type) ? result : *this).CountInstruction(CastCycles(to, type), 1);
     return result;
 }
 

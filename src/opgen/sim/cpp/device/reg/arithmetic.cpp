@@ -273,7 +273,7 @@ void Reduce(const Call& call, Op op, Type to, Type from, uint32_t groupBytes, Ve
         }
     }
     Write(dst, result, origin);
-    Count({1, 1, 0, 0});
+    Count(SingleIssue(1, ReduceCycles(Group::REPEAT, to, from)));
 }
 
 void Cast(const Call& call, Type to, Type from, const Api::CastTrait& trait, Vector& dst, const Vector& src,
@@ -292,7 +292,7 @@ void Cast(const Call& call, Type to, Type from, const Api::CastTrait& trait, Vec
     const Bytes converted = IsFloat(from) && !IsFloat(to) && !saturate ? WrappedIntegers(to, from, count, dense, mode)
                                                                        : Converted(to, from, count, dense, mode, saturate);
     WriteConverted(to, from, slot, merging, dst, converted, mask, origin);
-    Count({1, SizeOf(to) == 4 && SizeOf(from) == 4 ? 2.0 : 1.0, 0, 0});
+    Count({1, CastCycles(to, from), 0, 0});
 }
 
 void MultiplyToHalf(const Call& call, Api::RegLayout layout, Vector& dst, const Vector& src, float scalar,

@@ -166,8 +166,12 @@ void ReadRange(const uint8_t* ub, uint32_t bytes, const void* owner, Lanes into,
 void ReadVector(const uint8_t* ub, uint32_t bytes, const void* owner, Lanes into, Origin& origin)
 {
     const uint8_t* end = BufferAt(owner).end;
-    const uint32_t inside = ub < end && end - ub < bytes ? uint32_t(end - ub) : bytes;
-    ReadRange(ub, inside, owner, into, origin);
+    // Where a hand-written kernel fetches a tail with two loads, the second can lie wholly in the next buffer.
+    const bool isPast = IsLenient() && end != nullptr && ub >= end && BufferAt(ub).begin != nullptr;
+    const uint32_t inside = isPast ? 0 : ub < end && end - ub < bytes ? uint32_t(end - ub) : bytes;
+    if (!isPast) {
+        ReadRange(ub, inside, owner, into, origin);
+    }
     if (inside < bytes) {
         std::memset(static_cast<uint8_t*>(into.data) + inside, 0xFF, bytes - inside);
         std::memset(static_cast<uint8_t*>(into.shadow) + inside, 0xFF, bytes - inside);

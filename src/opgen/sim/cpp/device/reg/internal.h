@@ -5,9 +5,14 @@
 #include <initializer_list>
 
 #include "../core/core.h"
+#include "../core/prices.h"
 #include "runtime.h"
 
 namespace opgen_sim::reg {
+
+constexpr Cost SingleIssue(double instructions, double cycles) { return {instructions, cycles, 0, 0, 0, true}; }
+// A load or store of a mask, of one value, or of the block at an end of an unaligned run.
+constexpr Cost SMALL_ACCESS = {0, 0, 0, 0, 1};
 
 // Starts a register call: fails outside a vector function, and returns the origin of a value made from `operands`,
 // which may hold nulls.

@@ -9,6 +9,7 @@ namespace {
 using Api::LoadDist;
 
 constexpr Cost ONE_LOAD = {0, 0, 1, 0};
+constexpr Cost SCATTERED_LOAD = {0, 0, 1, 0, SCATTERED_ACCESS_CYCLES - 1};
 
 // A load reads `bytes`, in elements of `width`. Each takes `span` bytes of the register: with its copies if `repeats`,
 // and else with zeros.
@@ -120,7 +121,7 @@ void LoadBlocks(const Call& call, uint32_t width, Vector& dst, const void* ub, i
         }
     }
     Write(dst, result, origin);
-    Count(ONE_LOAD);
+    Count(SCATTERED_LOAD);
 }
 
 void LoadMask(const Call& call, Api::MaskDist dist, Mask& dst, const void* ub, int64_t offset)
@@ -137,12 +138,14 @@ void LoadMask(const Call& call, Api::MaskDist dist, Mask& dst, const void* ub, i
         bits.shadow[at] = read.shadow[bit / 8] >> bit % 8 & 1 ? 0xFF : 0;
     }
     WriteMask(dst, bits, origin);
+    Count(SMALL_ACCESS);
 }
 
 void StartUnalignedLoad(const Call& call, Carry& carry, const void* ub, int64_t offset)
 {
     Begin(call);
     carry.next = Displaced(ub, offset);
+    Count(SMALL_ACCESS);
 }
 
 void LoadUnaligned(const Call& call, Vector& dst, Carry& carry, const void* ub, int64_t offset, uint64_t advance)
@@ -176,7 +179,7 @@ void LoadIndexed(const Call& call, uint32_t width, uint32_t indexWidth, Vector& 
         }
     }
     Write(dst, result, origin, span, &mask);
-    Count(ONE_LOAD);
+    Count(SCATTERED_LOAD);
 }
 
 void LoadIndexedBlocks(const Call& call, uint32_t width, Vector& dst, const void* ub, const Vector& index, const Mask& mask)
@@ -193,7 +196,7 @@ void LoadIndexedBlocks(const Call& call, uint32_t width, Vector& dst, const void
         }
     }
     Write(dst, result, origin, width, &mask);
-    Count(ONE_LOAD);
+    Count(SCATTERED_LOAD);
 }
 
 } // namespace opgen_sim::reg

@@ -1,4 +1,4 @@
-// Making and combining masks. None of this is counted as work.
+// Making and combining masks. These take cycles where the manual gives a price, and count as no instruction.
 #include <algorithm>
 
 #include "internal.h"
@@ -59,6 +59,7 @@ void MaskFromBits(const Call& call, uint32_t width, uint32_t offset, Mask& dst, 
         bits.shadow[at] = src.shadow[bit / 8] >> bit % 8 & 1 ? 0xFF : 0;
     }
     WriteMask(dst, bits, origin);
+    Count(SingleIssue(0, MASK_FROM_BITS_CYCLES));
 }
 
 void CombineMasks(const Call& call, Op op, Mask& dst, const Mask& a, const Mask& b, const Mask* mask)
@@ -77,6 +78,7 @@ void CombineMasks(const Call& call, Op op, Mask& dst, const Mask& a, const Mask&
         bits.shadow[at] = (active && !settled ? a.shadow[at] | b.shadow[at] : 0) | (mask ? mask->shadow[at] : 0);
     }
     WriteMask(dst, bits, origin);
+    Count({0, op == Op::COPY ? 1.0 : 0.0, 0, 0});
 }
 
 void SelectMask(const Call& call, Mask& dst, const Mask& a, const Mask& b, const Mask& mask)
@@ -89,6 +91,7 @@ void SelectMask(const Call& call, Mask& dst, const Mask& a, const Mask& b, const
         bits.shadow[at] = chosen.shadow[at] | mask.shadow[at];
     }
     WriteMask(dst, bits, origin);
+    Count({0, 1, 0, 0});
 }
 
 void InterleaveMasks(const Call& call, uint32_t width, bool inverse, Mask& dst0, Mask& dst1, const Mask& src0,
@@ -99,6 +102,7 @@ void InterleaveMasks(const Call& call, uint32_t width, bool inverse, Mask& dst0,
     Zip(width, inverse, bits, src0, src1);
     WriteMask(dst1, bits[1], origin);
     WriteMask(dst0, bits[0], origin);
+    Count(SingleIssue(0, 1));
 }
 
 void PackMask(const Call& call, bool highest, bool inverse, Mask& dst, const Mask& src)
@@ -112,6 +116,7 @@ void PackMask(const Call& call, bool highest, bool inverse, Mask& dst, const Mas
         CopyLanes(LanesOf(bits, highest ? HALF : 0), 1, SourceOf(src), 2, 1, HALF);
     }
     WriteMask(dst, bits, origin);
+    Count(SingleIssue(0, 1));
 }
 
 } // namespace opgen_sim::reg

@@ -85,7 +85,7 @@ void Arange(const Call& call, Type type, bool decreasing, Vector& dst, const voi
     Convert(type, Type::I16, AscendC::RoundMode::CAST_RINT, false, count, LanesOf(result), {steps});
     Compute(Op::ADD, type, count, LanesOf(result), SourceOf(result), SourceOf(Repeat(scalar, SizeOf(type))));
     Write(dst, result, origin);
-    Count(ONE_INSTRUCTION);
+    Count({1, IssueCycles(Op::ADD, type), 0, 0});
 }
 
 void Interleave(const Call& call, uint32_t width, bool inverse, Vector& dst0, Vector& dst1, const Vector& src0,
@@ -96,7 +96,7 @@ void Interleave(const Call& call, uint32_t width, bool inverse, Vector& dst0, Ve
     Zip(width, inverse, result, src0, src1);
     Write(dst1, result[1], origin);
     Write(dst0, result[0], origin);
-    Count(ONE_INSTRUCTION);
+    Count(SingleIssue(1, 1));
 }
 
 void Pack(const Call& call, uint32_t narrowWidth, bool highest, Vector& dst, const Vector& src)
@@ -106,7 +106,7 @@ void Pack(const Call& call, uint32_t narrowWidth, bool highest, Vector& dst, con
     CopyLanes(LanesOf(result, highest ? VECTOR_BYTES / 2 : 0), narrowWidth, SourceOf(src), 2 * narrowWidth, narrowWidth,
               VECTOR_BYTES / 2 / narrowWidth);
     Write(dst, result, origin);
-    Count(ONE_INSTRUCTION);
+    Count(SingleIssue(1, 1));
 }
 
 void Unpack(const Call& call, Type from, bool highest, Vector& dst, const Vector& src)
@@ -123,7 +123,7 @@ void Unpack(const Call& call, Type from, bool highest, Vector& dst, const Vector
         }
     }
     Write(dst, result, origin);
-    Count(ONE_INSTRUCTION);
+    Count(SingleIssue(1, 1));
 }
 
 void Permute(const Call& call, uint32_t width, Vector& dst, const Vector& src, const Vector& index)
@@ -138,7 +138,7 @@ void Permute(const Call& call, uint32_t width, Vector& dst, const Vector& src, c
         }
     }
     Write(dst, result, origin);
-    Count(ONE_INSTRUCTION);
+    Count(SingleIssue(1, PERMUTE_CYCLES));
 }
 
 void Squeeze(const Call& call, uint32_t width, Vector& dst, const Vector& src, const Mask& mask)
@@ -157,7 +157,7 @@ void Squeeze(const Call& call, uint32_t width, Vector& dst, const Vector& src, c
         }
     }
     Write(dst, result, origin);
-    Count(ONE_INSTRUCTION);
+    Count(SingleIssue(1, SQUEEZE_CYCLES));
 }
 
 void PrefixCount(const Call& call, uint32_t width, Vector& dst, const Mask& mask)
@@ -172,7 +172,7 @@ void PrefixCount(const Call& call, uint32_t width, Vector& dst, const Mask& mask
         undefined |= mask.shadow[at];
     }
     Write(dst, result, origin);
-    Count(ONE_INSTRUCTION);
+    Count(SingleIssue(1, UNSQUEEZE_CYCLES));
 }
 
 } // namespace opgen_sim::reg

@@ -9,6 +9,7 @@ namespace {
 using Api::StoreDist;
 
 constexpr Cost ONE_STORE = {0, 0, 0, 1};
+constexpr Cost SCATTERED_STORE = {0, 0, 0, 1, SCATTERED_ACCESS_CYCLES - 1};
 
 // A store takes the lowest `kept` bytes of each lane of `width`.
 struct StoreShape {
@@ -93,7 +94,8 @@ void Store(const Call& call, StoreDist dist, uint32_t width, void* ub, int64_t o
     uint8_t* start = static_cast<uint8_t*>(ub) + offset;
     RequireAligned(start, single ? shape.width : BLOCK_BYTES);
     if (single) {
-        return WriteRange(start, shape.width, ub, SourceOf(src), origin); // one value is not counted as a store
+        WriteRange(start, shape.width, ub, SourceOf(src), origin);
+        return Count(SMALL_ACCESS);
     }
     Bytes dense[2];
     if (odd != nullptr) {
@@ -123,7 +125,7 @@ void StoreBlocks(const Call& call, uint32_t width, void* ub, int64_t offset, uin
         uint8_t* start = static_cast<uint8_t*>(ub) + offset + uint64_t(block) * stride * BLOCK_BYTES;
         WriteActive(start, ub, dense, {width, width}, block * lanes, (block + 1) * lanes, mask, origin);
     }
-    Count(ONE_STORE);
+    Count(SCATTERED_STORE);
 }
 
 void StoreMask(const Call& call, uint32_t step, void* ub, int64_t offset, const Mask& src, Carry* carry)
@@ -142,6 +144,7 @@ void StoreMask(const Call& call, uint32_t step, void* ub, int64_t offset, const 
     } else {
         WriteRange(start, bytes, ub, SourceOf(packed), origin);
     }
+    Count(SMALL_ACCESS);
 }
 
 void StoreUnaligned(const Call& call, void* ub, uint64_t bytes, const Vector& src, Carry& carry)
@@ -153,14 +156,13 @@ void StoreUnaligned(const Call& call, void* ub, uint64_t bytes, const Vector& sr
     NoteUse(src, uint32_t(bytes));
     RecordStore(call, src);
     WriteUnaligned(call, static_cast<uint8_t*>(ub), uint32_t(bytes), SourceOf(src), carry, origin);
-    if (bytes > sizeof(float)) { // one value is not counted as a store
-        Count(ONE_STORE);
-    }
+    Count(bytes > sizeof(float) ? ONE_STORE : SMALL_ACCESS);
 }
 
 void FinishUnalignedStore(const Call& call, const void* ub, Carry& carry)
 {
     Begin(call);
+    Count(SMALL_ACCESS);
     if (carry.next == nullptr) {
         return;
     }
@@ -192,7 +194,7 @@ void StoreIndexed(const Call& call, uint32_t width, uint32_t indexWidth, void* u
     if (const uint64_t* twice = std::adjacent_find(targets, targets + count); twice != targets + count) {
         Fail("overlap", ub, "two active lanes have the index %llu", static_cast<unsigned long long>(*twice));
     }
-    Count(ONE_STORE);
+    Count(SCATTERED_STORE);
 }
 
 } // namespace opgen_sim::reg

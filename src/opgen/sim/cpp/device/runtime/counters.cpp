@@ -66,6 +66,7 @@ std::string TotalsJson(const Totals& counters)
     json += Field("register_cycles", counters.registerCycles);
     json += Field("ub_loads", counters.cost.loads);
     json += Field("ub_stores", counters.cost.stores);
+    json += Field("extra_ub_cycles", counters.cost.extraAccesses);
     json += Field("vector_calls", counters.vectorCalls);
     json += Field("scalar_accesses", counters.scalarAccesses);
     json += Field("barriers", counters.barriers);
@@ -116,10 +117,12 @@ void Count(const Cost& cost)
     total.cycles += cost.cycles;
     total.loads += cost.loads;
     total.stores += cost.stores;
-    core.counters.registerCycles += core.inRegisters ? cost.cycles : 0;
+    total.extraAccesses += cost.extraAccesses;
+    const bool pairs = core.inRegisters && !cost.issuesAlone;
+    core.counters.registerCycles += pairs ? cost.cycles : 0;
     if (rt::machine.launch.trace) {
         rt::Step& step = rt::OpenVectorStep();
-        (core.inRegisters ? step.registerCycles : step.memoryCycles) += cost.cycles;
+        (pairs ? step.registerCycles : step.memoryCycles) += cost.cycles;
     }
 }
 

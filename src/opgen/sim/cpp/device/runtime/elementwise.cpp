@@ -181,7 +181,7 @@ void Accumulate(const Call& call, bool scaleDst, const Sweep& sweep, const Opera
     // 2201 reads two operands a cycle.
     const bool threeOperands = b.kind == Operand::TENSOR && a.at.address != b.at.address &&
                                dst.at.address != a.at.address && dst.at.address != b.at.address;
-    walk.CountCost(1, Arch() == 2201 && threeOperands ? 2 : 1, 2 + feeds[1].Loads(), 1);
+    walk.CountCost(1, Arch() == 2201 && threeOperands ? 2 : IssueCycles(Op::MULTIPLY_ADD, type), 2 + feeds[1].Loads(), 1);
 }
 
 void CastVector(const Call& call, AscendC::RoundMode mode, const Sweep& sweep, const Operand& dst, const Operand& src)
@@ -198,8 +198,7 @@ void CastVector(const Call& call, AscendC::RoundMode mode, const Sweep& sweep, c
         from == Type::I32 && to == Type::F16 ? rt::CastWithDeqScale(stretch.count, out, in) :
                                                Convert(to, from, mode, saturate, stretch.count, out, in);
     });
-    const bool halfRate = Arch() == 3510 && SizeOf(to) >= 4 && SizeOf(from) >= 4;
-    walk.CountCost(1, halfRate ? 2 : 1, 1, 1);
+    walk.CountCost(1, CastCycles(to, from), 1, 1);
 }
 
 void FillIndices(const Call& call, const Sweep& sweep, const Operand& dst, const Operand& first)
@@ -219,7 +218,7 @@ void FillIndices(const Call& call, const Sweep& sweep, const Operand& dst, const
         Convert(type, Type::I64, AscendC::RoundMode::CAST_RINT, false, stretch.count, steps, {indices});
         Compute(Op::ADD, type, stretch.count, walk.Write(dst, stretch), steps, start.Read(walk, stretch));
     });
-    walk.CountCost(1, 1, 0, 1);
+    walk.CountCost(1, IssueCycles(Op::ADD, type), 0, 1);
 }
 
 void CompareVector(const Call& call, AscendC::CMPMODE mode, const Sweep& sweep, UbPointer bits, const Operand& a,

@@ -260,24 +260,6 @@ void Compute(Op op, Type type, size_t count, Lanes dst, Source a, Source b, Sour
     }
 }
 
-double IssueCycles(Op op, Type type)
-{
-    // The slow instructions take as long per lane in half as in float, and a vector has twice as many.
-    const double slow = (Arch() == 2201 ? 2 : 4) * (SizeOf(type) == 2 ? 2 : 1);
-    switch (op) {
-        case Op::EXP:
-        case Op::LN:
-        case Op::SQRT:
-        case Op::DIV: return slow;
-        case Op::RECIPROCAL: return Arch() == 2201 ? 1 : slow;
-        case Op::RSQRT: return Arch() == 2201 ? 1 : 2 * slow;
-        case Op::ADD:
-        case Op::SUB:
-        case Op::MUL: return Arch() == 3510 && !IsFloat(type) && SizeOf(type) >= 4 ? 2 : 1;
-        default: return 1;
-    }
-}
-
 void CompareLanes(AscendC::CMPMODE mode, Type type, size_t count, Lanes dst, Source a, Source b)
 {
     rt::SpreadUndefined(count, 1, dst.shadow, SizeOf(type), a, b);

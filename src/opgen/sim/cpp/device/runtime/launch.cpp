@@ -229,6 +229,7 @@ void SyncCores(int cores, Site site)
 }
 
 int Arch() { return rt::machine.launch.arch; }
+bool IsLenient() { return rt::machine.launch.lenient; }
 int64_t CoreIndex() { return rt::ThisCore().counters.core; }
 int64_t CoreCount() { return rt::machine.launch.cores; }
 Registers& CoreRegisters() { return rt::ThisCore().registers; }

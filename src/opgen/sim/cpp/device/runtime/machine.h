@@ -11,6 +11,7 @@
 
 #include "../core/control.h"
 #include "../core/launch.h"
+#include "../core/prices.h"
 
 namespace opgen_sim::rt {
 

@@ -154,7 +154,7 @@ void GatherElements(const Call& call, const Sweep& sweep, const Operand& dst, Ub
         }
         Compute(Op::COPY, src.type, stretch.count, walk.Write(dst, stretch), {data, shadow});
     });
-    walk.CountCost(1, 1, 2, 1);
+    walk.CountCost(1, GatherCycles(src.type), 2, 1);
 }
 
 void ScatterElements(const Call& call, const Sweep& sweep, UbPointer dst, const Operand& src, UbPointer offsets, uint32_t base)
@@ -169,7 +169,7 @@ void ScatterElements(const Call& call, const Sweep& sweep, UbPointer dst, const 
             rt::MoveElement(rt::IndexedElement(Access::WRITE, dst, offsets, base, stretch.lane + i), elements + i * size, size);
         }
     });
-    walk.CountCost(1, 1, 2, 1);
+    walk.CountCost(1, SCATTERED_ACCESS_CYCLES, 2, 1);
 }
 
 uint64_t GatherByPattern(const Call& call, int64_t repeats, uint64_t lanes, UbPointer dst, const Operand& src,
@@ -194,7 +194,7 @@ uint64_t GatherByPattern(const Call& call, int64_t repeats, uint64_t lanes, UbPo
         }
     }
     const double vectors = repeats * (rt::RoundUp(lanes * size, REPEAT_BYTES) / REPEAT_BYTES);
-    Count({vectors, vectors, vectors, double(kept * size) / REPEAT_BYTES});
+    Count({vectors, vectors * GatherMaskCycles(), vectors, double(kept * size) / REPEAT_BYTES});
     CoreRegisters().counterMode = false;
     return kept;
 }
@@ -230,7 +230,7 @@ void Shuffle(const Call& call, bool interleave, int64_t count, const UbPointer (
         }
     }
     const double vectors = rt::RoundUp(count * size, REPEAT_BYTES) / REPEAT_BYTES;
-    Count({vectors, 2 * vectors, 2 * vectors, 2 * vectors});
+    Count({vectors, vectors, 2 * vectors, 2 * vectors});
 }
 
 } // namespace opgen_sim

@@ -61,12 +61,6 @@ void StoreResult(UbPointer dst, uint64_t element, uint64_t bits, uint64_t shadow
     memcpy(ShadowOf(address), &shadow, size);
 }
 
-double ReduceCycles(Group group, Type type)
-{
-    const bool fullRate = Arch() == 3510 || group == Group::PAIR || (group == Group::BLOCK && type == Type::F32);
-    return fullRate ? 1 : 7;
-}
-
 } // namespace
 } // namespace opgen_sim::rt
 
@@ -109,7 +103,7 @@ void ReduceGroups(const Call& call, Op op, Group group, Report report, const Swe
             }
         }
     });
-    walk.CountCost(1, rt::ReduceCycles(group, type), 1, group == Group::REPEAT ? 0 : 1.0 / width);
+    walk.CountCost(1, ReduceCycles(group, type, type), 1, group == Group::REPEAT ? 0 : 1.0 / width);
 }
 
 void ReduceAll(const Call& call, Op op, bool withIndex, const Sweep& sweep, UbPointer dst, const Operand& src,
@@ -159,7 +153,7 @@ void ReduceAll(const Call& call, Op op, bool withIndex, const Sweep& sweep, UbPo
         Synchronise({Pipe::S, Pipe::V});
         Synchronise({Pipe::S, Pipe::MTE3});
     }
-    walk.CountCost(1, rt::ReduceCycles(Group::REPEAT, type), 1, 0);
+    walk.CountCost(1, ReduceCycles(Group::REPEAT, type, type), 1, 0);
 }
 
 } // namespace opgen_sim
