@@ -11,6 +11,7 @@ from opgen.emit.samples import Call, Refusal, Shape
 from opgen.emit.unit_tests.cases import LENGTH, ROWS, Case, dtype_cases, form_cases
 from opgen.names import camel_case
 from opgen.space.operator import Operator, Pattern
+from opgen.space.shapes import CallShapes
 from opgen.spec.model import Attr, AttrType, OpSpec, ShapeRule
 
 _UNKNOWN_SIZE, _UNKNOWN_RANK = -1, (-2,)
@@ -116,7 +117,14 @@ def _sharing_out(operator: Operator, case: Case) -> HostCase:
     is_flat = is_flat and all(math.prod(shape) in (1, elements) for shape in case.call.inputs.values())
     largest = max(map(math.prod, case.call.inputs.values()))
     described = _describe(operator.spec, case, "SharesOut", is_accepted=True)
-    return replace(described, elements=elements if is_flat else None, fills_chip=largest >= math.prod(_LARGE))
+    fills_chip = largest >= math.prod(_LARGE) and not _reduces_down_columns(operator, case.call)
+    return replace(described, elements=elements if is_flat else None, fills_chip=fills_chip)
+
+
+def _reduces_down_columns(operator: Operator, call: Call) -> bool:
+    """Then the cores share only the columns, in groups of a vector or more, and these may be few."""
+    shapes = CallShapes.of(operator, call.inputs, call.attrs)
+    return any(shapes.rank - 2 in shapes.indices(axes) for axes in operator.reduced_axes)
 
 
 def _wrong_outputs(operator: Operator) -> Iterator[Refusal]:
