@@ -210,6 +210,9 @@ def test_what_cannot_be_carried_over_is_marked(sample, edits, line):
     ("sample", "edits", "message"),
     [
         ("msopgen.json", ('"cpp",', '"cpp"'), "msopgen.json:5:5: this is not valid JSON"),
+        ("msopgen.json", ('"cpp",', '"cpp"，'), "replace '，' (U+FF0C)"),
+        ("msopgen.json", ("[\n  {", "```json\n[\n  {"), "remove the Markdown fence"),
+        (DEFINITION, ("Bool();", "Bool();\u200b"), "invisible character U+200B"),
         ("msopgen.json", ("input_desc", "input_dsc"), "'input_desc' is missing; add it; is 'input_dsc' meant?"),
         ("msopgen.json", ('"optional", "format"', '"dynamic", "format"'), ":7:7: the input 'shift' is a list of"),
         ("msopgen.json", ('"float", "float", ', '"float", '), ":7:7: 'shift' lists 2 dtypes, and another port lists 3"),
@@ -328,3 +331,7 @@ def test_an_axis_that_comes_as_a_tensor_is_not_replaced_by_a_constant(name, edit
     one = with_formula("y = np.sum(x + eps, axis=0) * along", "\ninputs:\n", tensor, *edits)
     assert "formula: TODO" in one.text
     assert any(note.endswith(f"depends on: {name}") for note in one.notes)
+
+
+def test_cpp_pasted_from_a_web_page():
+    assert imported(DEFINITION, "    ", "\u00a0 \u00a0 ", "class ", "class\u00a0") == imported(DEFINITION)

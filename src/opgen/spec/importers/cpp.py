@@ -28,6 +28,7 @@ class Unknown:
 Value = bool | int | float | str | Unknown | list["Value"]
 
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_PASTED_SPACE = re.compile(r'(?P<string>"(?:[^"\\\n]|\\.)*")|[\u00a0\u3000]')
 _INTEGER_TYPE = re.compile(r"(u?)int(8|16|32|64)_t")
 _TYPE_ALIASES = {
     "int": "int32_t",
@@ -51,7 +52,7 @@ class CppFile:
         import tree_sitter
         import tree_sitter_cpp
 
-        self._bytes = text.encode()
+        self._bytes = _PASTED_SPACE.sub(lambda found: found["string"] or " ", text).encode()
         self._file = file
         self._parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_cpp.language()))
         self.root = self._parser.parse(self._bytes).root_node

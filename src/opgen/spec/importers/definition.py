@@ -87,6 +87,8 @@ class _ClassReader:
     def take(self, node: "Node") -> None:
         if node.is_error or node.is_missing:
             fix = f"add '{node.type}'" if node.is_missing else "correct it, or expand the macro that it uses"
+            if hidden := next((one for one in cpp.text(node) if not one.isprintable() and not one.isspace()), None):
+                fix = f"remove the invisible character U+{ord(hidden):04X}"
             raise InputError("this is not C++ that opgen can read", self._source.position(node), fix)
         parts = cpp.children(node)
         if _BRANCHES.fullmatch(node.type):

@@ -27,6 +27,11 @@ def read_json(text: str, file: str) -> Document:
         json.loads(text)
     except json.JSONDecodeError as error:
         fix = "use double quotes, commas only between entries, and no comments"
+        found = text[error.pos : error.pos + 1]
+        if found == "`":
+            fix = "remove the Markdown fence around it"
+        elif not found.isascii():
+            fix = f"replace {found!r} (U+{ord(found):04X}) with its plain ASCII form"
         raise InputError(
             f"this is not valid JSON: {error.msg}", Position(file, error.lineno, error.colno), fix
         ) from None
