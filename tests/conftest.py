@@ -8,6 +8,20 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
+# Folders and files that cover much in a few seconds. Other tests join with `pytest.mark.quick`.
+QUICK = (
+    "tests/language/",
+    "tests/lower/",
+    "tests/spec/",
+    "tests/check/test_reference.py",
+    "tests/cli/test_new_and_gen.py",
+    "tests/derive/test_written_specs.py",
+    "tests/emit/test_definition.py",
+    "tests/promises/test_released_project.py",
+    "tests/test_snapshots.py",
+    "tests/tree/test_regeneration.py",
+)
+
 pytest.register_assert_rewrite("support")
 
 
@@ -19,3 +33,8 @@ def pytest_configure(config: pytest.Config) -> None:
         cache = TemporaryDirectory(prefix="opgen-test-cache-", ignore_cleanup_errors=True)
         os.environ["OPGEN_CACHE"] = cache.name
         config.add_cleanup(cache.cleanup)
+
+
+def pytest_itemcollected(item: pytest.Item) -> None:
+    if item.nodeid.startswith(QUICK):
+        item.add_marker(pytest.mark.quick)

@@ -1,0 +1,1 @@
+"""A regular package, so that benchmarks/catalogue.py does not hide it."""
