@@ -11,7 +11,7 @@ from opgen.chips import Soc
 from opgen.emit import unit_tests as emitted
 from opgen.emit.layout import Layout
 from opgen.errors import CheckError
-from opgen.sim import open_operator
+from opgen.sim import SimulatedOperator, open_operator
 from opgen.sim.unit_tests import GoogleTestMissing, Results, build_host_tests, build_kernel_tests, run_tests
 from opgen.space.operator import Operator
 
@@ -20,21 +20,23 @@ _MOST_FAILURES = 3
 
 def check_unit_tests(operator: Operator, directory: Path, soc: Soc, includes: Sequence[Path] = ()) -> Iterator[Finding]:
     """Tests the files as they are on disk."""
-    spec = operator.spec
     host = _sources(directory / emitted.HOST_DIRECTORY, soc, "test_*_tiling.cpp", "test_*_infershape.cpp")
-    kernel = _sources(directory / emitted.KERNEL_DIRECTORY, soc, f"test_{spec.name}*.cpp")
-    places = {emitted.place_in_repository(spec, layout) for layout in Layout}
     with open_operator(directory, soc, includes) as simulated:
-
-        def run_host() -> Results:
-            return run_tests(build_host_tests(simulated, host), directory)
-
-        def run_kernel() -> Results:
-            return run_tests(build_kernel_tests(simulated, kernel, _kernel_defines(directory)), directory, places)
-
-        yield from report_tests("host unit tests", soc, host, run_host)
-        yield from report_tests("kernel unit test", soc, kernel, run_kernel)
+        yield from report_tests(
+            "host unit tests", soc, host, lambda: run_tests(build_host_tests(simulated, host), directory)
+        )
+        yield from check_kernel_test(operator, directory, simulated)
     yield check_golden(operator, directory, soc)
+
+
+def check_kernel_test(operator: Operator, directory: Path, simulated: SimulatedOperator) -> list[Finding]:
+    sources = _sources(directory / emitted.KERNEL_DIRECTORY, simulated.soc, f"test_{operator.spec.name}*.cpp")
+    places = {emitted.place_in_repository(operator.spec, layout) for layout in Layout}
+
+    def run() -> Results:
+        return run_tests(build_kernel_tests(simulated, sources, _kernel_defines(directory)), directory, places)
+
+    return report_tests("kernel unit test", simulated.soc, sources, run)
 
 
 def report_tests(check: str, soc: Soc, sources: Sequence[Path], run: Callable[[], Results]) -> list[Finding]:
