@@ -5,21 +5,21 @@ import numpy as np
 from support.formulas import operator_for
 
 from opgen.dtypes import DType
-from opgen.oracle.accuracy import DEFAULT_ULPS, FLUSHED_RESULT, LIBRARY_ULPS, SMALLEST_NORMAL, largest, ulp
-from opgen.oracle.arithmetic import FUNCTIONS
+from opgen.language.functions import FUNCTIONS
+from opgen.oracle.accuracy import FLUSHED_RESULT, SMALLEST_NORMAL, largest, ulp
 from opgen.oracle.precise import mpmath_functions
 from opgen.space.operator import Operator
 
-NAMES = ("rsqrt", "sigmoid", "expm1", "log1p", "softplus", "tanh", "erf", "erfc", "erfinv")
+NAMES = tuple(name for name, row in FUNCTIONS.items() if row.ulps > 1)
 _RECHECKED = 50
 
 
 def allowed_ulps(name: str) -> int:
-    return LIBRARY_ULPS.get(name, DEFAULT_ULPS)
+    return FUNCTIONS[name].ulps
 
 
 def in_float64(name: str, x: np.ndarray) -> np.ndarray:
-    value = FUNCTIONS[name](x.astype(np.float64))
+    value = FUNCTIONS[name].reference(x.astype(np.float64))
     # SciPy's erfinv drops the sign of a zero.
     return np.copysign(value, x) if name == "erfinv" else value
 

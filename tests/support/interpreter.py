@@ -9,8 +9,8 @@ from opgen.lower.algebra import simplify
 from opgen.lower.ir import Builder, Kind, Value, walk
 from opgen.lower.shortcuts import Shortcuts
 from opgen.lower.translate import PortStates, translate
+from opgen.oracle import arithmetic
 from opgen.oracle.accuracy import SMALLEST_NORMAL
-from opgen.oracle.arithmetic import FUNCTIONS, PRIMITIVES
 from opgen.space.operator import Operator
 
 INEXACT = {"exp": np.exp, "log": np.log, "sqrt": np.sqrt, "div": np.divide}
@@ -66,7 +66,7 @@ class Primitives:
                 return np.where(args[0] > 0, args[0], args[0] * args[1])
             case "fma":
                 return args[0].astype(np.float64 if self.fused else np.float32) * args[1] + args[2]
-        return (PRIMITIVES | FUNCTIONS)[value.op](*args)
+        return (arithmetic.PRIMITIVES | arithmetic.INEXACT)[value.op](*args)
 
     def _inexact(self, op: str, args: list[np.ndarray], direction: int) -> np.ndarray:
         exact = INEXACT[op](*(self._flushed(arg).astype(np.float64) for arg in args))

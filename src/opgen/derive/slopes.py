@@ -1,8 +1,7 @@
 """The derivative of each smooth element-by-element operation, in a form that neither cancels nor overflows."""
 
-import math
-
-from opgen.derive.products import ONE, ZERO, Product, constant, inverse, negated, opened, term_of, total, whole
+from opgen.derive.products import ONE, ZERO, Product, constant, inverse, opened, term_of, total, whole
+from opgen.derive.row_slopes import row_slope
 from opgen.derive.terms import Terms, is_number
 from opgen.language.graph import Node
 from opgen.space.operator import Extent
@@ -25,7 +24,7 @@ def slope(terms: Terms, node: Node, index: int) -> Product:
             return _power_slope(terms, *node.args)
         case "pow", _:
             return whole(node, terms.make("log", node.args[0]))
-    return _function_slope(terms, node, *node.args)
+    return row_slope(terms, node)
 
 
 def joint_slope(terms: Terms, node: Node) -> tuple[Node, Product] | None:
@@ -60,47 +59,3 @@ def _power_slope(terms: Terms, base: Node, exponent: Node) -> Product:
             return constant(power) * whole(*[base] * (power - 1))
     lowered = term_of(terms, total(terms, [opened(terms, exponent, depth=0), -ONE]))
     return opened(terms, exponent) * whole(terms.make("pow", base, lowered))
-
-
-def _function_slope(terms: Terms, node: Node, arg: Node) -> Product:
-    make = terms.make
-    match node.op:
-        case "abs":
-            return whole(make("sign", arg))
-        case "sqrt":
-            return constant(0.5) / whole(node)
-        case "rsqrt":
-            return constant(-0.5) * whole(node, node, node)
-        case "exp":
-            return whole(node)
-        case "expm1":
-            return whole(make("exp", arg))
-        case "log":
-            return inverse(terms, arg)
-        case "log1p":
-            return inverse(terms, make("add", terms.number(1), arg))
-        case "softplus":
-            return whole(make("sigmoid", arg))
-        case "sigmoid":
-            return _bell(terms, arg)
-        case "tanh":
-            return constant(4) * _bell(terms, term_of(terms, constant(2) * opened(terms, arg)))
-        case "erf" | "erfc":
-            gaussian = make("exp", make("neg", make("pow", _unsigned(terms, arg), terms.number(2))))
-            return constant(2 if node.op == "erf" else -2) * whole(gaussian) / _root_of_pi(terms)
-        case "erfinv":
-            return constant(0.5) * _root_of_pi(terms) * whole(make("exp", make("mul", node, node)))
-    raise NotImplementedError(f"{node.op} has no derivative")
-
-
-def _bell(terms: Terms, arg: Node) -> Product:
-    """The slope of the sigmoid s. Written as s * (1 - s), it would be 0 from 17 on."""
-    return whole(terms.make("sigmoid", arg), terms.make("sigmoid", negated(terms, arg)))
-
-
-def _unsigned(terms: Terms, node: Node) -> Node:
-    return node.args[0] if node.op == "neg" and node in terms.floats else node
-
-
-def _root_of_pi(terms: Terms) -> Product:
-    return whole(terms.make("sqrt", terms.number(math.pi)))

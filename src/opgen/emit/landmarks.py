@@ -11,6 +11,7 @@ import numpy as np
 from opgen.emit import samples
 from opgen.emit.expectation import stable_form
 from opgen.language import operations
+from opgen.language.functions import FUNCTIONS, SCALES
 from opgen.language.graph import Node
 from opgen.oracle import arithmetic
 from opgen.oracle.arithmetic import Array, Real
@@ -27,17 +28,7 @@ _MOST_TERMS, _MOST_CROSSINGS = 64, 1024
 # How far from a threshold two arms that meet there have parted.
 _CLEARANCE = 0.125
 
-_BENDS = (1e-6, 1e-3, 0.02, 0.1, 0.3, 0.5, 0.8, 1.3, 2.1, 3.4, 5.5, 9.0, 15.0, 30.0, 60.0)
-_SCALES = (1e-9, 1e-3, 0.1, 0.999, 1.001, 2.0, 10.0, 1e3, 1e9)
-_NEAR_ONE = (0.95, 0.99, 0.9999, 0.999999)
-_FUNCTION_LANDMARKS = {
-    **dict.fromkeys(operations.FLOAT_FUNCTIONS, _BENDS),
-    **dict.fromkeys(("sqrt", "rsqrt", "log", "pow"), _SCALES),
-    "log1p": (*_BENDS, *_NEAR_ONE, 1e9),
-    "erfinv": (*_BENDS, *_NEAR_ONE),
-}
 _INPUT_LANDMARKS = (1e-3, 100.0)
-_TIES = (0.5, 1.0, 1.5, 2.5)
 
 
 @dataclass(frozen=True)
@@ -135,15 +126,20 @@ def _sites(call: Call) -> list[_Site]:
             continue
         if node.op in operations.COMPARISONS | {"min", "max"}:
             found.append([_Site(node.args[0], other=node.args[1])])
-        elif node.op in ("abs", "sign", "where"):
+        elif node.op == "where":
             found.append([_Site(node.args[0])])
-        elif node.op in operations.ROUNDING:
-            found.append([_Site(node.args[0], sign * tie) for tie in _TIES for sign in (1, -1)])
-        elif node.op in ("input", "div", *_FUNCTION_LANDMARKS):
-            term = node if node.op == "input" else node.args[node.op == "div"]
-            sizes = _FUNCTION_LANDMARKS.get(node.op, _SCALES if node.op == "div" else _INPUT_LANDMARKS)
-            found.append([_Site(term, sign * size, is_threshold=False) for size in sizes for sign in (1, -1)])
+        elif node.op in FUNCTIONS:
+            row = FUNCTIONS[node.op]
+            found.append(_on_both_sides(node.args[0], row.curve.landmarks, is_threshold=not row.ulps))
+        elif node.op in ("div", "pow"):
+            found.append(_on_both_sides(node.args[node.op == "div"], SCALES))
+        elif node.op == "input":
+            found.append(_on_both_sides(node, _INPUT_LANDMARKS))
     return [site for index in _thinned(np.arange(len(found)), _MOST_TERMS) for site in found[index]]
+
+
+def _on_both_sides(term: Node, sizes: Sequence[float], is_threshold: bool = False) -> list[_Site]:
+    return [_Site(term, sign * size, is_threshold=is_threshold) for size in sizes for sign in (1, -1)]
 
 
 def _narrowed(sweep: _Sweep, sites: Sequence[_Site], crossed: Array, below: Array, above: Array) -> tuple[Array, Array]:

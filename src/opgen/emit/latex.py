@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from opgen.language import operations
+from opgen.language.functions import FUNCTIONS
 from opgen.language.graph import Graph, Node
 
 
@@ -40,13 +41,7 @@ _INFIX = {
     "mul": (r"\cdot", _Binding.PRODUCT),
 }
 _RELATIONS = {"lt": r"\lt", "le": r"\le", "gt": r"\gt", "ge": r"\ge", "eq": "=", "ne": r"\ne"}
-_ENCLOSING = {
-    "abs": (r"\left\lvert ", r"\right\rvert"),
-    "floor": (r"\left\lfloor ", r"\right\rfloor"),
-    "ceil": (r"\left\lceil ", r"\right\rceil"),
-    "sqrt": (r"\sqrt{", "}"),
-}
-_FUNCTIONS = {"min": r"\min", "max": r"\max", "exp": r"\exp", "log": r"\ln", "tanh": r"\tanh"}
+_NAMES = {"min": r"\min", "max": r"\max"}
 
 
 def display_formula(graph: Graph, rename: dict[str, str] | None = None) -> str:
@@ -115,16 +110,15 @@ def _operation(op: str, args: list[_Term]) -> _Term:
         return _Term(f"{args[0].at(binding)} {sign} {args[1].at(binding + 1)}", binding)
     if op in _RELATIONS:
         return _Term(f"{args[0].at(_Binding.SUM)} {_RELATIONS[op]} {args[1].at(_Binding.SUM)}", _Binding.COMPARISON)
-    if op in _ENCLOSING:
-        return _Term(args[0].text.join(_ENCLOSING[op]))
+    if op in FUNCTIONS:
+        text = FUNCTIONS[op].latex.replace("#", args[0].text)
+        return _Term(text, _Binding.POWER if text.startswith(r"\frac") else _Binding.ATOM)
     if op == "neg":
         return _Term(f"-{args[0].at(_Binding.PRODUCT)}", _Binding.SUM)
     if op == "not":
         return _Term(rf"\lnot {args[0].at(_Binding.ATOM)}", _Binding.PRODUCT)
     if op == "div":
         return _Term(rf"\frac{{{args[0].text}}}{{{args[1].text}}}", _Binding.POWER)
-    if op == "rsqrt":
-        return _Term(rf"\frac{{1}}{{\sqrt{{{args[0].text}}}}}", _Binding.POWER)
     if op == "pow":
         return _Term(f"{{{args[0].at(_Binding.ATOM)}}}^{{{args[1].text}}}", _Binding.POWER)
     if op == "where":
@@ -143,7 +137,7 @@ def _cases(condition: _Term, chosen: _Term, other: _Term) -> _Term:
 
 
 def _call(op: str, args: list[_Term], subscript: str = "") -> _Term:
-    name = _FUNCTIONS.get(op, rf"\mathrm{{{_identifier(op)}}}")
+    name = _NAMES.get(op, rf"\mathrm{{{_identifier(op)}}}")
     return _Term(rf"{name}{subscript}\left({', '.join(arg.text for arg in args)}\right)")
 
 

@@ -9,16 +9,17 @@ value is the name of a list attr and an index.
 `expand_as` is its first argument. It and `size` read only the shape of their last.
 """
 
+from opgen.language.function_row import Result
+from opgen.language.functions import FUNCTIONS, giving
+
 LEAVES = frozenset({"input", "attr", "entry", "present", "const"})
-WRAPPING = frozenset({"add", "sub", "mul", "neg", "abs"})
+WRAPPING = frozenset({"add", "sub", "mul", "neg"}) | giving(Result.ARITHMETIC)
 COMPARISONS = frozenset({"lt", "le", "gt", "ge", "eq", "ne"})
 LOGICAL = frozenset({"and", "or", "not"})
-PREDICATES = frozenset({"isnan", "isinf"})
-ROUNDING = frozenset({"floor", "ceil", "trunc", "round"})
-FLOAT_FUNCTIONS = frozenset(
-    {"sqrt", "rsqrt", "exp", "log", "sigmoid", "expm1", "log1p", "tanh", "softplus", "erf", "erfc", "erfinv"}
-)
+PREDICATES = giving(Result.CONDITION)
+ROUNDING = giving(Result.WHOLE)
+FLOAT_FUNCTIONS = giving(Result.FLOAT)
 REDUCTIONS = frozenset({"sum", "mean", "amax", "amin"})
 HALVES = ("first_half", "second_half")
 
-UNARY_FUNCTIONS = FLOAT_FUNCTIONS | ROUNDING | PREDICATES | {"abs", "sign", "round_io"}
+UNARY_FUNCTIONS = frozenset({*FUNCTIONS, "round_io"})

@@ -4,6 +4,7 @@ import math
 
 from opgen.language import operations
 from opgen.language.definitions import DEFINITIONS
+from opgen.language.functions import FUNCTIONS
 
 MODULES = frozenset(
     {"np", "numpy", "torch", "math", "F", "torch.nn.functional", "torch.special", "scipy.special", "special"}
@@ -12,7 +13,8 @@ CONSTANTS = {"pi": math.pi, "inf": math.inf, "nan": math.nan}
 MODULE_CONSTANTS = CONSTANTS | {"e": math.e}
 
 PARAMETERS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(operations.UNARY_FUNCTIONS | {"relu", "square", "reciprocal", "neg", "not"}, ("input",)),
+    **{name: row.parameters for name, row in FUNCTIONS.items()},
+    **dict.fromkeys(("round_io", "relu", "square", "reciprocal", "neg", "not"), ("input",)),
     **dict.fromkeys(("pow", "add", "sub", "mul", "div", "and", "or"), ("input", "other")),
     **dict.fromkeys(operations.COMPARISONS, ("input", "other")),
     **dict.fromkeys(("zeros_like", "ones_like"), ("input",)),
@@ -36,15 +38,11 @@ OPTIONAL_PARAMETERS = {
 }
 
 FUNCTION_ALIASES = {
+    **{alias: name for name, row in FUNCTIONS.items() for alias in row.aliases},
     "maximum": "max",
     "minimum": "min",
     "clamp": "clip",
-    "absolute": "abs",
-    "fabs": "abs",
     "power": "pow",
-    "rint": "round",
-    "fix": "trunc",
-    "expit": "sigmoid",
     "negative": "neg",
     "subtract": "sub",
     "multiply": "mul",

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from opgen.dtypes import DType
 from opgen.language import operations
+from opgen.language.function_row import Result
+from opgen.language.functions import giving
 from opgen.language.graph import Graph, Node, reachable
 from opgen.spec.model import AttrType, OpSpec, Signature
 
@@ -105,6 +107,6 @@ def _node_type(node: Node, args: list[ValueType], named: Mapping[str, ValueType]
         return ValueType.BOOL if set(arms) == {ValueType.BOOL} else promote(arms)
     if op in ("amax", "amin") and args[0] in INTEGER_RANGES and args[0] is not ValueType.INTEGER:
         return args[0]
-    if op in operations.WRAPPING | operations.ROUNDING or op in ("min", "max", "sign"):
+    if op in operations.WRAPPING | operations.ROUNDING | giving(Result.SIGN) | {"min", "max"}:
         return promote(args)
     return ValueType.FLOAT

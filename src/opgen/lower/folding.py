@@ -3,10 +3,14 @@
 import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from opgen.dtypes import DType
 from opgen.float32 import to_bfloat16, to_float16
+from opgen.language.functions import FUNCTIONS
 
 
 def wrap(number: int, bits: int) -> int:
@@ -22,12 +26,18 @@ def _rounding(function: Callable[[float], int]) -> Callable[[float], float]:
     return lambda number: math.copysign(function(number), number) if math.isfinite(number) else number
 
 
+@np.errstate(all="raise", under="ignore")
+def _finite(function: Callable[[Any], Any], number: float) -> float:
+    return float(function(np.float64(number)))
+
+
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{
         name: getattr(operator, name)
         for name in ("add", "sub", "mul", "neg", "abs", "lt", "le", "gt", "ge", "eq", "ne")
     },
-    **{name: getattr(math, name) for name in ("sqrt", "exp", "log", "expm1", "log1p", "tanh", "erf", "erfc", "pow")},
+    **{name: partial(_finite, row.reference) for name, row in FUNCTIONS.items() if row.ulps},
+    "pow": math.pow,
     "div": operator.truediv,
     "min": _extreme(min),
     "max": _extreme(max),

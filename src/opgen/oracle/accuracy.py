@@ -6,8 +6,9 @@ from math import ceil, log2
 import numpy as np
 
 from opgen.dtypes import DType
+from opgen.language.functions import FUNCTIONS
 from opgen.oracle import intervals
-from opgen.oracle.arithmetic import FUNCTIONS, Array
+from opgen.oracle.arithmetic import Array
 from opgen.oracle.intervals import Interval
 
 SMALLEST_NORMAL = 2.0**-126
@@ -15,9 +16,8 @@ LARGEST = float(np.finfo(np.float32).max)
 # A final result below this may be zero if it comes through an operation that flushes.
 FLUSHED_RESULT = 2.0**-100
 
-DEVICE_ULPS = {"exp": 1, "log": 1, "sqrt": 1, "div": 1}
-LIBRARY_ULPS = {"erfc": 16, "erfinv": 16}
-DEFAULT_ULPS = 4
+INSTRUCTION_ULPS = 1
+POWER_ULPS = 4
 # The relative error of the shorter polynomials that 16-bit outputs may use.
 SHORT_POLYNOMIAL_ERROR = {DType.FLOAT16: 2.0**-14, DType.BFLOAT16: 2.0**-13}
 # How far another bracketing may move each step of a chain of arithmetic.
@@ -25,7 +25,6 @@ REGROUPED_ULPS = 2
 # A pairwise sum may add this many terms one after another, as it does across the lanes of a register.
 SERIAL_ADDITIONS = 8
 
-_DOMAINS = {"sqrt": (-0.0, np.inf), "log": (0.0, np.inf), "log1p": (-1.0, np.inf), "erfinv": (-1.0, 1.0)}
 _FORMATS = {DType.FLOAT16: (11, -24), DType.BFLOAT16: (8, -133), DType.FLOAT32: (24, -149)}
 
 
@@ -97,24 +96,16 @@ class Accuracy:
         return Interval(low, np.where((value.high < 0) & (value.high > -SMALLEST_NORMAL), -0.0, value.high), value.nan)
 
     def as_any_function(self, value: Interval) -> Interval:
-        return self.flushed(widened(in_float64(value), max(LIBRARY_ULPS.values()), self.relative))
+        return self.flushed(widened(in_float64(value), max(row.ulps for row in FUNCTIONS.values()), self.relative))
 
     def function(self, op: str, value: Interval) -> Interval:
-        """A function of one argument. Each of them is monotonic, apart from the pole of rsqrt."""
-        if op == "rsqrt":
+        if op == "rsqrt":  # for the pole between its two zeros
             return self.divide(Interval.exactly(np.ones((), np.float32)), self.function("sqrt", value), ulps=2)
-        value = in_float64(self.flushed(value))
-        least, most = _DOMAINS.get(op, (-np.inf, np.inf))
-        inside = (value.high >= least) & (value.low <= most)
-        low = FUNCTIONS[op](np.where(inside, np.where(value.low < least, least, value.low), np.nan))
-        high = FUNCTIONS[op](np.where(inside, np.where(value.high > most, most, value.high), np.nan))
-        nan = value.nan | (value.low < least) | (value.high > most)
-        exact = Interval(high, low, nan) if op == "erfc" else Interval(low, high, nan)
-        if op in DEVICE_ULPS:
-            return self.flushed(widened(exact, DEVICE_ULPS[op]))
-        return self.flushed(widened(exact, LIBRARY_ULPS.get(op, DEFAULT_ULPS), self.relative))
+        row = FUNCTIONS[op]
+        exact = intervals.image(row.reference, row.curve, in_float64(self.flushed(value)))
+        return self.flushed(widened(exact, row.ulps, self.relative * (row.ulps > INSTRUCTION_ULPS)))
 
-    def divide(self, a: Interval, b: Interval, ulps: int = DEVICE_ULPS["div"]) -> Interval:
+    def divide(self, a: Interval, b: Interval, ulps: int = INSTRUCTION_ULPS) -> Interval:
         exact = intervals.divide(in_float64(self.flushed(a)), in_float64(self.flushed(b)))
         return self.flushed(widened(exact, ulps))
 
@@ -145,7 +136,7 @@ class Accuracy:
         exact = intervals.spanning(intervals.corners(np.power, base, exponent), np.asarray(False))
         product = np.fmin(np.fmax(np.abs(np.log(exact.low)), np.abs(np.log(exact.high))), 104)
         squarings = np.fmin(np.fmax(np.abs(exponent.low), np.abs(exponent.high)), 16)
-        result = widened(exact, DEFAULT_ULPS + np.maximum(3 * product, squarings), self.relative)
+        result = widened(exact, POWER_ULPS + np.maximum(3 * product, squarings), self.relative)
         # A negative power may be the reciprocal of a subnormal.
         return result.including(np.inf, (result.high > 1 / SMALLEST_NORMAL) & (exponent.low < 0) & self.flushes)
 

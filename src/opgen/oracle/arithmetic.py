@@ -11,58 +11,28 @@ from numpy.typing import NDArray
 
 from opgen.dtypes import DType
 from opgen.language import operations
+from opgen.language.functions import FUNCTIONS
 from opgen.language.types import INTEGER_RANGES, ValueType, promote, value_type
 
 Array = NDArray[Any]
 Real = type[np.float32] | type[np.float64]
 
 
-def _special(name: str) -> Callable[[Array], Array]:
-    def function(value: Array) -> Array:
-        # SciPy takes longer to import than most operators take to check, and few need it.
-        import scipy.special
-
-        return np.asarray(getattr(scipy.special, name)(value))
-
-    return function
-
-
-def _sigmoid(value: Array) -> Array:
-    small = np.exp(-np.abs(value))
-    return np.asarray(np.where(value < 0, small, 1) / (1 + small))
-
-
 # These are computed in float64 and then rounded.
-FUNCTIONS: dict[str, Callable[..., Array]] = {
-    "sqrt": np.sqrt,
-    "rsqrt": lambda value: 1 / np.sqrt(value),
-    "exp": np.exp,
-    "log": np.log,
-    "sigmoid": _sigmoid,
-    "expm1": np.expm1,
-    "log1p": np.log1p,
-    "tanh": np.tanh,
-    "softplus": lambda value: np.logaddexp(value, 0),
-    "erf": _special("erf"),
-    "erfc": _special("erfc"),
-    "erfinv": _special("erfinv"),
+INEXACT: dict[str, Callable[..., Array]] = {
+    **{name: row.reference for name, row in FUNCTIONS.items() if row.ulps},
     "pow": np.power,
 }
 # These are exact, or rounded once, in the operands' own type.
 PRIMITIVES: dict[str, Callable[..., Array]] = {
+    **{name: row.reference for name, row in FUNCTIONS.items() if not row.ulps},
     "add": np.add,
     "sub": np.subtract,
     "mul": np.multiply,
     "div": np.divide,
     "neg": np.negative,
-    "abs": np.abs,
     "min": np.minimum,
     "max": np.maximum,
-    "sign": np.sign,
-    "floor": np.floor,
-    "ceil": np.ceil,
-    "trunc": np.trunc,
-    "round": np.rint,
     "lt": np.less,
     "le": np.less_equal,
     "gt": np.greater,
@@ -72,8 +42,6 @@ PRIMITIVES: dict[str, Callable[..., Array]] = {
     "and": np.logical_and,
     "or": np.logical_or,
     "not": np.logical_not,
-    "isnan": np.isnan,
-    "isinf": np.isinf,
     "where": np.where,
 }
 
@@ -117,8 +85,8 @@ def wrap(value: Array, kind: ValueType) -> Array:
 
 def apply(op: str, result: ValueType, args: Sequence[Array], real: Real = np.float32) -> Array:
     """`op` on operands that have been converted to `operand_types`."""
-    if op in FUNCTIONS:
-        return np.asarray(FUNCTIONS[op](*(arg.astype(np.float64) for arg in args)), real)
+    if op in INEXACT:
+        return np.asarray(INEXACT[op](*(arg.astype(np.float64) for arg in args)), real)
     if op in operations.ROUNDING and result is not ValueType.FLOAT:
         return args[0]
     value = np.asarray(PRIMITIVES[op](*args))

@@ -10,6 +10,7 @@ import numpy as np
 
 from opgen.dtypes import DType
 from opgen.language import operations
+from opgen.language.functions import FUNCTIONS
 from opgen.language.graph import Node, reachable
 from opgen.language.types import INTEGER_RANGES, ValueType, value_type
 from opgen.oracle import accuracy, arithmetic, intervals
@@ -20,7 +21,7 @@ from opgen.oracle.wholes import Wholes
 
 _FLUSHING = operations.FLOAT_FUNCTIONS | {"div", "pow", "mean"}
 _REGROUPABLE = frozenset({"add", "sub", "mul", "div"})
-_NEVER_NEGATIVE = frozenset({"abs", "exp", "sigmoid", "softplus", "erfc"})
+_NEVER_NEGATIVE = frozenset(name for name, row in FUNCTIONS.items() if row.curve.positive)
 
 
 @dataclass(frozen=True)

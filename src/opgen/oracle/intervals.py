@@ -6,6 +6,7 @@ from functools import reduce
 
 import numpy as np
 
+from opgen.language.function_row import Curve
 from opgen.language.types import INTEGER_RANGES, ValueType
 from opgen.oracle.arithmetic import PRIMITIVES, Array
 
@@ -73,6 +74,23 @@ def spanning(values: Iterable[Array], nan: Array) -> Interval:
 def corners(function: Callable[[Array, Array], Array], a: Interval, b: Interval) -> list[Array]:
     firsts, seconds = ((side.low,) if side.is_exact else (side.low, side.high) for side in (a, b))
     return [function(first, second) for first in firsts for second in seconds]
+
+
+def image(function: Callable[[Array], Array], curve: Curve, a: Interval) -> Interval:
+    """A function is least and greatest at the interval's ends, or at the first two turns inside it."""
+    least, most = curve.domain
+    inside = (a.high >= least) & (a.low <= most)
+    low = np.where(inside, np.where(a.low < least, least, a.low), np.nan)
+    high = np.where(inside, np.where(a.high > most, most, a.high), np.nan)
+    values = [function(low), function(high)]
+    if curve.turns:
+        first, spacing = curve.turns
+        count = np.ceil((low - first) / spacing)
+        for later in (0, 1):
+            is_inside = (low < high) & (first + (count + later) * spacing <= high) | (high - low >= 2 * spacing)
+            # The same turn of the first period, where float64 has all its digits.
+            values.append(np.where(is_inside, function(first + (count % 2 + later) * spacing), np.nan))
+    return spanning(values, a.nan | (a.low < least) | (a.high > most))
 
 
 def add(a: Interval, b: Interval) -> Interval:

@@ -2,13 +2,13 @@
 
 import operator as python
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from opgen.dtypes import DType
-from opgen.language import operations
+from opgen.language.functions import FUNCTIONS
 from opgen.language.graph import Node
 from opgen.language.types import ValueType
 from opgen.oracle import arithmetic
@@ -24,7 +24,7 @@ _BITS = 400
 _ULPS_TOLERATED = 2.0**-10
 # Beyond this, a function built on the exponential is flat or infinite, and mpmath could take for ever.
 _LARGE_ARGUMENT = 1000
-_EXPONENTIAL = operations.FLOAT_FUNCTIONS - {"sqrt", "rsqrt", "log", "log1p"}
+_EXPONENTIAL = {name for name, row in FUNCTIONS.items() if row.curve.exponential}
 
 
 @cache
@@ -33,17 +33,13 @@ def mpmath_functions() -> Mapping[str, Callable[..., Any]]:
     # Imported here because only --exhaustive needs it.
     import mpmath
 
-    named = ("sqrt", "exp", "log", "expm1", "log1p", "tanh", "erf", "erfc", "erfinv")
     return {
-        **{name: getattr(python, name) for name in ("add", "sub", "mul", "neg", "abs", "pow")},
-        **{name: getattr(mpmath, name) for name in named},
+        **{name: getattr(python, name) for name in ("add", "sub", "mul", "neg", "pow")},
+        **{name: partial(row.precise, mpmath) for name, row in FUNCTIONS.items()},
         "div": python.truediv,
         "min": min,
         "max": max,
         "where": lambda condition, chosen, other: chosen if condition else other,
-        "rsqrt": lambda x: 1 / mpmath.sqrt(x),
-        "sigmoid": lambda x: 1 / (1 + mpmath.exp(-x)),
-        "softplus": lambda x: mpmath.log1p(mpmath.exp(x)),
     }
 
 

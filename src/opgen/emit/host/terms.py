@@ -8,25 +8,15 @@ from opgen.dtypes import DType
 from opgen.emit import cpp
 from opgen.emit.identifiers import Identifiers, stem
 from opgen.emit.kernel.model import KernelModel
+from opgen.language.functions import FUNCTIONS
 from opgen.lower.ir import Kind, Value, walk
 
 _INFIX = {"add": "+", "sub": "-", "mul": "*", "div": "/", "and": "&&", "or": "||", "shift_right": ">>"}
 _COMPARISONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
-_STANDARD = {name: name for name in ("exp", "log", "sqrt", "expm1", "log1p", "tanh", "erf", "erfc", "pow", "fma")} | {
-    "floor": "floor",
-    "ceil": "ceil",
-    "trunc": "trunc",
-    "round": "nearbyint",
-}
-_HELPERS = {
-    "min": "Minimum",
-    "max": "Maximum",
-    "sigmoid": "Sigmoid",
-    "softplus": "Softplus",
-    "rsqrt": "Rsqrt",
-    "erfinv": "Erfinv",
-    "half_below": "Float16Below",
-}
+_STANDARD = {name: row.host for name, row in FUNCTIONS.items() if row.host.startswith("std::")}
+_STANDARD |= {"pow": "std::pow", "fma": "std::fma"}
+_WRITTEN_OUT = {name: name.capitalize() for name in FUNCTIONS if name not in _STANDARD}
+_HELPERS = {"min": "Minimum", "max": "Maximum", "half_below": "Float16Below", **_WRITTEN_OUT}
 _MAX_INLINE_LENGTH = 100
 
 
@@ -46,6 +36,11 @@ class HostTerms:
     variant: HostFunction
     scalars: HostFunction
     helpers: frozenset[str]
+
+    @property
+    def functions(self) -> dict[str, str]:
+        """The statements of each helper that is a function of the language."""
+        return {helper: FUNCTIONS[name].host for name, helper in _WRITTEN_OUT.items() if helper in self.helpers}
 
 
 def describe_terms(model: KernelModel) -> HostTerms | None:
@@ -123,8 +118,8 @@ class _Printer:
             return self._compose(value, ("-" if op == "neg" else "!") + operands[0])
         if op == "select":
             return self._compose(value, "{} ? {} : {}".format(*operands))
-        if op == "abs" or op in _STANDARD:
-            return f"std::{_STANDARD.get(op, 'fabs')}({', '.join(map(self.text, args))})"
+        if op in _STANDARD:
+            return f"{_STANDARD[op]}({', '.join(map(self.text, args))})"
         if op == "round_to":
             return self._call("ToFloat16" if value.detail is DType.FLOAT16 else "ToBfloat16", *args)
         if op == "convert" and args[0].kind is Kind.FLOAT:

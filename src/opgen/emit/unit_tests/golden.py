@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from opgen.dtypes import DType
 from opgen.emit.unit_tests.numpy_formula import Parameters, axis_text, formula_body, return_statement
 from opgen.emit.unit_tests.python_text import Group, Names, Text, call, lay_out, literal, prefixed
-from opgen.language import operations
+from opgen.language.functions import FUNCTIONS
 from opgen.language.types import value_type
 from opgen.space.operator import Extent, Operator, Pattern
 from opgen.spec.model import VECTOR_RULES, Attr, Port, ShapeRule, Signature
 
-INEXACT_FUNCTIONS = operations.FLOAT_FUNCTIONS | {"divide", "power", "row_sum", "row_mean"}
+_ROUNDED = {name: row.numpy for name, row in FUNCTIONS.items() if row.ulps}
+_ROUNDED |= {"divide": "np.divide", "power": "np.power"}
+INEXACT_FUNCTIONS = frozenset({*_ROUNDED, "row_sum", "row_mean"})
 _NEVER_FULL = (ShapeRule.SCALAR, *VECTOR_RULES)
 # What the template defines or imports, and the names of the functions below.
 _TAKEN = (
@@ -30,6 +32,11 @@ class Golden:
     function: str
     text: str
     calls: frozenset[str]
+
+    @property
+    def rounded(self) -> dict[str, str]:
+        """The NumPy text of each called function that is computed in float64."""
+        return {name: text for name, text in _ROUNDED.items() if name in self.calls}
 
 
 def golden_function(name: str) -> str:

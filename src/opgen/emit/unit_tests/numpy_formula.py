@@ -11,6 +11,7 @@ from enum import IntEnum
 
 from opgen.emit.unit_tests.python_text import INDENT, WIDTH, Group, Names, Text, call, lay_out, literal, prefixed
 from opgen.language import operations
+from opgen.language.functions import FUNCTIONS
 from opgen.language.graph import Node
 from opgen.language.stable import stabilized
 from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, promote, value_type, whole_nodes
@@ -45,10 +46,10 @@ _INFIX = {
 }
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 _FUNCTIONS = {
-    **{name: name for name in (*operations.FLOAT_FUNCTIONS, *operations.HALVES)},
+    **{name: name if row.ulps else row.numpy for name, row in FUNCTIONS.items()},
+    **{name: name for name in operations.HALVES},
     "min": "np.minimum",
     "max": "np.maximum",
-    "round": "np.rint",
     "not": "np.logical_not",
     "neg": "np.negative",
     "pow": "power",

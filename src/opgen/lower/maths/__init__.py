@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from opgen.language.functions import FUNCTIONS
 from opgen.lower.ir import Value
 from opgen.lower.maths import exponential, gaussian, power
 
@@ -20,3 +21,6 @@ EXPANSIONS: dict[str, Callable[..., Value]] = {
     "pow": power.power,
 }
 """Each takes an `Accuracy`, then the function's operands."""
+
+if _missing := [name for name, row in FUNCTIONS.items() if row.ulps > 1 and name not in EXPANSIONS]:
+    raise ValueError(f"lower/maths has no expansion of {', '.join(_missing)}")

@@ -163,13 +163,13 @@ TEST_F(SoftplusV2GradKernelTest, Ranges)
 {
     attrs_.beta = 1.0f;
     attrs_.threshold = 20.0f;
-    Check("Ranges", {gert::Shape({18, 8}), gert::Shape({18, 8})}, {144});
+    Check("Ranges", {gert::Shape({20, 8}), gert::Shape({20, 8})}, {160});
 }
 
 TEST_F(SoftplusV2GradKernelTest, RangesWithOtherAttrs)
 {
     attrs_.beta = 1.25f;
     attrs_.threshold = 1.5f;
-    Check("RangesWithOtherAttrs", {gert::Shape({19, 8}), gert::Shape({19, 8})}, {152});
+    Check("RangesWithOtherAttrs", {gert::Shape({20, 8}), gert::Shape({20, 8})}, {160});
 }
 } // namespace

@@ -157,6 +157,6 @@ TEST_F(SwiGluKernelTest, LongRows)
 TEST_F(SwiGluKernelTest, Ranges)
 {
     attrs_.dim = -1;
-    Check("Ranges", {gert::Shape({8, 16})}, {64});
+    Check("Ranges", {gert::Shape({9, 16})}, {72});
 }
 } // namespace
