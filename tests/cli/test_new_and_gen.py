@@ -9,8 +9,10 @@ from support.commands import opgen
 from support.folders import append, contents, replace_in, stamps
 
 from opgen import api
+from opgen.api.attr_defaults import typed_attrs
 from opgen.resources import BUNDLED_SPECS, bundled_spec
 from opgen.spec import load_spec
+from opgen.spec.flow import flow
 
 HERE = Path()
 
@@ -267,3 +269,14 @@ def test_new_refuses_the_op_type_of_a_spec_with_another_file_name():
     Path("specs/scale.yaml").rename("specs/mine.yaml")
     assert "the op type 'Scale' is taken by specs/mine.yaml" in opgen("new scale --formula y=x", 2).stderr
     assert not Path("specs/scale.yaml").exists()
+
+
+def test_a_list_of_integers_is_axes_only_where_the_formula_reduces_over_it():
+    def text(attrs):
+        head = "op: F\ndtypes: fp32\ninputs: x\noutputs: y\nformula: y = sum(x, dims) * k[0]\n"
+        return f"{head}attrs: {flow(attrs)}"
+
+    assert typed_attrs({"dims": "[0, 2]", "k": [1, 2]}, text) == {
+        "dims": {"type": "axes", "default": [0, 2]},
+        "k": {"type": "int", "list": True, "default": [1, 2]},
+    }

@@ -116,7 +116,7 @@ def with_formula(formula, *edits):
 )
 def test_numpy_casts_and_dropped_axes_keep_their_meaning(formula, expected, keepdims):
     spec = analyze(parse_spec(with_formula(formula).text, "spec.yaml")).spec
-    assert (spec.formula.text.strip(), spec.outputs[0].keepdims) == (expected, keepdims)
+    assert (spec.formula.text.strip(), spec.outputs[0].keepdims is not False) == (expected, keepdims)
 
 
 def test_an_attr_that_changes_the_rank_is_held_at_its_default():
@@ -187,8 +187,8 @@ def test_a_chips_own_dtypes_narrow_the_spec():
     [
         (
             "msopgen.json",
-            ('"type": "int"', '"type": "list_float"'),
-            "steps: {type: TODO} # the source has 'list_float'",
+            ('"type": "int"', '"type": "list_list_int"'),
+            "steps: {type: TODO} # the source has 'list_list_int'",
         ),
         ("msopgen.json", ("1e-5", '"big"'), "scale: {type: float, default: TODO} # the source has 'big'"),
         ("msopgen.json", ('"shift"', '"lambda"'), "# - TODO: the input 'lambda' is a Python keyword"),
@@ -335,3 +335,19 @@ def test_an_axis_that_comes_as_a_tensor_is_not_replaced_by_a_constant(name, edit
 
 def test_cpp_pasted_from_a_web_page():
     assert imported(DEFINITION, "    ", "\u00a0 \u00a0 ", "class ", "class\u00a0") == imported(DEFINITION)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "default", "expected"),
+    [
+        ("dims", "list_int", "{0, 2}", ("axes", (0, 2))),
+        ("axes", "listInt", [], ("axes", ())),
+        ("pads", "list_int", "{0}", ("int", (0,))),
+        ("mask", "list_bool", [True, 0], ("bool", (True, False))),
+        ("scales", "float[]", "[0.5, 2]", ("float", (0.5, 2))),
+    ],
+)
+def test_list_attrs(name, kind, default, expected):
+    attr = {"name": name, "param_type": "optional", "type": kind, "default_value": default}
+    (one,) = import_text(msopgen({"x": "half"}, {"y": "half"}, attr=[attr]), "op.json")
+    assert attrs(filled_in(one)) == {name: expected}

@@ -12,9 +12,9 @@ from opgen.spec.model import AttrType
 Options = dict[str, object]
 
 _SPELLINGS = {
-    AttrType.BOOL: r"true|false",
     AttrType.INT: r"[-+]?(\d+|0x[\da-f]+)",
     AttrType.FLOAT: r"[-+]?(\.?\d.*|\.?inf|infinity|\.?nan)",
+    AttrType.BOOL: r"true|false",
     AttrType.STRING: r"[^\[(].*",
 }
 
@@ -23,7 +23,8 @@ def typed_attrs(defaults: Mapping[str, object], spec_text: Callable[[dict[str, O
     """Each attr's options. An integer is an axis if the formula needs one there."""
     attrs = {name: _options(name, str(default).strip()) for name, default in defaults.items()}
     for name in [name for name, options in attrs.items() if options["type"] == AttrType.INT]:
-        with_axis = attrs | {name: attrs[name] | {"type": AttrType.AXIS}}
+        kind = AttrType.AXES if "list" in attrs[name] else AttrType.AXIS
+        with_axis = attrs | {name: {"type": kind, "default": attrs[name]["default"]}}
         attrs = min(attrs, with_axis, key=lambda choice: _mistakes_about(name, spec_text(choice)))
     return attrs
 
@@ -31,11 +32,15 @@ def typed_attrs(defaults: Mapping[str, object], spec_text: Callable[[dict[str, O
 def _options(name: str, text: str) -> Options:
     if quoted := re.fullmatch(r"""(['"])(.*)\1""", text, re.S):
         return {"type": AttrType.STRING, "default": quoted[2]}
-    kind = next((kind for kind, form in _SPELLINGS.items() if re.fullmatch(form, text, re.I | re.S)), None)
+    listed = re.fullmatch(r"[\[(](.*)[\])]", text)
+    entries = listed[1].replace(",", " ").split() if listed else [text]
+    kinds = (kind for kind, form in _SPELLINGS.items() if all(re.fullmatch(form, one, re.I | re.S) for one in entries))
+    kind = next(kinds, None)
     try:
-        if kind is None:
-            raise ValueError("give one number, true, false or a word")
-        return {"type": kind, "default": parse_value(kind, text)}
+        if kind is None or (listed and kind is AttrType.STRING):
+            raise ValueError("give a number, true, false, a word, or a list of numbers in brackets")
+        values = [parse_value(kind, entry) for entry in entries]
+        return {"type": kind, "list": True, "default": values} if listed else {"type": kind, "default": values[0]}
     except ValueError as error:
         raise InputError(f"{text!r} cannot be the default of '{name}'", fix=str(error)) from None
 

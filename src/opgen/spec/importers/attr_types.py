@@ -7,15 +7,14 @@ from opgen.spec.attrs import TYPE_SPELLINGS, parse_value
 from opgen.spec.document import Node
 from opgen.spec.importers.constants import DTYPE_CODES, STANDARD_CONSTANTS
 from opgen.spec.importers.draft import AXIS_NAMES, Draft, DraftAttr
-from opgen.spec.model import AttrType
+from opgen.spec.model import AttrType, AttrValue
 
 Default = str | list[str] | None
 """As the source spells it."""
 
 _TYPES = {kind.value: kind for kind in AttrType} | TYPE_SPELLINGS
 _TYPES |= {"int32": AttrType.INT, "int64_t": AttrType.INT, "enum": AttrType.STRING}
-_INTEGER_LIST = re.compile(r"list[_\[]?int(64)?]?|int(64)?(_list|\[])")
-_BRACKETED = re.compile(r"[{\[(](.*)[}\])]", re.S)
+_LIST = re.compile(r"list[_\[]?(\w+)]?|(\w+)(?:_list|\[])")
 
 
 def default_of(node: Node | None) -> Default:
@@ -40,44 +39,52 @@ def add_attr(
         raise InputError(f"the attr '{name}' is declared twice", position, "rename one")
     attr = DraftAttr(name, {"type": None}, about)
     draft.attrs.append(attr)
-    is_list = bool(_INTEGER_LIST.fullmatch(spelt_type.lower()))
-    kind = _TYPES.get(spelt_type.lower())
-    if is_list and isinstance(default, str) and (listed := _BRACKETED.fullmatch(default.strip())):
-        default = listed[1].replace(",", " ").split()
-    if is_list and isinstance(default, list) and len(default) == 1:
-        default = default[0]
-    if (is_list or kind is AttrType.INT) and (is_axis or name in AXIS_NAMES) and _can_be_axis(default):
-        kind = AttrType.AXIS
-        if is_list or not is_axis:
+    listed = _LIST.fullmatch(spelt_type.lower())
+    kind = _TYPES.get(listed[1] or listed[2] if listed else spelt_type.lower())
+    if listed and isinstance(default, str):
+        default = default.strip().strip("{}[]()").replace(",", " ").split()
+    if kind is AttrType.INT and (is_axis or name in AXIS_NAMES):
+        kind = _axis_type(default, bool(listed))
+        if kind is AttrType.AXIS and (listed or not is_axis):
             draft.note("taken to be one axis", [name])
-    if kind is None:
+    if kind is None or (listed and kind is AttrType.STRING):
         source = f"'{spelt_type}'" + ("" if default is None else f" with the default {_shown(default)}")
-        attr.about = f"the source has {source}, and a spec has float, int, bool, string or axis. {about}"
+        attr.about = f"the source has {source}, and a spec has numbers, bools, lists of them and strings. {about}"
         return attr
-    attr.options = {"type": kind.value, "list": True} if is_list else {"type": kind.value}
+    attr.options = {"type": kind.value, "list": True} if listed and kind is not AttrType.AXES else {"type": kind.value}
     if default is not None or optional:
-        _set_default(attr, kind, default)
+        _set_default(attr, kind, default, bool(listed))
     return attr
 
 
-def _set_default(attr: DraftAttr, kind: AttrType, default: Default) -> None:
-    if isinstance(default, str) and kind is not AttrType.STRING:
-        name = default.strip().removeprefix("ge::")
-        if name in DTYPE_CODES:
-            attr.about = f"{DTYPE_CODES[name]} is ge::{name}. {attr.about}"
-        default = str((DTYPE_CODES | STANDARD_CONSTANTS).get(name, default))
-        if kind is AttrType.BOOL:
-            default = {"0": "false", "1": "true"}.get(name, default)
+def _axis_type(default: Default, is_list: bool) -> AttrType:
+    entries = [default] if isinstance(default, str) else default or []
+    if not all(re.fullmatch(r"-[1-8]|[0-7]", entry) for entry in entries):
+        return AttrType.INT
+    return AttrType.AXES if is_list and default is not None and len(entries) != 1 else AttrType.AXIS
+
+
+def _set_default(attr: DraftAttr, kind: AttrType, default: Default, is_list: bool) -> None:
     try:
-        attr.options["default"] = parse_value(kind, default if isinstance(default, str) else None)
+        if is_list and isinstance(default, list):
+            values = [_value(attr, kind, entry) for entry in default]
+            attr.options["default"] = values[0] if kind is AttrType.AXIS else values
+        else:
+            attr.options["default"] = _value(attr, kind, default if isinstance(default, str) else None)
     except ValueError:
         attr.options["default"] = None
         why = "optional in the source, with no default" if default is None else f"the source has {_shown(default)}"
         attr.about = f"{why}. {attr.about}"
 
 
-def _can_be_axis(default: Default) -> bool:
-    return default is None or (isinstance(default, str) and bool(re.fullmatch(r"-[1-8]|[0-7]", default)))
+def _value(attr: DraftAttr, kind: AttrType, text: str | None) -> AttrValue:
+    if text is None or kind is AttrType.STRING:
+        return parse_value(kind, text)
+    name = text.strip().removeprefix("ge::")
+    if name in DTYPE_CODES:
+        attr.about = f"{DTYPE_CODES[name]} is ge::{name}. {attr.about}"
+    named = {"0": False, "1": True} if kind is AttrType.BOOL else DTYPE_CODES | STANDARD_CONSTANTS
+    return parse_value(kind, str(named.get(name, text)))
 
 
 def _shown(default: str | list[str]) -> str:
