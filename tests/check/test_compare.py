@@ -16,7 +16,7 @@ from opgen.dtypes import DType
 from opgen.emit.expectation import stable_form
 from opgen.emit.sample_attrs import odd_attrs
 from opgen.language import operations
-from opgen.oracle import accuracy, arithmetic
+from opgen.oracle import accuracy
 from opgen.oracle.reference import Call, evaluate
 from opgen.space.operator import Pattern
 
@@ -136,13 +136,7 @@ def test_any_device_within_the_stated_accuracy_passes(pattern):
         for fill, attrs in zip(Fill, [None, None, *odd_attrs(operator), None, None, None], strict=False):
             case = probe.along_axis("", 150, 5, 1, attrs, fill=fill)
             inputs = make_inputs(operator, signature, case)
-            call = SloppyCall(stable, signature, inputs, case.attrs)
-            values = call.evaluate()
-            with np.errstate(all="ignore"):
-                sloppy = {
-                    name: call.shaped(name, arithmetic.store(values[node], call.types[node], call.output_dtypes[name]))
-                    for name, node in call.graph.outputs.items()
-                }
+            sloppy = SloppyCall(stable, signature, inputs, case.attrs).outputs()
             for outputs in (sloppy, evaluate(stable, signature, inputs, case.attrs)):
                 assert first_mismatch(operator, signature, inputs, case.attrs, outputs) is None, operator.spec.source
 

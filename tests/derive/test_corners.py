@@ -45,7 +45,7 @@ def test_ties_and_boundaries_are_pytorchs(formula, function):
     x, w = np.meshgrid(GRID, GRID / 2)
     expected = autograd(lambda leaves: {"y": function(**leaves)}, {"x": x, "w": w}, {"y": np.ones_like(x)})
     for name, found in gradients(formula, x=x, w=w).items():
-        np.testing.assert_allclose(found, expected[name], rtol=1e-6)
+        np.testing.assert_allclose(found, expected[name], rtol=1e-6, atol=1e-7)
 
 
 @pytest.mark.parametrize(
@@ -58,11 +58,52 @@ def test_ties_and_boundaries_are_pytorchs(formula, function):
         ("r = sqrt(x); y = " + " + ".join(f"where(x > {n}, r, 0)" for n in range(6)), [-1, 0, 4], [0, 0, 1]),
         ("y = x + where(x != 0, 1 / x, 0)", [0, 1], [1, 0]),
         ("y = where(x > 0, sqrt(sum(x, -1)), 0)", [[-1, -2], [1, 3]], [[0, 0], [0.5, 0.5]]),
+        ("y = where(x > 0, x * x / x, -relu(-x))", [-1, 0, 4], [1, 0, 1]),
         ("y = sqrt(max(x, 0))", [-1, 0, 4], [0, 0, 0.25]),
     ],
 )
 def test_an_untaken_arm_does_not_leak(formula, x, expected):
     np.testing.assert_array_equal(gradients(formula, x=x)["x"], expected)
+
+
+RAMPS = [
+    *("relu(x)", "x.clamp(min=0)", "max(x, 0)", "maximum(0, x)", "-min(-x, 0)", "x + relu(-x)", "(x + abs(x)) / 2"),
+    *("where(x > 0, x, 0)", "where(x >= 0, x, 0)", "where(0 > x, 0, x)", "x * (x > 0)", "relu(2 * x) / 2"),
+]
+SIZES = ["abs(x)", "abs(-x)", "max(x, -x)", "where(x > 0, x, -x)", "relu(x) + relu(-x)", "x * sign(x)"]
+
+
+@pytest.mark.parametrize("ramp", RAMPS)
+def test_a_smooth_loss_has_its_true_slope_however_its_corner_is_spelt(ramp):
+    x, w = np.meshgrid(GRID, GRID / 7)
+    for size in SIZES:
+        found = gradients(f"y = {ramp} - x * w + log(1 + exp(-({size})))", x=x, w=w)["x"]
+        np.testing.assert_allclose(found, 1 / (1 + np.exp(-x)) - w, atol=3e-7, err_msg=size)
+
+
+@pytest.mark.parametrize(
+    ("formula", "function"),
+    [
+        ("m = relu(-x); y = (1 - w) * x + m + log(exp(-m) + exp(-x - m))", lambda x, w: F.softplus(x) - x * w),
+        ("y = x.clamp(min=w) + log1p(exp(-abs(x - w)))", lambda x, w: x.logaddexp(w)),
+        ("y = log(exp(x) + exp(w))", lambda x, w: x.logaddexp(w)),
+        ("y = log(relu(x).exp() + w.exp())", lambda x, w: x.relu().logaddexp(w)),
+        ("y = (x.relu().exp() + w.exp()).log()", lambda x, w: x.relu().logaddexp(w)),
+        ("y = log(sum(exp(x * w), -1)) + x", lambda x, w: (x * w).logsumexp(-1, True) + x),
+        ("y = log(1 + mean(exp(x * w), -1)) + x", lambda x, w: (x * w).exp().mean(-1, True).log1p() + x),
+        ("y = relu(x) + clamp(exp(x) - 1, max=0)", lambda x, w: F.celu(x)),
+        ("y = relu(x - 1) - relu(1 - x) + relu(x)", lambda x, w: x + x.relu()),
+        ("d = abs(x - w); y = 0.5 * clamp(d, max=1) ** 2 + relu(d - 1)", lambda x, w: F.huber_loss(x, w, "none")),
+        (
+            "y = where(w > 0, relu(x) + softplus(-abs(x)) * 1, relu(x))",
+            lambda x, w: F.softplus(x).where(w > 0, x.relu()),
+        ),
+        ("y = relu(x) + 3 * abs(x)", lambda x, w: x.relu() + 3 * x.abs()),
+        ("y = relu(x) - w * relu(-x)", lambda x, w: x.relu() - w * (-x).relu()),
+    ],
+)
+def test_only_corners_that_cancel_leave_pytorchs_rule(formula, function):
+    test_ties_and_boundaries_are_pytorchs(formula, function)
 
 
 def test_an_untaken_arm_does_not_leak_through_a_split():

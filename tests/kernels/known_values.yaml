@@ -1,4 +1,5 @@
-# Inputs at which real operators went wrong, with the right values. `source` is the commit in the CANN repository.
+# Inputs at which real operators went wrong, with the right values. `source` is the commit or the report.
+# Entries that name one `build` share a kernel. With `gradient`, the values are those of that output of the derived one.
 - source: ops-nn bc34c69b3
   why: 1+exp(x) rounds to 1 or its neighbour. The commit reports 0 on the device for -16.619; IEEE emulation gives twice
     the true value there.
@@ -163,4 +164,137 @@
   inputs:
     x: [-2147483648, 2147483647, 5, 7]
   expected: [0, 6, 5, 6]
+  max_ulp: 0
+
+- source: pytorch/pytorch#1792
+  why: The loss is smooth at 0, although clamp and abs each have a corner there.
+  formula: out = x.clamp(min=0) - x * t + (1 + (-x.abs()).exp()).log()
+  build: gradient
+  gradient: dx
+  dtype: float32
+  attrs: {}
+  inputs: &logits
+    dout: [1, 1, 1, 1, 1]
+    x: [0.0, 0.0, 0.0, 2.0, -100.0]
+    t: [0.0, 1.0, 0.3, 1.0, 0.0]
+  expected: [0.5, -0.5, 0.19999998807907104, -0.11920292202211769, 3.7200759760208356e-44]
+  max_ulp: 8
+  floor: 1.0e-30
+
+- source: pytorch/pytorch#20679
+  why: The same loss, by its target.
+  formula: out = x.clamp(min=0) - x * t + (1 + (-x.abs()).exp()).log()
+  build: gradient
+  gradient: dt
+  dtype: float32
+  attrs: {}
+  inputs: *logits
+  expected: [0.0, 0.0, 0.0, -2.0, 100.0]
+  max_ulp: 8
+
+- source: pytorch/executorch#22324
+  why: tanh by its definition is inf / inf from 89.
+  formula: out = (exp(x) - exp(-x)) / (exp(x) + exp(-x))
+  dtype: float32
+  attrs: {}
+  inputs:
+    x: [-93.4, 100.0, 0.5]
+  expected: [-1.0, 1.0, 0.46211715726000974]
+  max_ulp: 8
+
+- source: microsoft/onnxruntime#28461
+  why: Without a shift exp overflows from 89, and with one a row of -inf must not become NaN.
+  formula: out = log(sum(exp(x), -1))
+  build: float rows
+  dtype: float32
+  attrs: {}
+  inputs:
+    x: [[-.inf, -.inf, -.inf], [1.0, 2.0, -.inf], [1000.0, 1000.0, 0.0], [.inf, 0.0, -.inf]]
+  expected: [[-.inf], [2.313261687518223], [1000.6931471805599], [.inf]]
+  max_ulp: 8
+
+- source: opgen
+  why: The reciprocal of the row's value is subnormal, and ascend950 flushes it.
+  formula: out = x / amax(abs(x), -1)
+  build: float rows
+  dtype: float32
+  attrs: {}
+  inputs:
+    x: [[1.0e+38, -5.0e+37], [3.4e+38, 1.7e+38]]
+  expected: [[1.0, -0.5], [1.0, 0.5]]
+  max_ulp: 1
+
+- source: opgen
+  why: The same for a scalar tensor.
+  formula: out = x / scalar
+  dtype: float32
+  attrs: {}
+  inputs:
+    x: [3.0e+38, -1.5e+38]
+    scalar: 3.0e+38
+  expected: [1.0, -0.5]
+  max_ulp: 1
+
+- source: opgen
+  why: The reciprocal of this attr is subnormal, and has lost two bits.
+  formula: out = x / alpha
+  dtype: float32
+  attrs: {alpha: 3.3e+38}
+  inputs:
+    x: [3.3e+38, -1.65e+38]
+  expected: [1.0, -0.5]
+  max_ulp: 0
+
+- source: opgen
+  why: Of no conditions, none holds.
+  formula: out = amax(x, -1)
+  dtype: bool
+  attrs: {}
+  inputs:
+    x: [[], []]
+  expected: [[0], [0]]
+  max_ulp: 0
+
+- source: tenstorrent/tt-metal#56853
+  why: A square of an int32 went through float32.
+  formula: out = x ** 2
+  build: integer rows
+  dtype: int32
+  attrs: {}
+  inputs:
+    x: [7, -7, 101, 257, 1001]
+  expected: [49, 49, 10201, 66049, 1002001]
+  max_ulp: 0
+
+- source: tenstorrent/tt-metal#56853
+  why: These cubes pass 2^24.
+  formula: out = x ** 3
+  build: integer rows
+  dtype: int32
+  attrs: {}
+  inputs:
+    x: [7, -7, 101, 257, 1001]
+  expected: [343, -343, 1030301, 16974593, 1003003001]
+  max_ulp: 0
+
+- source: tenstorrent/tt-metal#56853
+  why: With exp and log, 7 ** 2 came out as 48.
+  formula: out = x ** k
+  build: integer rows
+  dtype: int32
+  attrs: {k: 2}
+  inputs:
+    x: [7, -7, 8, -8, 3, -3, 1, 5]
+  expected: [49, 49, 64, 64, 9, 9, 1, 25]
+  max_ulp: 0
+
+- source: tenstorrent/tt-mlir#8282
+  why: An integer sum went through a float type and lost its low bits.
+  formula: out = sum(x, -1)
+  build: integer rows
+  dtype: int32
+  attrs: {}
+  inputs:
+    x: [[6400, 1600, 400], [16777216, 1, 0], [100000001, -100000000, 0]]
+  expected: [[8400], [16777217], [1]]
   max_ulp: 0

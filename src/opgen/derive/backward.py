@@ -9,9 +9,9 @@ from opgen.derive.products import term_of, whole
 from opgen.derive.rows import Rows
 from opgen.derive.shifts import cancels_out
 from opgen.derive.slopes import joint_slope, slope
-from opgen.derive.terms import CONDITIONS, Terms, is_number
-from opgen.derive.ties import Tie
+from opgen.derive.terms import CONDITIONS, Terms, Tie, is_number
 from opgen.language import operations
+from opgen.language.exponentials import is_shift
 from opgen.language.graph import Node, reachable
 from opgen.space.operator import Extent
 from opgen.spec.model import Axis
@@ -32,7 +32,6 @@ class Backward:
         tensor: Node,
     ) -> None:
         self._terms = terms
-        self._ties = forward.ties
         self._axis = axis
         self._wanted = {name: forward.inputs[name] for name in wanted}
         outputs = [forward.outputs[name] for name in seeds]
@@ -59,7 +58,7 @@ class Backward:
         for node in self._nodes:
             if node.op in _FLAT or active.isdisjoint(node.args[1:] if node.op == "where" else node.args):
                 continue
-            if not (node.op in ("amax", "amin") and cancels_out(self._terms, node, self._nodes, outputs)):
+            if not (is_shift(node) and cancels_out(self._terms, node, self._nodes, outputs)):
                 active.add(node)
         return active
 
@@ -128,7 +127,7 @@ class Backward:
         return flow.mapped(substituted)
 
     def _to_winner(self, node: Node, index: int, flow: Flow) -> Flow:
-        terms, tie = self._terms, self._ties[node]
+        terms, tie = self._terms, self._terms.ties[node]
         sides = node.args[index], node.args[1 - index]
         wins, holds, loses, yields = ("gt", "ge", "lt", "le") if node.op == "max" else ("lt", "le", "gt", "ge")
         if tie is Tie.FIRST:

@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from opgen.derive.corners import with_smooth_slopes
 from opgen.derive.products import negated, opened, term_of, whole
 from opgen.derive.terms import Terms, is_number
-from opgen.derive.ties import Tie, find_ties
+from opgen.derive.ties import find_ties
 from opgen.language.graph import Node, reachable
 from opgen.language.stable import stabilized
 from opgen.language.types import infer_types
@@ -20,7 +21,6 @@ _LONG_NUMBER = 5
 class Forward:
     inputs: Mapping[str, Node]
     outputs: Mapping[str, Node]
-    ties: Mapping[Node, Tie]
 
 
 def copy_forward(terms: Terms, operator: Operator) -> Forward:
@@ -47,10 +47,12 @@ def copy_forward(terms: Terms, operator: Operator) -> Forward:
         # A short number also turns up in derivatives, where it does not mean what its name says.
         if node in names and (copies[node].args or (node.op == "const" and len(repr(node.value)) >= _LONG_NUMBER)):
             terms.names.setdefault(copies[node], names[node])
-    outputs = {name: copies[node] for name, node in graph.outputs.items()}
+    terms.ties = {copies[node]: tie for node, tie in find_ties(graph, spec.formula).items()}
+    signs = {attr.name: -1.0 for attr in spec.attrs if isinstance(attr.default, int | float) and attr.default < 0}
+    smoothed = with_smooth_slopes(terms, [copies[node] for node in graph.outputs.values()], signs)
+    outputs = {name: smoothed[copies[node]] for name, node in graph.outputs.items()}
     terms.forward = set(reachable(outputs.values()))
-    ties = {copies[node]: tie for node, tie in find_ties(graph, spec.formula).items()}
-    return Forward(inputs, outputs, ties)
+    return Forward(inputs, outputs)
 
 
 def _better_form(terms: Terms, op: str, args: list[Node]) -> Node | None:

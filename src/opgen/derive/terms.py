@@ -1,6 +1,7 @@
 """The nodes of a forward formula and of its gradient, with what the algebra needs to know about each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 from typing import Any
 
 from opgen.language import operations
@@ -18,6 +19,12 @@ _KEEP_INTEGERS |= {"min", "max", "sign", "where", "concat", "round_io"}
 CONDITIONS = operations.COMPARISONS | operations.LOGICAL | operations.PREDICATES | {"present"}
 
 
+class Tie(Enum):
+    SHARED = auto()  # torch.maximum
+    FIRST = auto()  # torch.clamp
+    NEITHER = auto()  # relu, relu6 and hardtanh
+
+
 class Terms:
     """`floats` are float in every call. `integers` have an integer tensor's type in some call, and so may wrap.
 
@@ -30,6 +37,7 @@ class Terms:
         self.integers: set[Node] = set()
         self.forward: set[Node] = set()
         self.names: dict[Node, str] = {}
+        self.ties: dict[Node, Tie] = {}
         self.hints: dict[Node, str] = {}
         self.remarks: dict[Node, str] = {}
         self._table = NodeTable()
@@ -67,6 +75,17 @@ class Terms:
         converted = -1 if args[-1].op == "const" else -2
         operands[converted] = self._as_float(args[converted])
         return self.as_written(op, *operands)
+
+    def rebuilt(self, node: Node, args: Sequence[Node]) -> Node:
+        """A term of the forward formula over other operands, with its name and its rule for a tie."""
+        if tuple(args) == node.args:
+            return node
+        new = self.as_written(node.op, *args, value=node.value)
+        if node in self.names:
+            self.names.setdefault(new, self.names[node])
+        if node in self.ties:
+            self.ties.setdefault(new, self.ties[node])
+        return new
 
     def where(self, condition: Node, chosen: Node, other: Node) -> Node:
         return chosen if chosen is other else self.make("where", condition, chosen, other)

@@ -1,22 +1,15 @@
 """Which operand of a `min` or a `max` gets the gradient when the two are equal."""
 
 import ast
-from enum import Enum, auto
 from itertools import pairwise
 
-from opgen.derive.terms import is_number
+from opgen.derive.terms import Tie, is_number
 from opgen.errors import Position
 from opgen.language.graph import Graph, Node, reachable
 from opgen.language.syntax import Source
 from opgen.spec.model import FormulaText
 
 _CLAMPS = {"clip", "clamp", "clamp_min", "clamp_max"}
-
-
-class Tie(Enum):
-    SHARED = auto()  # torch.maximum
-    FIRST = auto()  # torch.clamp
-    NEITHER = auto()  # relu, relu6 and hardtanh
 
 
 def find_ties(graph: Graph, formula: FormulaText) -> dict[Node, Tie]:

@@ -7,13 +7,16 @@ from opgen.language.types import infer_types
 from opgen.oracle.bounds import Allowed, allowed_outputs
 from opgen.oracle.reference import Call
 from opgen.space.operator import Operator
+from opgen.space.spreads import Spreads
 from opgen.spec.model import Signature
 
 
 def stable_form(operator: Operator, signature: Signature) -> Operator:
     """The operator with its stable rewrites written out; the operator itself if none applies."""
     graph, applied = stabilize(operator.graph, infer_types(operator.graph.nodes, operator.spec, signature))
-    return replace(operator, graph=graph) if applied else operator
+    if not applied:
+        return operator
+    return replace(operator, graph=graph, spreads=Spreads(graph, operator.inputs, operator.split))
 
 
 def stated_bounds(call: Call, flushes: bool = True) -> dict[str, Allowed]:

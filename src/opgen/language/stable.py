@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from opgen.errors import Position
 from opgen.language import operations
+from opgen.language.exponentials import Exponentials
 from opgen.language.graph import Graph, Node, NodeTable, Statement, reachable
 from opgen.language.types import ValueType
 
@@ -12,6 +13,7 @@ _DECISIONS = operations.COMPARISONS | operations.PREDICATES | operations.ROUNDIN
 _SUMS = frozenset({"add", "sub", "sum", "mean"})
 _SCALINGS = frozenset({"mul", "neg", "where"})
 _CANCELLING = frozenset({"exp", "erf", "tanh"})
+_SHIFTED = "a logarithm of summed exponentials, shifted by the largest"
 
 Rewrite = tuple[Node, str]
 """A replacement and its description."""
@@ -25,7 +27,7 @@ def stabilized(graph: Graph, types: Mapping[Node, ValueType] | None = None) -> G
 def stabilize(graph: Graph, types: Mapping[Node, ValueType] | None = None) -> tuple[Graph, list[str]]:
     """As `stabilized`, with a description of each rewrite that was applied."""
     rules = _Rules(graph)
-    new: dict[Node, Node] = {}
+    new = rules.new
     positions: dict[Node, Position] = {}
     applied = []
     for node in graph.nodes:
@@ -36,6 +38,8 @@ def stabilize(graph: Graph, types: Mapping[Node, ValueType] | None = None) -> tu
         if rewrite:
             applied.append(rewrite[1])
         new[node] = rewrite[0] if rewrite else written
+        if types is not None and types[node] is not ValueType.FLOAT:
+            rules.integers.add(new[node])
         positions.setdefault(new[node], graph.positions[node])
     outputs = {name: new[node] for name, node in graph.outputs.items()}
     nodes = reachable(outputs.values())
@@ -54,6 +58,9 @@ def stabilize(graph: Graph, types: Mapping[Node, ValueType] | None = None) -> tu
 class _Rules:
     def __init__(self, graph: Graph) -> None:
         self.make = NodeTable().make
+        self.new: dict[Node, Node] = {}
+        self.integers: set[Node] = set()
+        self._exponentials = Exponentials(self.make, self.integers)
         self._pinned = set(reachable(node for node in graph.nodes if node.op in _DECISIONS))
         self._users: dict[Node, list[Node]] = defaultdict(list)
         # A value is exposed unless it only ever becomes a term of a sum, where a tiny value's last bits do not count.
@@ -66,20 +73,48 @@ class _Rules:
 
     def rewrite(self, original: Node, node: Node) -> Rewrite | None:
         """`node` is `original` over rewritten operands. Only the basic forms apply to what feeds a decision."""
-        basic = self._logarithm(node) or self._cancellation(node)
+        basic = self._logarithm(node) or self._cancellation(node) or self._tanh(original)
         if basic or original in self._pinned:
             return basic
-        return self._scaled_cancellation(node) or self._quotient(node) or self._complement(original, node)
+        found = self._scaled_cancellation(node) or self._quotient(node) or self._centred_sigmoid(node)
+        return found or self._complement(original, node)
 
     def _logarithm(self, node: Node) -> Rewrite | None:
-        if node.op == "log1p" and node.args[0].op == "exp":
-            return self.make("softplus", *node.args[0].args), "log1p(exp(t)) as softplus(t)"
-        if node.op != "log" or not (offset := _unit_offset(node.args[0])) or offset[0] < 0:
+        if node.op not in ("log", "log1p"):
             return None
+        offset = _unit_offset(node.args[0]) if node.op == "log" else (1, 1, node.args[0])
+        if not offset or offset[0] < 0:
+            result = self._exponentials.logarithm(node.args[0])
+            return (result, _SHIFTED) if result else None
         _, sign, term = offset
         if sign > 0 and term.op == "exp":
-            return self.make("softplus", *term.args), "log(1 + exp(t)) as softplus(t)"
-        return self.make("log1p", self._times(sign, term)), "log(1 + t) as log1p(t)"
+            written = "log(1 + exp(t))" if node.op == "log" else "log1p(exp(t))"
+            return self.make("softplus", *term.args), f"{written} as softplus(t)"
+        if sign > 0 and (result := self._exponentials.logarithm_above_one(term)):
+            return result, _SHIFTED
+        return (self.make("log1p", self._times(sign, term)), "log(1 + t) as log1p(t)") if node.op == "log" else None
+
+    def _tanh(self, original: Node) -> Rewrite | None:
+        """It reads the operands as written, since exp(t) - 1 has become expm1(t)."""
+        if original.op != "div" or not (result := self._exponentials.tanh(original, self.new)):
+            return None
+        return result, "a quotient of exponentials as tanh"
+
+    def _centred_sigmoid(self, node: Node) -> Rewrite | None:
+        """2 / (1 + exp(t)) - 1 and 2 * sigmoid(t) - 1, which cancel near 0."""
+        if not (offset := _unit_offset(node)) or offset[0] == offset[1] or offset[2].op not in ("mul", "div"):
+            return None
+        _, sign, term = offset
+        for two, rest in (term.args, term.args[::-1])[: 1 + (term.op == "mul")]:
+            growth = _unit_offset(rest) if term.op == "div" else None
+            if growth and growth[:2] == (1, 1) and growth[2].op == "exp":
+                sign, rest = -sign, growth[2]
+            elif (term.op, rest.op) != ("mul", "sigmoid"):
+                continue
+            if _is_number(two, 2):
+                result = self.make("tanh", self._exponentials.halved(rest.args[0]))
+                return self._times(sign, result), "2 * sigmoid(t) - 1 as tanh(t / 2)"
+        return None
 
     def _cancellation(self, node: Node) -> Rewrite | None:
         if not (offset := _unit_offset(node)):

@@ -24,16 +24,7 @@ DECISIONS = operations.COMPARISONS | operations.PREDICATES | operations.ROUNDING
 
 def evaluate(operator: Operator, signature: Signature, inputs: Tensors, attrs: Attrs) -> dict[str, Array]:
     """The outputs, computed step by step in float32. `inputs` leaves out absent ones, and `attrs` may omit defaults."""
-    call = Call(operator, signature, inputs, attrs)
-    values: dict[Node, Array] = {}
-    wholes = call.follow(call.graph.nodes, np.float32, values)
-    outputs = {}
-    for name, node in call.graph.outputs.items():
-        dtype = call.output_dtypes[name]
-        with np.errstate(all="ignore"):
-            stored = Interval.exactly(arithmetic.store(values[node], call.types[node], dtype))
-        outputs[name] = call.shaped(name, wholes.converted(node, value_type(dtype), stored).low).astype(dtype.numpy)
-    return outputs
+    return Call(operator, signature, inputs, attrs).outputs()
 
 
 class Call:
@@ -57,6 +48,17 @@ class Call:
             is_tensor = node.op in ("input", "concat") or node.op in operations.REDUCTIONS
             if not is_tensor and self.host_terms.issuperset(node.args):
                 self.host_terms.add(node)
+
+    def outputs(self) -> dict[str, Array]:
+        values: dict[Node, Array] = {}
+        wholes = self.follow(self.graph.nodes, np.float32, values)
+        outputs = {}
+        for name, node in self.graph.outputs.items():
+            dtype = self.output_dtypes[name]
+            with np.errstate(all="ignore"):
+                stored = Interval.exactly(arithmetic.store(values[node], self.types[node], dtype))
+            outputs[name] = self.shaped(name, wholes.converted(node, value_type(dtype), stored).low).astype(dtype.numpy)
+        return outputs
 
     def evaluate(self, real: Real = np.float32, fixed: Mapping[Node, Array] | None = None) -> dict[Node, Array]:
         """The value of every node; those in `fixed` are taken as given."""
