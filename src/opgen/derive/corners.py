@@ -141,7 +141,7 @@ class _Neighbourhood:
             return args[0]
         if op == "concat":
             return np.asarray(args[0] + np.pi * args[1])
-        if op in arithmetic.FUNCTIONS or op in arithmetic.PRIMITIVES:
+        if op in arithmetic.INEXACT or op in arithmetic.PRIMITIVES:
             return arithmetic.apply(op, ValueType.FLOAT, args, np.float64).astype(np.float64)
         sizes = self._random.uniform(0.1, 0.9, _SHAPE[1:])
         if op == "input" or op in operations.HALVES:
