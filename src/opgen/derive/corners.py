@@ -42,6 +42,8 @@ def with_smooth_slopes(terms: Terms, outputs: Sequence[Node], signs: Mapping[str
     for place in list(places)[:_MAX_PLACES] if sum(node.op in _CORNERS for node in original) > 1 else ():
         nodes = reachable(current[output] for output in outputs)
         moved = _Place(current[place.term], place.level and current[place.level], place.sign)
+        if moved.level and moved.term in reachable([moved.level]):
+            continue
         with np.errstate(all="ignore"):
             new = _Neighbourhood(terms, nodes, moved, signs).replacements()
         current = {node: new.get(each, each) for node, each in current.items()}
