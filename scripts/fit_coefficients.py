@@ -63,6 +63,7 @@ FITS = (
     Fit("SHORT_ERFC", "erfc(x) * exp(x^2), in x", scaled_erfc, (0, 10.25), 2, 3, at_zero=1),
     Fit("ERFINV", "erfinv(x) / x, in log(1 - x^2)", erfinv_ratio, (-16, 0), 5, 5),
     Fit("SHORT_ERFINV", "erfinv(x) / x, in log(1 - x^2)", erfinv_ratio, (-16, 0), 3, 3),
+    Fit("SIN", "sin(pi * x) / x, in x^2", over_root(mp.sinpi), (0, 0.2525), 4, at_zero=float(np.float32(np.pi))),
 )
 
 

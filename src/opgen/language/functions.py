@@ -5,7 +5,7 @@ A derivative is written in a form that neither cancels nor overflows: s * (1 - s
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import inf
+from math import inf, pi
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,7 @@ _STAIRS = replace(_FLAT, landmarks=(0.5, 1, 1.5, 2.5))
 _ROOT = replace(_FLAT, domain=(-0.0, inf), landmarks=SCALES)
 _SIGNED = replace(_FLAT, landmarks=_BENDS, exponential=True)
 _POSITIVE = replace(_SIGNED, positive=True)
+_WAVE = replace(_FLAT, domain=(-1e39, 1e39), turns=(pi / 2, pi), landmarks=(*_BENDS, pi / 2, pi, 1e3, 1e5, 1e8, 1e11))
 
 _HOST_ERFINV = """\
 // erf is concave for positive values, so Newton's steps from 0 rise steadily to the root.
@@ -310,6 +311,32 @@ _ROWS = {
         host=_HOST_ERFINV,
         numpy="special.erfinv",
         latex=r"\mathrm{erfinv}\left(#\right)",
+    ),
+    "sin": Function(
+        aliases=(),
+        parameters=("input",),
+        result=Result.FLOAT,
+        reference=np.sin,
+        precise=lambda mp, x: mp.sin(x),
+        ulps=4,
+        curve=_WAVE,
+        derivative="cos(x)",
+        host="std::sin",
+        numpy="np.sin",
+        latex=r"\sin\left(#\right)",
+    ),
+    "cos": Function(
+        aliases=(),
+        parameters=("input",),
+        result=Result.FLOAT,
+        reference=np.cos,
+        precise=lambda mp, x: mp.cos(x),
+        ulps=4,
+        curve=replace(_WAVE, turns=(0, pi)),
+        derivative="-sin(x)",
+        host="std::cos",
+        numpy="np.cos",
+        latex=r"\cos\left(#\right)",
     ),
 }
 FUNCTIONS = checked(_ROWS)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from opgen.language.functions import FUNCTIONS
 from opgen.lower.ir import Value
-from opgen.lower.maths import exponential, gaussian, power
+from opgen.lower.maths import circular, exponential, gaussian, power
 
 EXPANSIONS: dict[str, Callable[..., Value]] = {
     "sigmoid": exponential.sigmoid,
@@ -17,6 +17,8 @@ EXPANSIONS: dict[str, Callable[..., Value]] = {
     "erf": gaussian.erf,
     "erfc": gaussian.erfc,
     "erfinv": gaussian.erfinv,
+    "sin": circular.sin,
+    "cos": circular.cos,
     "rsqrt": power.rsqrt,
     "pow": power.power,
 }

@@ -31,3 +31,6 @@ ERFINV_DENOMINATOR = (-774736.44, 65153.066, -24938.174, 1454.2318, -139.08723, 
 # erfinv(x) / x, in log(1 - x^2) from -16 to 0. Error of the fit: 1e-05.
 SHORT_ERFINV_NUMERATOR = (-2163.2407, 731.0816, -130.96024, 13.62221)
 SHORT_ERFINV_DENOMINATOR = (-2440.9326, 185.83337, -67.820625, 1.0)
+
+# sin(pi * x) / x, in x^2 from 0 to 0.2525. Error of the fit: 3e-08.
+SIN = (3.1415927, -5.1677203, 2.550257, -0.5993401, 0.079616584)

@@ -1,0 +1,67 @@
+"""The sine and the cosine, over all of float32.
+
+Both come from x / pi modulo 2. That can be within 2^-31 of a multiple of one half, so it is needed to 55 bits.
+x is cut into digits of 12 bits, of which at most three are not 0, and each meets only the bits of 1 / pi that matter at
+its place. The products are summed exactly, in columns of 12 bits, whether or not a multiply-add rounds twice.
+"""
+
+from fractions import Fraction
+
+from opgen.lower.ir import Value, fma, maximum, minimum, select
+from opgen.lower.maths import coefficients
+from opgen.lower.maths.accuracy import Accuracy
+from opgen.lower.maths.polynomials import polynomial
+
+_INVERSE_PI = Fraction(0x517CC1B727220A94FE13ABE8FA9A6EE06DB14ACC9E21C820FF28B1D5EF5DE2B0, 2**256)
+_DIGIT_BITS = 12
+_PLACES = range(120, -25, -_DIGIT_BITS)
+_COLUMNS = 5
+# Below this, sin(x) rounds to x and cos(x) to 1.
+_TINY = 2.0**-12
+
+
+def sin(accuracy: Accuracy, x: Value) -> Value:
+    return select(abs(x) < _TINY, x, _sine_of_half_turns(*_half_turns(x)))
+
+
+def cos(accuracy: Accuracy, x: Value) -> Value:
+    first, *others = _half_turns(x)
+    return select(abs(x) < _TINY, 1, _sine_of_half_turns(first + 0.5, *others))
+
+
+def _factors(place: int) -> list[float]:
+    """2^place / pi modulo 2, in signed parts of 12 bits. The last takes all that is left."""
+    rest = (Fraction(2) ** place * _INVERSE_PI + 1) % 2 - 1
+    parts = []
+    for column in range(1, _COLUMNS):
+        unit = Fraction(2, 2 ** (_DIGIT_BITS * column))
+        parts.append(round(rest / unit) * unit)
+        rest -= parts[-1]
+    return [*map(float, (*parts, rest))]
+
+
+def _half_turns(x: Value) -> list[Value]:
+    """Columns whose sum is x / pi modulo 2, the coarsest first."""
+    columns: dict[int, Value] = {}
+    for place in _PLACES:
+        digit = x * 2.0**-place
+        if place != _PLACES[-1]:
+            digit = digit.apply("trunc")
+            x = fma(digit, -(2.0**place), x)
+        for column, factor in enumerate(_factors(place)):
+            if factor:
+                columns[column] = fma(digit, factor, columns[column]) if column in columns else digit * factor
+    return [columns[column] for column in range(_COLUMNS)]
+
+
+def _sine_of_half_turns(first: Value, second: Value, *finer: Value) -> Value:
+    whole = (first + second).apply("round")
+    # This much is exact. What the finer columns lose in rounding is gathered, and added once.
+    part, lost = first - whole + second, finer[-1]
+    for column in finer[:-1]:
+        total = part + column
+        part, lost = total, lost + (part - total + column)
+    part = part + lost
+    sine = maximum(minimum(part * polynomial(part * part, coefficients.SIN), 1), -1)
+    halved = whole * 0.5
+    return select(halved.apply("trunc").compare("eq", halved), sine, -sine)
