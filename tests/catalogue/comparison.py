@@ -10,15 +10,18 @@ import torch
 from opgen.check.cases import input_dtypes
 from opgen.check.values import every_value
 from opgen.dtypes import DType
+from opgen.emit.expectation import stated_bounds
 from opgen.oracle.accuracy import FLUSHED_RESULT, largest, ulp
+from opgen.oracle.reference import Call
 from opgen.space.shapes import input_shapes, with_defaults
 
 # The tensors are small, and idle threads would spin on the cores that compile.
 torch.set_num_threads(1)
 
 ROW = 8
-# This only tells one function from another. The last bits of float32 are held to the formula, by check_kernel.
-FLOAT32_TOLERANCE = 2.0**-14
+FLOAT32_ULPS = 16
+# The formula's constants are float32 and PyTorch's are not, which counts as much as this change to an input.
+CONSTANT_ERROR = 2.0**-22
 # On the way to a larger result, a product of several inputs may overflow float32.
 LARGEST_SAFE_RESULT = 2.0**100
 _EDGES = (np.nan, np.inf, -np.inf, 0.0, 1.0, -1.0)
@@ -32,18 +35,23 @@ class Sample:
     inputs: dict[str, np.ndarray]
     magnitudes: np.ndarray
 
+    def taken(self, rows: np.ndarray) -> "Sample":
+        inputs = {name: tensor[rows] if tensor.ndim == 2 else tensor for name, tensor in self.inputs.items()}
+        return Sample(self.label, inputs, self.magnitudes[rows])
+
 
 def differences(probe, reference) -> Iterator[str]:
     spec = probe.operator.spec
     for given, sample in product(({}, *reference.attrs), samples(probe)):
         attrs = {name: _as_passed(value) for name, value in with_defaults(spec, given).items()}
         outputs = probe.simulated.run(sample.inputs, given).outputs
-        results = reference.function(*(torch.from_numpy(_doubles(each)) for each in sample.inputs.values()), **attrs)
-        results = results if isinstance(results, tuple) else (results,)
-        for (name, output), result in zip(outputs.items(), results, strict=True):
-            assert output.shape == result.shape
-            found, expected = (_doubles(each).reshape(len(output), -1) for each in (output, result.numpy()))
-            wrong = np.argwhere(~_agree(found, expected, probe.signature.main, reference, sample))
+        for name, expected in _in_pytorch(probe, reference, sample.inputs, attrs).items():
+            assert outputs[name].shape == expected.shape
+            found, expected = _rows(outputs[name]), _rows(expected)
+            right = _agree(found, expected, probe.signature.main, reference, sample)
+            if len(rows := np.flatnonzero(~right.all(1))):
+                right[rows] |= _explained(probe, reference, sample.taken(rows), attrs, name, found[rows])
+            wrong = np.argwhere(~right)
             if len(wrong):
                 row, column = wrong[0]
                 yield (
@@ -117,17 +125,28 @@ def _swept_values(dtype: DType) -> np.ndarray:
     return bits.view(np.float32)
 
 
-def _slack(dtype: DType, reference, sample: Sample) -> np.ndarray:
-    """The absolute error that is allowed. An operator of one input gets none for cancelling in 16 bits."""
-    if reference.cancels and dtype is DType.FLOAT32:
-        return FLOAT32_TOLERANCE / 8 * sample.magnitudes**reference.degree
-    if reference.cancels and len(sample.inputs) > 1:
-        return 2.0**-10 * sample.magnitudes**reference.degree
-    return np.maximum(reference.noise * sample.magnitudes, FLUSHED_RESULT)
+def _in_pytorch(probe, reference, inputs, attrs) -> dict[str, np.ndarray]:
+    results = reference.function(*(torch.from_numpy(_doubles(each)) for each in inputs.values()), **attrs)
+    results = results if isinstance(results, tuple) else (results,)
+    return {port.name: result.numpy() for port, result in zip(probe.operator.spec.outputs, results, strict=True)}
+
+
+@np.errstate(all="ignore")
+def _explained(probe, reference, sample: Sample, attrs, name: str, found: np.ndarray) -> np.ndarray:
+    """Where a formula cancels, a result must be within its stated bounds, and PyTorch's as near as they are wide."""
+    allowed = stated_bounds(Call(probe.operator, probe.signature, sample.inputs, attrs))[name]
+    expected = _rows(_in_pytorch(probe, reference, sample.inputs, attrs)[name])
+    room = _rows(allowed.interval.high) - _rows(allowed.interval.low) + reference.noise * sample.magnitudes
+    for port, tensor in sample.inputs.items():
+        moved = (sample.inputs | {port: _doubles(tensor) * (1 + sign * CONSTANT_ERROR)} for sign in (1, -1))
+        # The lesser change, since the other may be a jump.
+        room += np.fmin(*(abs(_rows(_in_pytorch(probe, reference, each, attrs)[name]) - expected) for each in moved))
+    is_stated = allowed.admits(found.reshape(allowed.zero.shape)).reshape(found.shape)
+    return is_stated & _agree(found, expected, probe.signature.main, reference, sample, room)
 
 
 @np.errstate(invalid="ignore")
-def _agree(found: np.ndarray, expected: np.ndarray, dtype: DType, reference, sample: Sample) -> np.ndarray:
+def _agree(found: np.ndarray, expected: np.ndarray, dtype: DType, reference, sample: Sample, room=0) -> np.ndarray:
     if not dtype.is_float:
         limits = np.iinfo(dtype.numpy)
         return found == np.clip(np.trunc(expected), limits.min, limits.max)
@@ -139,8 +158,12 @@ def _agree(found: np.ndarray, expected: np.ndarray, dtype: DType, reference, sam
     # What overflows counts as the value after the largest, as in rounding.
     beyond = 2.0 ** np.frexp(largest(dtype))[1].item()
     found, expected = np.clip(found, -beyond, beyond), np.clip(expected, -beyond, beyond)
-    relative = reference.ulps * ulp(expected, dtype) if dtype.size == 2 else FLOAT32_TOLERANCE * np.abs(expected)
-    return excused | (np.abs(found - expected) <= relative + _slack(dtype, reference, sample))
+    rounding = (reference.ulps if dtype.size == 2 else FLOAT32_ULPS) * ulp(expected, dtype)
+    return excused | (np.abs(found - expected) <= rounding + room + FLUSHED_RESULT)
+
+
+def _rows(tensor: np.ndarray) -> np.ndarray:
+    return _doubles(tensor).reshape(len(tensor), -1)
 
 
 def _doubles(tensor: np.ndarray) -> np.ndarray:

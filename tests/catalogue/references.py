@@ -18,14 +18,12 @@ FLOAT64_NOISE = 1e-14
 class Reference:
     """`attrs` holds the values to try beside the defaults.
 
-    A result that `cancels` is a difference of larger terms, which grow with an operand to the power `degree`.
+    `noise` is PyTorch's own error where it cancels. It gives the kernel no freedom beyond its stated bounds.
     `finite` leaves out infinite inputs, at which a composition of PyTorch's operators has NaNs of its own.
     """
 
     function: Callable
     attrs: tuple[Mapping, ...] = ()
-    cancels: bool = False
-    degree: int = 1
     noise: float = 0
     finite: bool = False
     ulps: float = 1
@@ -170,14 +168,14 @@ CATALOGUE = {
     "bnll": Reference(softplus),
     "celu": Reference(celu, ({"alpha1": 1.5, "alpha2": 4.0, "alpha3": 0.75},)),
     "celu_v2": Reference(functional.celu, ({"alpha": 2.0}, {"alpha": -2.0})),
-    "confusion_softmax_grad": Reference(lambda grad, x: grad - torch.linalg.vecdot(grad, x)[:, None], cancels=True),
+    "confusion_softmax_grad": Reference(lambda grad, x: grad - torch.linalg.vecdot(grad, x)[:, None]),
     "elu": Reference(aten.elu, (_ELU,)),
     "elu_grad": Reference(elu_grad),
     "elu_grad_v2": Reference(elu_grad, (_ELU, _ELU | {"is_result": True})),
     "erfinv": Reference(torch.erfinv),
     "fast_gelu": Reference(fast_gelu),
-    "fast_gelu_grad": Reference(lambda dy, x: aten.silu_backward(dy, 1.702 * x), cancels=True),
-    "fast_gelu_v2": Reference(fast_gelu_v2, cancels=True),
+    "fast_gelu_grad": Reference(lambda dy, x: aten.silu_backward(dy, 1.702 * x)),
+    "fast_gelu_v2": Reference(fast_gelu_v2),
     "fatrelu_mul": Reference(fatrelu_mul),
     "fused_bias_leaky_relu": Reference(
         lambda x, bias, negative_slope, scale: scale * functional.leaky_relu(x + bias, negative_slope), _SLOPE
@@ -185,22 +183,22 @@ CATALOGUE = {
     "fused_bias_leaky_relu_grad": Reference(
         lambda dy, x, negative_slope, scale: scale * aten.leaky_relu_backward(dy, x, negative_slope, False), _SLOPE
     ),
-    "ge_glu_grad_v2": Reference(ge_glu_grad, _GE_GLU, cancels=True),
+    "ge_glu_grad_v2": Reference(ge_glu_grad, _GE_GLU, noise=FLOAT64_NOISE),
     "ge_glu_v2": Reference(ge_glu, _GE_GLU, noise=FLOAT64_NOISE),
     "gelu": Reference(lambda x: functional.gelu(x, approximate="tanh"), noise=FLOAT64_NOISE),
-    "gelu_grad": Reference(lambda dy, x, y: aten.gelu_backward(dy, x, approximate="tanh"), cancels=True),
-    "gelu_grad_v2": Reference(aten.gelu_backward, _TANH, cancels=True),
+    "gelu_grad": Reference(lambda dy, x, y: aten.gelu_backward(dy, x, approximate="tanh"), noise=FLOAT64_NOISE),
+    "gelu_grad_v2": Reference(aten.gelu_backward, _TANH, noise=FLOAT64_NOISE),
     "gelu_mul": Reference(gelu_mul, _TANH, noise=FLOAT64_NOISE),
     "gelu_v2": Reference(functional.gelu, _TANH, noise=FLOAT64_NOISE),
     "glu": Reference(functional.glu),
     "glu_grad": Reference(aten.glu_backward, noise=FLOAT64_NOISE),
     "hard_shrink": Reference(functional.hardshrink, _LAMBD),
     "hard_shrink_grad": Reference(one_by_one(aten.hardshrink_backward), _LAMBD),
-    "hard_sigmoid": Reference(hard_sigmoid, _LINE, cancels=True),
+    "hard_sigmoid": Reference(hard_sigmoid, _LINE),
     "hard_sigmoid_grad": Reference(hard_sigmoid_grad, _LINE),
     "hard_swish": Reference(functional.hardswish),
-    "hard_swish_grad": Reference(hard_swish_grad, cancels=True),
-    "hard_swish_grad_v2": Reference(hard_swish_grad_v2, cancels=True),
+    "hard_swish_grad": Reference(hard_swish_grad),
+    "hard_swish_grad_v2": Reference(hard_swish_grad_v2),
     "hardtanh_grad": Reference(
         one_by_one(lambda x, dy, **ends: aten.hardtanh_backward(dy, x, **ends)), ({"min_val": 0.25, "max_val": 6.0},)
     ),
@@ -210,13 +208,11 @@ CATALOGUE = {
         lambda dy, x, negative_slope: aten.leaky_relu_backward(dy, x, negative_slope, False), _SLOPE
     ),
     "log_sigmoid": Reference(functional.logsigmoid),
-    "log_softmax_grad": Reference(
-        lambda dy, y, axis: aten._log_softmax_backward_data(dy, y, axis, y.dtype), cancels=True
-    ),
+    "log_softmax_grad": Reference(lambda dy, y, axis: aten._log_softmax_backward_data(dy, y, axis, y.dtype)),
     "log_softmax_v2": Reference(lambda x, axes: torch.log_softmax(x, axes), noise=FLOAT64_NOISE),
     "logsigmoid_grad": Reference(log_sigmoid_grad, noise=FLOAT64_NOISE),
     "mish": Reference(functional.mish),
-    "mish_grad": Reference(mish_grad, cancels=True),
+    "mish_grad": Reference(mish_grad),
     "p_relu": Reference(functional.prelu),
     "p_relu_grad_update": Reference(aten._prelu_kernel_backward),
     "relu": Reference(torch.relu),
@@ -225,24 +221,20 @@ CATALOGUE = {
     "relu6_grad": Reference(relu6_grad),
     "relu_grad": Reference(lambda dy, x: aten.threshold_backward(dy, x, 0)),
     "selu": Reference(functional.selu),
-    "selu_grad": Reference(lambda dy, y: elu_grad(dy, y, alpha=SELU_ALPHA, scale=SELU_SCALE), cancels=True),
+    "selu_grad": Reference(lambda dy, y: elu_grad(dy, y, alpha=SELU_ALPHA, scale=SELU_SCALE)),
     "shrink": Reference(shrink, ({"lambd": 1.75, "bias": 0.5}, {"lambd": -1.0, "bias": 2.0})),
     "sigmoid": Reference(torch.sigmoid),
     "sigmoid_grad": Reference(lambda y, dy: aten.sigmoid_backward(dy, y)),
-    "silu_grad": Reference(aten.silu_backward, cancels=True),
+    "silu_grad": Reference(aten.silu_backward),
     "situ_glu": Reference(situ_glu, _SITU),
     "situ_glu_grad": Reference(
-        lambda dy, x, **attrs: gradient(situ_glu, dy, x, **attrs), _SITU, cancels=True, finite=True
+        lambda dy, x, **attrs: gradient(situ_glu, dy, x, **attrs), _SITU, noise=FLOAT64_NOISE, finite=True
     ),
     "soft_shrink_grad": Reference(one_by_one(aten.softshrink_backward), _LAMBD),
-    "softmax_cross_entropy_with_logits": Reference(softmax_cross_entropy, cancels=True),
-    "softmax_grad": Reference(
-        lambda y, dy, axes: aten._softmax_backward_data(dy, y, axes, y.dtype), cancels=True, degree=2
-    ),
+    "softmax_cross_entropy_with_logits": Reference(softmax_cross_entropy),
+    "softmax_grad": Reference(lambda y, dy, axes: aten._softmax_backward_data(dy, y, axes, y.dtype)),
     "softmax_grad_ext": Reference(
         lambda dy, y, factor, axes, keep_dims: aten._softmax_backward_data(dy, y, axes, y.dtype) * factor,
-        cancels=True,
-        degree=2,
         finite=True,
     ),
     "softmax_v2": Reference(lambda x, axes, half_to_float: torch.softmax(x, axes)),
@@ -255,11 +247,9 @@ CATALOGUE = {
     "softsign_grad": Reference(lambda dy, x: gradient(functional.softsign, dy, x), noise=FLOAT64_NOISE, finite=True),
     "squared_relu": Reference(lambda x: torch.relu(x).square()),
     "swi_glu": Reference(swi_glu),
-    "swi_glu_grad": Reference(swi_glu_grad, cancels=True),
+    "swi_glu_grad": Reference(swi_glu_grad),
     "swish": Reference(lambda x, scale: functional.silu(scale * x) / scale, ({"scale": 0.5},)),
-    "swish_grad": Reference(
-        lambda dy, x, y, scale: aten.silu_backward(dy, scale * x), ({"scale": 1.75},), cancels=True
-    ),
+    "swish_grad": Reference(lambda dy, x, y, scale: aten.silu_backward(dy, scale * x), ({"scale": 1.75},)),
     "threshold": Reference(lambda x, threshold: (x > threshold).double(), ({"threshold": 1.5},)),
     "threshold_grad_v2_d": Reference(aten.threshold_backward, ({"threshold": -2.5},)),
     "threshold_v2": Reference(threshold),
