@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from opgen.chips import Family
-from opgen.dtypes import DType
 from opgen.emit.kernel.model import Instance, KernelModel
 from opgen.lower.ir import Kind, Value
 from opgen.lower.plan import buffer_name
@@ -84,7 +83,7 @@ class _Writer:
         array, value = (source, result) if instruction.op == "load" else (result, source)
         if not (isinstance(array, Place) and isinstance(array.slot, Stream)):
             return instruction.op
-        casts = array.slot.dtype is not DType.INT64 and _KINDS.get(value.kind) != array.slot.dtype.label
+        casts = not array.slot.dtype.has_two_words and _KINDS.get(value.kind) != array.slot.dtype.label
         return f"{instruction.op}+cast" if casts else instruction.op
 
     def _operand(self, operand: Place | Value) -> str:

@@ -83,7 +83,7 @@ def _output_row(operator: Operator, port: Port, dtypes: tuple[DType, ...]) -> Po
 
 
 def _dtype_names(dtypes: tuple[DType, ...]) -> str:
-    return " ".join("FLOAT" if dtype is DType.FLOAT32 else dtype.label.upper() for dtype in dtypes)
+    return " ".join(dtype.names.docs for dtype in dtypes)
 
 
 def _attr_row(attr: Attr) -> AttrRow:

@@ -42,7 +42,7 @@ class Ordinary:
         places = (3 * port_index + np.arange(count)) % len(self.row)
         if dtype is DType.BOOL:
             return np.asarray(places % 3 != 1)
-        is_signed = min(self.row) < 0 and dtype is not DType.UINT8
+        is_signed = min(self.row) < 0 and (dtype.is_float or dtype.values[0] < 0)
         return np.take(self.row if dtype.is_float else _INTEGERS if is_signed else np.abs(_INTEGERS), places)
 
     def bounds(self, dtype: DType) -> tuple[float, float]:

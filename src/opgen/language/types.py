@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
-from opgen.dtypes import DType
+from opgen.dtypes import DType, Integers
 from opgen.language import operations
 from opgen.language.function_row import Result
 from opgen.language.functions import giving
@@ -15,7 +15,7 @@ class ValueType(StrEnum):
     """FLOAT is float32. INTEGER is an int64 made of literals, attrs and conditions: it takes a tensor's type.
 
     Beside a tensor, an INTEGER wraps to that type in `+ - *`, saturates to it in `min`, `max` and `where`,
-    and is compared exactly. INT16 arises only where int8 meets uint8.
+    and is compared exactly.
     """
 
     FLOAT = "float"
@@ -29,14 +29,11 @@ class ValueType(StrEnum):
     INT64 = "int64"
 
 
-INTEGER_RANGES = {
-    ValueType.UINT8: (0, 2**8 - 1),
-    ValueType.INT8: (-(2**7), 2**7 - 1),
-    ValueType.INT16: (-(2**15), 2**15 - 1),
-    ValueType.INT32: (-(2**31), 2**31 - 1),
-    ValueType.INT64: (-(2**63), 2**63 - 1),
-    ValueType.INTEGER: (-(2**63), 2**63 - 1),
+_NARROW_TO_WIDE = sorted((dtype for dtype in DType if dtype is not DType.BOOL), key=lambda dtype: dtype.size)
+INTEGER_RANGES: dict[ValueType, tuple[int, int]] = {
+    ValueType(dtype.label): dtype.values for dtype in _NARROW_TO_WIDE if isinstance(dtype.values, Integers)
 }
+INTEGER_RANGES[ValueType.INTEGER] = INTEGER_RANGES[ValueType.INT64]
 _KEEP_WHOLE = (
     operations.WRAPPING
     | operations.ROUNDING

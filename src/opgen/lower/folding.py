@@ -56,7 +56,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 def fold(op: str, operands: list[Any], detail: Any) -> Any:
     """None where Python would raise, or has no such function: tiling then computes the term, with IEEE results."""
     if op == "round_to":
-        return (to_float16 if detail is DType.FLOAT16 else to_bfloat16)(operands[0])
+        return {DType.FLOAT16: to_float16, DType.BFLOAT16: to_bfloat16}[detail](operands[0])
     if op == "convert":
         return operands[0] if detail is None else _saturate(operands[0], detail)
     try:

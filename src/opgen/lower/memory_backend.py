@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from opgen.dtypes import DType
+from opgen.dtypes import Memory
 from opgen.language import operations
 from opgen.lower.ir import Kind, Value, maximum, minimum, rewrite, select, to_float
 from opgen.lower.selection import Lifetimes, filled, with_tensor_operands
+
+_BETWEEN = {Memory.THROUGH_HALF: Kind.HALF, Memory.THROUGH_FLOAT: Kind.FLOAT}
 
 
 def select_instructions(stores: Sequence[Value], lane: Kind) -> list[Value]:
@@ -38,16 +40,16 @@ def _pick(value: Value, args: list[Value], lane: Kind) -> Value:
 
 def _compose(value: Value, args: list[Value]) -> Value | None:
     op, builder = value.op, value.builder
-    if op == "load" and value.detail.stream.dtype.size == 1:
-        # Bytes convert only to and from float16.
-        return builder.make(op, kind=Kind.HALF, detail=value.detail).apply("convert", kind=Kind.INT32, detail=32)
-    if op == "store" and value.detail.dtype.size == 1:
-        narrowed = filled(_int_to_float(args[0]), Kind.FLOAT).apply("convert", kind=Kind.HALF)
+    if op == "load" and (between := _BETWEEN.get(value.detail.stream.dtype.memory)):
+        return builder.make(op, kind=between, detail=value.detail).apply("convert", kind=Kind.INT32, detail=32)
+    if op == "store" and (between := _BETWEEN.get(value.detail.dtype.memory)):
+        number = filled(_int_to_float(args[0]), Kind.FLOAT)
+        narrowed = number if between is Kind.FLOAT else number.apply("convert", kind=between)
         return builder.make(op, narrowed, kind=value.kind, detail=value.detail)
     if op == "convert" and args[0].kind is Kind.INT32:
         return _int_to_float(args[0])
     if op == "round_to":
-        return to_float(args[0].apply("convert", kind=Kind.HALF if value.detail is DType.FLOAT16 else Kind.BFLOAT))
+        return to_float(args[0].apply("convert", kind=Kind(value.detail.device)))
     if op in operations.ROUNDING:
         # The instruction loses the sign of a zero.
         whole = args[0].apply(op)
@@ -71,8 +73,9 @@ def _negated(value: Value) -> Value:
 
 
 def _int_to_float(value: Value) -> Value:
-    if value.op == "convert" and value.args[0].kind is Kind.HALF:
-        return to_float(value.args[0])
+    source = value.args[0] if value.op == "convert" else value
+    if source.op == "load" and source.detail.stream.dtype.memory in _BETWEEN:
+        return source if source.kind is Kind.FLOAT else to_float(source)
     if value.op == "select" and all(arm.on_host for arm in value.args[1:]):
         return select(value.args[0], to_float(value.args[1]), to_float(value.args[2]))
     return to_float(value)

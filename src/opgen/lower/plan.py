@@ -68,7 +68,7 @@ def compute_buffers(program: Program, family: Family) -> list[Buffer]:
             else:
                 bits[name] = max(bits.get(name, 0), 8 * KIND_BYTES[place.kind])
     outputs = [stream for stream in program.streams if stream.role is Role.OUTPUT]
-    if family is Family.MEMORY and any(stream.dtype is DType.INT64 for stream in outputs):
+    if family is Family.MEMORY and any(stream.dtype.has_two_words for stream in outputs):
         bits[WORD_OFFSETS] = 64
         bits[SCRATCH] = 64
     if family is Family.MEMORY and any(each.result.dtype is DType.INT32 for each in program.reductions):

@@ -149,7 +149,7 @@ class _Translation:
     def _lanes(term: Term, dtype: DType) -> tuple[Value, ...]:
         if dtype.is_float:
             return (_as_float(term),)
-        return _as_integer(term).words if dtype is DType.INT64 else (_as_integer(term).low,)
+        return _as_integer(term).words if dtype.has_two_words else (_as_integer(term).low,)
 
     def _translate(self, target: Node) -> list[Term]:
         """No terms for a value that no output depends on."""
@@ -196,7 +196,7 @@ class _Translation:
             return low
         if dtype is DType.BOOL:
             return low.compare("ne", 0)
-        return Integer(Words(low, high) if dtype is DType.INT64 else low, INTEGER_RANGES[value_type(dtype)])
+        return Integer(Words(low, high) if dtype.has_two_words else low, INTEGER_RANGES[value_type(dtype)])
 
     @staticmethod
     def _in_type(term: Term, wanted: ValueType) -> Term:

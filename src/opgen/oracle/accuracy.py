@@ -25,19 +25,16 @@ REGROUPED_ULPS = 2
 # A pairwise sum may add this many terms one after another, as it does across the lanes of a register.
 SERIAL_ADDITIONS = 8
 
-_FORMATS = {DType.FLOAT16: (11, -24), DType.BFLOAT16: (8, -133), DType.FLOAT32: (24, -149)}
-
 
 def ulp(value: Array, dtype: DType = DType.FLOAT32) -> Array:
     """The spacing of `dtype` at each float64 value."""
-    digits, least_exponent = _FORMATS[dtype]
+    digits, least_exponent = dtype.values
     exponent = np.where(value == 0, least_exponent, np.frexp(value)[1] - digits)
     return np.asarray(np.ldexp(1.0, np.maximum(exponent, least_exponent)))
 
 
 def largest(dtype: DType) -> float:
-    digits, least_exponent = _FORMATS[dtype]
-    return float((2 - 2.0 ** (1 - digits)) * 2.0 ** (2 - digits - least_exponent))
+    return dtype.values.most
 
 
 def in_float64(value: Interval) -> Interval:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from opgen.dtypes import DType
 from opgen.errors import CheckError
 from opgen.sim import CPP, Program, SimulatedOperator, Unit, support_unit
 from opgen.sim.cache import Cache, digest
@@ -17,19 +18,8 @@ UNIT_TEST_HELPERS = CPP / "ut" / "op_api"
 WRONG_SIGNATURE = -1
 """The status of a call whose arguments are not of the number or the kinds that the API declares."""
 
-_DTYPE_NUMBERS = {
-    "float32": 0,
-    "float16": 1,
-    "int8": 2,
-    "int32": 3,
-    "uint8": 4,
-    "int16": 6,
-    "int64": 9,
-    "float64": 11,
-    "bool": 12,
-    "complex64": 16,
-    "bfloat16": 27,
-}
+# A caller may also pass dtypes that no operator has.
+_DTYPE_NUMBERS = {dtype.label: dtype.names.code for dtype in DType} | {"float64": 11, "complex64": 16}
 _FORMAT_NUMBERS = {"ACL_FORMAT_NCHW": 0, "ACL_FORMAT_NHWC": 1, "ACL_FORMAT_ND": 2, "ACL_FORMAT_FRACTAL_NZ": 29}
 _ANSWER = "@outcome "
 

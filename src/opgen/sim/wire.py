@@ -6,17 +6,7 @@ from typing import Self
 
 from opgen.dtypes import DType
 
-DTYPE_CODES: dict[DType | None, int] = {
-    DType.FLOAT32: 0,
-    DType.FLOAT16: 1,
-    DType.INT8: 2,
-    DType.INT32: 3,
-    DType.UINT8: 4,
-    DType.INT64: 9,
-    DType.BOOL: 12,
-    DType.BFLOAT16: 27,
-    None: 28,
-}
+DTYPE_CODES: dict[DType | None, int] = {None: 28, **{dtype: dtype.names.code for dtype in DType}}
 """The values of ge::DataType; `None` is DT_UNDEFINED."""
 DTYPES_BY_CODE = {code: dtype for dtype, code in DTYPE_CODES.items()}
 

@@ -19,7 +19,6 @@ __aicore__ inline __ubuf__ U* Address(const AscendC::LocalTensor<U>& tensor)
     return reinterpret_cast<__ubuf__ U*>(tensor.GetPhyAddr());
 }
 
-// A 16-bit element is loaded into the low half of its lane, and widened there.
 template <typename U>
 __simd_callee__ inline void LoadFloat(Reg::RegTensor<float>& value, __ubuf__ U* from,
                                       [[maybe_unused]] Reg::MaskReg& mask)
@@ -27,6 +26,9 @@ __simd_callee__ inline void LoadFloat(Reg::RegTensor<float>& value, __ubuf__ U* 
     if constexpr (std::is_same_v<U, float>) {
         Reg::LoadAlign(value, from);
     } else {
+        static_assert(std::is_same_v<U, half> || std::is_same_v<U, bfloat16_t>,
+                      "the operator does not have this dtype");
+        // Each element is loaded into the low part of its lane, and widened there.
         Reg::RegTensor<U> narrow;
         Reg::LoadAlign<U, Reg::LoadDist::DIST_UNPACK_B16>(narrow, from);
         Reg::Cast<float, U, WIDEN>(value, narrow, mask);
@@ -39,6 +41,8 @@ __simd_callee__ inline void StoreFloat(__ubuf__ U* to, Reg::RegTensor<float>& va
     if constexpr (std::is_same_v<U, float>) {
         Reg::StoreAlign(to, value, mask);
     } else {
+        static_assert(std::is_same_v<U, half> || std::is_same_v<U, bfloat16_t>,
+                      "the operator does not have this dtype");
         Reg::RegTensor<U> narrow;
         Reg::Cast<U, float, NARROW>(narrow, value, mask);
         Reg::StoreAlign<U, Reg::StoreDist::DIST_PACK_B32>(to, narrow, mask);

@@ -11,8 +11,6 @@ from opgen.emit.samples import plain_signature
 from opgen.oracle.arithmetic import Array
 from opgen.space.operator import Operator
 
-# The example defines the two 16-bit types; std::vector<bool> has no data().
-_HOST_TYPES = {DType.FLOAT16: "Float16", DType.BFLOAT16: "BFloat16", DType.BOOL: "uint8_t"}
 _MOST_LANDMARKS = 56
 
 
@@ -60,7 +58,7 @@ def example_view(operator: Operator, api: Interface) -> Example:
         return ExampleTensor(
             name=tensor.name,
             dtype=dtype,
-            host_type=_HOST_TYPES.get(dtype, dtype.device),
+            host_type=dtype.names.host,
             shape=braces((call.inputs if tensor.input else call.outputs)[port]),
             values=_literals(values.inputs[port], dtype.is_float) if tensor.input else "",
             expected=_literals(values.outputs[port], dtype.is_float) if tensor.output else "",

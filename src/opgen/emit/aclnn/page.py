@@ -103,8 +103,7 @@ class _Writer:
         return _PHRASES[phrase][self.column].format(*words)
 
     def dtypes(self, dtypes: tuple[DType, ...]) -> str:
-        names = {DType.FLOAT32: "FLOAT"}
-        return self.say("list").join(names.get(dtype, dtype.label.upper()) for dtype in dtypes)
+        return self.say("list").join(dtype.names.docs for dtype in dtypes)
 
     def axis(self, axis: Axis | None) -> str:
         return next((each.name for each in self.api.main.attrs if each.attr.name == axis), str(axis))

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from opgen.dtypes import DType
 from opgen.emit import cpp
 from opgen.emit.identifiers import Identifiers, stem
 from opgen.emit.kernel.model import KernelModel
@@ -121,7 +120,7 @@ class _Printer:
         if op in _STANDARD:
             return f"{_STANDARD[op]}({', '.join(map(self.text, args))})"
         if op == "round_to":
-            return self._call("ToFloat16" if value.detail is DType.FLOAT16 else "ToBfloat16", *args)
+            return self._call(f"To{value.detail.label.capitalize()}", *args)
         if op == "convert" and args[0].kind is Kind.FLOAT:
             return self._call("Saturated", *args, template=f"<{value.kind.value}>")
         if op in ("convert", "wrap"):

@@ -10,6 +10,7 @@ from opgen.emit.kernel.dispatch import chain
 from opgen.emit.kernel.memory import MemoryWriter
 from opgen.emit.kernel.model import Instance, KernelModel
 from opgen.emit.kernel.register import RegisterWriter
+from opgen.emit.kernel.routes import Route, describe_routes
 from opgen.emit.kernel.writer import FunctionUse, VectorFunction, Writer
 from opgen.lower.ir import Kind
 from opgen.lower.plan import SCRATCH, Buffer
@@ -46,6 +47,7 @@ class ComputeClass:
     shares_buffer: bool
     values: dict[str, str]
     helpers: set[str]
+    routes: dict[str, list[Route]]
 
 
 def describe_compute(model: KernelModel, family: Family) -> ComputeClass:
@@ -56,7 +58,8 @@ def describe_compute(model: KernelModel, family: Family) -> ComputeClass:
     shares = len(buffers) + len(model.broadcast_arrays) > _SPARE_BUFFERS
     methods.insert(0, _init(writer, family, instances, shares))
     values = writer.scalars.members
-    return ComputeClass(tuple(methods), writer.functions, tuple(buffers), shares, values, writer.helpers)
+    routes = {helper: describe_routes(dtypes) for helper, dtypes in writer.moved.items()}
+    return ComputeClass(tuple(methods), writer.functions, tuple(buffers), shares, values, writer.helpers, routes)
 
 
 def _method(name: str, parameters: Sequence[str], parts: Sequence[Write], instances: Sequence[Instance]) -> Method:

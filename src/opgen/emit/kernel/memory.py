@@ -28,7 +28,7 @@ _NARROW_DTYPES = {Kind.HALF: DType.FLOAT16, Kind.BFLOAT: DType.BFLOAT16}
 class MemoryWriter(Writer):
     def setup(self, instance: Instance) -> list[str]:
         lines = []
-        if any(stream.dtype is DType.INT64 and stream.role is Role.OUTPUT for stream in instance.program.streams):
+        if any(stream.dtype.has_two_words and stream.role is Role.OUTPUT for stream in instance.program.streams):
             table, scratch = f"{WORD_OFFSETS}_.Get<int32_t>()", f"{SCRATCH}_.Get<float>()"
             lines.append(f"{self.helper('BuildWordOffsets')}({table}, {scratch}, tile);")
         body = instance.program.stages[0].tile
@@ -102,9 +102,9 @@ class _Calls:
         if op == "load" and stream.scope is not self._body.scope:
             scratch = self._operand(instruction.operands[1], Kind.FLOAT)
             return f"{helper('Spread')}<{is_per_line(stream)}>({values[0]}, {array}, {scratch}, block)"
-        if stream.dtype is DType.INT64 and op == "load":
+        if stream.dtype.has_two_words and op == "load":
             return f"{helper('LoadWord')}<{instruction.detail.word}>({values[0]}, {array}, {self._count})"
-        if stream.dtype is DType.INT64:
+        if stream.dtype.has_two_words:
             table = f"{WORD_OFFSETS}_.Get<uint32_t>()"
             return f"{helper('StoreWords')}({array}, {', '.join(values)}, {table}, {self._count})"
         if op == "load":

@@ -84,5 +84,5 @@ def _parameter_name(spec: OpSpec, port: Port, names: Identifiers) -> str:
 def _stored_type(spec: OpSpec, port: Port, parameter: str) -> str:
     dtypes = port.dtypes or spec.dtypes
     if not parameter:
-        return "uint8_t" if dtypes[0] is DType.BOOL else dtypes[0].device
+        return dtypes[0].names.stored
     return f"Stored<{parameter}>" if DType.BOOL in dtypes else parameter

@@ -1,6 +1,6 @@
 """Writes a body as one vector function of the register API (ascend950), and the call that starts it."""
 
-from opgen.dtypes import DType
+from opgen.dtypes import DType, Packed
 from opgen.emit.identifiers import Identifiers, stem
 from opgen.emit.kernel.model import Instance
 from opgen.emit.kernel.writer import (
@@ -150,7 +150,7 @@ class _FunctionBuilder:
     def _load(self, instruction: Instruction) -> list[str]:
         stream = instruction.detail.stream
         source = Place(stream, instruction.result.kind)
-        if stream.dtype is not DType.INT64:
+        if not stream.dtype.has_two_words:
             return [self._transfer("Load", source, [self._register(instruction.result)])]
         # One load fills both words of an int64, so each has a register of its own from then on.
         if stream in self._loaded_words:
@@ -168,14 +168,19 @@ class _FunctionBuilder:
         if stream.scope is not self._body.scope:
             return _text(f"{helper('LoadSpread')}<{is_per_line(stream)}>", *registers, address, "line", "offset")
         is_native = stream.role is Role.CARRIER or array.kind is Kind.HALF
-        converts = {Kind.FLOAT: "Float", Kind.INT32: "Words" if stream.dtype is DType.INT64 else "Integer"}
+        converts = {Kind.FLOAT: "Float", Kind.INT32: "Words" if stream.dtype.has_two_words else "Integer"}
         function = f"Reg::{direction}Align" if is_native else helper(direction + converts[array.kind])
+        if not is_native:
+            self._writer.moved.setdefault(function, set()).add(stream.dtype)
+            way = stream.dtype.register
+            if isinstance(way, Packed) and (way.casts_on_load if direction == "Load" else way.casts_on_store):
+                helper("WIDEN" if direction == "Load" else "NARROW")
         if self._can_pack and stream.half is not None:
             return _text(helper(f"{direction}Half"), *registers, address, _HALF_POSITIONS[stream.half], "mask")
         address += " + line * pitch + offset" if self._writer.is_blocked(self._body) else " + offset"
         if direction == "Store":
             return _text(function, address, *registers, "mask")
-        return _text(function, *registers, address, *([] if is_native or stream.dtype is DType.INT64 else ["mask"]))
+        return _text(function, *registers, address, *([] if is_native or stream.dtype.has_two_words else ["mask"]))
 
     def _address(self, stream: Stream) -> str:
         if stream.role is Role.CARRIER:

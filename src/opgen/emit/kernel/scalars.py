@@ -55,5 +55,5 @@ class Scalars:
         if scalar.kind is not Kind.INT32:
             return f"{self._helper('ReadFloat')}<{port.type}>(addresses.{port.name})"
         # An int64 is two int32 words, the low one first.
-        stored = "int32_t" if scalar.detail.stream.dtype.size == 8 else port.type
+        stored = "int32_t" if scalar.detail.stream.dtype.has_two_words else port.type
         return f"{self._helper('ReadInteger')}<{stored}>(addresses.{port.name}, {scalar.detail.word})"

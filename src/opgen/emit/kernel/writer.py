@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from opgen.dtypes import DType
 from opgen.emit import cpp
 from opgen.emit.kernel.model import Instance, KernelModel
 from opgen.emit.kernel.scalars import Scalars
@@ -41,6 +42,8 @@ class Writer(ABC):
         self.model = model
         self.scalars = Scalars(model, self.helper)
         self.helpers: set[str] = set()
+        self.moved: dict[str, set[DType]] = {}
+        """The dtypes that each helper loads or stores."""
         self.functions: dict[VectorFunction, FunctionUse] = {}
 
     def geometry(self) -> list[str]:

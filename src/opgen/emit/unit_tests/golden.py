@@ -44,7 +44,7 @@ def golden_function(name: str) -> str:
 
 
 def numpy_dtype(dtype: DType) -> str:
-    return "ml_dtypes.bfloat16" if dtype is DType.BFLOAT16 else "np.bool_" if dtype is DType.BOOL else f"np.{dtype}"
+    return "np.bool_" if dtype is DType.BOOL else f"{dtype.numpy.type.__module__.replace('numpy', 'np')}.{dtype}"
 
 
 def golden_view(operator: Operator) -> Golden:

@@ -2,13 +2,12 @@
 
 import math
 
-from opgen.dtypes import DType
+from opgen.dtypes import Floats
 from opgen.lower.ir import Value, walk
 
 Sizes = tuple[float, float]
 _ANY = (-149.0, 128.0)
 _COUNT = (0.0, 64.0)
-_FLOAT16 = (-24.0, 16.0)
 _NORMAL = 126
 _FRACTION_BITS = 24
 
@@ -29,7 +28,8 @@ def _sizes(value: Value, args: list[Sizes]) -> Sizes:
     if op in ("row_length", "convert") or _is_softmax_total(value):
         return _COUNT
     if op in ("load", "uniform"):
-        return _FLOAT16 if value.detail.stream.dtype is DType.FLOAT16 else _ANY
+        values = value.detail.stream.dtype.values
+        return (values.least_exponent, math.log2(values.most)) if isinstance(values, Floats) else _COUNT
     if op in ("sqrt", "rsqrt"):
         return (args[0][0] / 2, args[0][1] / 2) if op == "sqrt" else (-args[0][1] / 2, -args[0][0] / 2)
     if op in ("mul", "div"):

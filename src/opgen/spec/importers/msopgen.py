@@ -2,6 +2,7 @@
 
 import json
 
+from opgen.dtypes import DType
 from opgen.errors import InputError, Position, suggest
 from opgen.spec.document import Document, Node, read_document
 from opgen.spec.importers.attr_types import add_attr, default_of
@@ -10,7 +11,7 @@ from opgen.spec.importers.dtype_table import fit_rows, fit_sets, rows_of
 from opgen.spec.importers.fields import Fields
 
 _PARAM_TYPES = ("required", "optional", "dynamic")
-_NUMBERS = ["float16", "float32", "int8", "uint8", "int32", "int64"]
+_NUMBERS = [dtype.label for dtype in DType if dtype not in (DType.BFLOAT16, DType.BOOL)]
 # The members of each group of dtypes that opgen has.
 _GROUPS = {
     "numbertype": _NUMBERS,
