@@ -141,6 +141,12 @@ def test_any_device_within_the_stated_accuracy_passes(pattern):
                 assert first_mismatch(operator, signature, inputs, case.attrs, outputs) is None, operator.spec.source
 
 
+def test_a_reciprocal_that_was_flushed_is_refused():
+    operator, inputs = operator_for("y = x / amax(x, -1)"), {"x": np.float32([1e38, 5e37])}
+    assert mismatch(operator, inputs, [1, 0.5]) is None
+    assert mismatch(operator, inputs, [0, 0]) is not None
+
+
 def test_ulps_follow_the_dtype():
     values = np.array([0, 2**-20, 1, 1.99, -2])
     assert accuracy.ulp(values, DType.FLOAT16).tolist() == [2**-24, 2**-24, 2**-10, 2**-10, 2**-9]

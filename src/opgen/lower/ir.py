@@ -7,6 +7,7 @@ Every other value holds one 32-bit lane (or one mask bit) per element.
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from operator import attrgetter
 from typing import Any
 
 from opgen.float32 import to_float32
@@ -21,6 +22,8 @@ class Kind(Enum):
     BFLOAT = "bfloat16_t"  # device only
     INT64 = "int64_t"  # host only: the device holds two INT32 words
     STRING = "const char*"  # host only
+
+    __hash__ = object.__hash__  # Enum's own is slow, and every value is interned by its kind.
 
 
 INTEGER_BITS = {Kind.INT32: 32, Kind.INT64: 64}
@@ -57,6 +60,12 @@ class Value:
 
     def apply(self, op: str, *others: "Operand", kind: Kind | None = None, detail: Any = None) -> "Value":
         return self.builder.make(op, self, *map(self.lift, others), kind=kind or self.kind, detail=detail)
+
+    def over(self, args: Sequence["Value"]) -> "Value":
+        """The same operation on other operands."""
+        if tuple(args) == self.args:
+            return self
+        return self.builder.make(self.op, *args, kind=self.kind, detail=self.detail)
 
     def compare(self, op: str, other: "Operand") -> "Value":
         return self.apply(op, other, kind=Kind.BOOL)
@@ -141,7 +150,7 @@ class Builder:
         return self._intern("const", (), kind, number)
 
     def make(self, op: str, *args: Value, kind: Kind, detail: Any = None) -> Value:
-        if args and op not in _DEVICE_LEAVES and all(arg.is_const for arg in args):
+        if args and args[0].is_const and op not in _DEVICE_LEAVES and all(arg.is_const for arg in args):
             folded = fold(op, [arg.detail for arg in args], detail)
             if folded is not None:
                 return self.const(folded, kind)
@@ -227,7 +236,7 @@ def walk(roots: Iterable[Value], *, into_host: bool = False) -> list[Value]:
             fresh = set(value.args) - seen
             seen |= fresh
             pending += fresh
-    return sorted(seen, key=lambda value: value.index)
+    return sorted(seen, key=attrgetter("index"))
 
 
 def users_of(roots: Iterable[Value]) -> dict[Value, list[Value]]:
@@ -254,7 +263,7 @@ def rewrite(roots: Sequence[Value], rule: Rule) -> list[Value]:
         builder = value.builder
         builder.statement = builder.statements.get(value)
         args = [new[arg] for arg in value.args]
-        new[value] = rule(value, args) or builder.make(value.op, *args, kind=value.kind, detail=value.detail)
+        new[value] = rule(value, args) or value.over(args)
         if value in builder.names:
             builder.names.setdefault(new[value], builder.names[value])
     return [new[root] for root in roots]

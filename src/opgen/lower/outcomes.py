@@ -140,6 +140,5 @@ def _substituted(root: Value, replacements: Mapping[Value, Value]) -> Value:
     new = dict(replacements)
     for value in walk([root], into_host=True):
         if value not in new and any(arg in new for arg in value.args):
-            args = (new.get(arg, arg) for arg in value.args)
-            new[value] = value.builder.make(value.op, *args, kind=value.kind, detail=value.detail)
+            new[value] = value.over([new.get(arg, arg) for arg in value.args])
     return new[root]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from opgen.dtypes import DType
@@ -62,11 +63,11 @@ class Body:
             yield from (operand for operand in instruction.operands if isinstance(operand, Place))
             yield instruction.result
 
-    @property
+    @cached_property
     def temporaries(self) -> set[Temporary]:
         return {place.slot for place in self.places if isinstance(place.slot, Temporary)}
 
-    @property
+    @cached_property
     def streams(self) -> list[Stream]:
         return list(dict.fromkeys(place.slot for place in self.places if isinstance(place.slot, Stream)))
 
@@ -74,7 +75,7 @@ class Body:
     def streams_written(self) -> set[Stream]:
         return {each.result.slot for each in self.loop if isinstance(each.result.slot, Stream)}
 
-    @property
+    @cached_property
     def scalars(self) -> list[Value]:
         operands = (operand for each in (*self.setup, *self.loop) for operand in each.operands)
         return list(dict.fromkeys(operand for operand in operands if isinstance(operand, Value)))
@@ -106,7 +107,7 @@ class Program:
     def reductions(self) -> list[Reduction]:
         return [reduction for stage in self.stages for reduction in stage.reductions]
 
-    @property
+    @cached_property
     def streams(self) -> list[Stream]:
         reduced = [stream for each in self.reductions for stream in (each.source, each.result)]
         return list(dict.fromkeys([*(stream for body in self.bodies for stream in body.streams), *reduced]))

@@ -31,7 +31,7 @@ def with_tensor_operands(value: Value, args: list[Value], lane: Kind) -> Value:
         return filled(args[0], lane) + -args[1]
     if value.op != "fill":
         args = [arg if at == 1 and value.op in TAKES_SCALAR else filled(arg, lane) for at, arg in enumerate(args)]
-    return value.builder.make(value.op, *args, kind=value.kind, detail=value.detail)
+    return value.over(args)
 
 
 def drop_idle_roundings(stores: Sequence[Value]) -> list[Value]:

@@ -167,7 +167,7 @@ def _assuming(variant: Variant, known: Mapping[Value, bool]) -> Variant:
         return arg.builder.const(known[bare] == (arg is bare), Kind.BOOL) if bare in known else arg
 
     def rule(value: Value, args: list[Value]) -> Value:
-        return value.builder.make(value.op, *map(decided, args), kind=value.kind, detail=value.detail)
+        return value.over([decided(arg) for arg in args])
 
     return Variant(variant.conditions, {signature: rewrite(roots, rule) for signature, roots in variant.stores.items()})
 

@@ -107,7 +107,9 @@ class Accuracy:
         return self.flushed(widened(exact, ulps))
 
     def times_reciprocal(self, a: Interval, b: Interval) -> Interval:
-        return unrounded_product(a, self.divide(Interval.exactly(np.ones((), np.float32)), b))
+        """No value where the reciprocal would be subnormal: the compiler has to divide there."""
+        product = unrounded_product(a, self.divide(Interval.exactly(np.ones((), np.float32)), b))
+        return product.only((b.low <= 1 / SMALLEST_NORMAL) & (b.high >= -1 / SMALLEST_NORMAL))
 
     def power(self, base: Interval, exponent: Interval) -> Interval:
         """C's pow. The error grows with `exponent * log(base)`, or with the number of multiplications."""

@@ -32,7 +32,7 @@ class Pass:
     def run(self, step: Step) -> list[Value]:
         def rule(value: Value, args: list[Value]) -> Value:
             new = step(self, value, args) if value.kind is Kind.FLOAT else None
-            new = new or value.builder.make(value.op, *args, kind=value.kind, detail=value.detail)
+            new = new or value.over(args)
             self.results.add(new)
             if len(self._users[value]) > 1 or value in self.pinned:
                 self._shared.add(new)
