@@ -8,6 +8,7 @@ import pytest
 import yaml
 from support.commands import opgen
 from support.folders import append, contents, replace_in, stamps
+from support.operators import write_files
 
 HERE = Path()
 NOTICE = "/**\n * Copyright (c) 2026 Example Ltd.\n * Some terms.\n */\n"
@@ -36,7 +37,7 @@ def test_init_scaffolds_valid_files_and_never_overwrites():
     assert (build.returncode, "set_env.sh" in build.stderr) == (2, True)
 
 
-def test_operators_join_the_standalone_build_by_themselves():
+def test_operators_join_the_standalone_build_by_themselves(monkeypatch):
     """The toolkit's functions are replaced by ones that record their arguments."""
     opgen("init .")
     opgen("new relu6")
@@ -44,10 +45,19 @@ def test_operators_join_the_standalone_build_by_themselves():
         spec = f"op: {name.title()}\ndtypes: [float32]\ninputs: [x]\noutputs: [y]\nformula: y = -x\n{more}\n"
         Path(f"specs/{name}.yaml").write_text(spec)
     opgen("gen")
-    Path("toolkit").mkdir()
+    op_build = '#!/bin/sh\necho "those for $OPS_PRODUCT_NAME" >> "$2/aic-ascend910b-ops-info.ini"'
+    old_toolkit = {
+        "tools/opbuild/op_build": op_build,
+        "include/ascendc/asc_devkit_version.h": "#define ASC_DEVKIT_MAJOR 8",
+    }
+    write_files(old_toolkit, Path("toolkit"))
+    Path("toolkit/tools/opbuild/op_build").chmod(0o755)
+    monkeypatch.setenv("ASCEND_HOME_PATH", str(Path("toolkit").resolve()))
     Path("toolkit/ASCConfig.cmake").write_text(
         """
         set(ASCEND_AUTOGEN_PATH ${CMAKE_BINARY_DIR}/autogen)
+        set(ASCEND_CANN_PACKAGE_PATH ${CMAKE_CURRENT_LIST_DIR})
+        file(WRITE ${ASCEND_AUTOGEN_PATH}/aic-ascend910b-ops-info.ini "every operator")
         file(WRITE ${ASCEND_AUTOGEN_PATH}/aclnn_plain.h "aclnnPlainGetWorkspaceSize")
         file(WRITE ${ASCEND_AUTOGEN_PATH}/aclnn_relu6.h "aclnnRelu6GetWorkspaceSize")
         foreach(name package code_gen kernel_sources kernel_library package_add)
@@ -59,7 +69,7 @@ def test_operators_join_the_standalone_build_by_themselves():
         endfunction()
         """
     )
-    options = [f"-DASC_DIR={Path('toolkit').resolve()}", "-DASCEND_COMPUTE_UNIT=ascend910b"]
+    options = [f"-DASC_DIR={Path('toolkit').resolve()}", "-DASCEND_COMPUTE_UNIT=ascend910b;ascend950"]
     done = subprocess.run(["cmake", "--preset", "default", *options], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
@@ -72,7 +82,8 @@ def test_operators_join_the_standalone_build_by_themselves():
     assert files_given_to("GRAPH") >= {"plain_infershape.cpp", "relu6_infershape.cpp"}
     assert files_given_to("ACLNN") == {"aclnn_plain.cpp", "aclnn_relu6.cpp", "relu6.cpp"}
     assert "OP_TYPE;Relu6;KERNEL_DIR;relu6/op_kernel;KERNEL_FILE;relu6.cpp" in done.stderr
-    assert "JOIN_OP_DEF;True" in done.stderr
+    assert Path("build_out/autogen/aic-ascend910b-ops-info.ini").read_text() == "those for ascend910b\n"
+    assert "Leaving out ascend950" in done.stderr
     assert "Skipping only950" in done.stdout
     installed = Path("build_out/autogen/aclnn_relu6.h").read_bytes()
     assert installed == Path("generated/relu6/op_host/op_api/aclnn_relu6.h").read_bytes()

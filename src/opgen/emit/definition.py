@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from opgen.dtypes import DType
 from opgen.emit import cpp
 from opgen.emit.context import Context, Files
-from opgen.spec.model import Attr, AttrType, Port
+from opgen.emit.layout import Layout
+from opgen.spec.model import AclnnMode, Attr, AttrType, Port
 from opgen.spec.reserved import survives_the_build
 
 _ATTR_KINDS = {
@@ -47,7 +48,10 @@ class AttrView:
 def files(context: Context) -> Files:
     spec = context.spec
     attrs = [_attr_view(attr) for attr in spec.attrs]
+    # A standalone build writes an API for every definition, wanted or not.
+    build_writes_api = spec.aclnn.mode is AclnnMode.AUTO or context.style.layout is Layout.STANDALONE
     view = {
+        "guards_new_chips": build_writes_api and len(spec.families) > 1,
         "inputs": port_views(spec.inputs, [signature.inputs for signature in spec.signatures]),
         "outputs": port_views(spec.outputs, [signature.outputs for signature in spec.signatures]),
         "attrs": attrs,

@@ -20,6 +20,7 @@ _DEVICE_DIRECTORIES = (
     *("tools/cpudebug/include", "tools/tikicpulib/lib/include", "asc", "asc/include/adv_api"),
     *("asc/include/adv_api/matmul", "asc/include/basic_api", "asc/include/simt_api", "asc/include/utils"),
     *("asc/impl/adv_api", "asc/impl/basic_api", "asc/impl/c_api", "asc/impl/simt_api", "asc/impl/utils"),
+    *("asc/impl", "asc/include/basic_api/reg_compute", "asc/impl/basic_api/reg_compute"),
     *("compiler/tikcpp/tikcfw", "compiler/tikcpp/tikcfw/impl", "compiler/tikcpp/tikcfw/interface"),
 )
 # Those of a checkout of ops-nn or opbase, which may itself hold opbase's.
