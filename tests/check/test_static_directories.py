@@ -105,7 +105,9 @@ def test_a_launch_is_read_by_the_names_of_the_api(tmp_path):
         (KERNEL_TEST, "ascend910B1", "ascend910B9", "no build is for a chip called ascend910B9"),
         (KERNEL_TEST, r"-DDTYPE_LEFT=\w+", "", "built without DTYPE_LEFT"),
         ("op_kernel/CMakeLists.txt", r"add_kernel_sources\(", "add_kernel_source(", "no command add_kernel_source"),
-        ("op_kernel/CMakeLists.txt", r"\n\)", "", "are not closed"),
+        ("op_kernel/CMakeLists.txt", r"\n *\)", "", "are not closed"),
+        ("op_kernel/CMakeLists.txt", "add_kernel_sources", "add_kernel_source", "no command add_kernel_source"),
+        (DEFINITION, r"2\.0f", "INFINITY", "cannot read the default of gain"),
         ("CMakeLists.txt", r"SOURCE_DIR\}", "SOURCE_DIR}/src", "looks for the sources in src"),
         ("CMakeLists.txt", "OPTYPE blend", "", "OPTYPE is missing"),
         ("CMakeLists.txt", "aclnn_exclude", "no_need_aclnn", "skip the definition"),
@@ -157,3 +159,38 @@ def test_a_readme_that_the_user_rewrote_is_no_fault(tmp_path):
     assert (
         check_directory(write_files(rendered(TWO_OF_EACH) | {"README.md": "# Blend\nSee the wiki.\n"}, tmp_path)) == []
     )
+
+
+LISTS = {
+    "op_host/pick_def.cpp": """
+        class Pick : public OpDef { Pick() {
+            this->Input("x"); this->Output("y"); this->Output("extra").ParamType(OPTIONAL);
+            this->Attr("axes").AttrType(OPTIONAL).ListInt({0, -1});
+            this->Attr("gains").AttrType(OPTIONAL).ListFloat({0.5f, 2.0f});
+            this->Attr("mask").AttrType(OPTIONAL).ListBool({true, false});
+        } };
+        OP_ADD(Pick);""",
+    "op_graph/pick_proto.h": """
+        REG_OP(Pick).INPUT(x, TensorType({DT_FLOAT})).OUTPUT(y, "T").OUTPUT(extra, "T")
+            .ATTR(axes, ListInt, {0, -1}).ATTR(gains, ListFloat, {0.5f, 2.0f}).ATTR(mask, ListBool, {true, false})
+            .OP_END_FACTORY_REG(Pick)""",
+    "op_host/pick_tiling.cpp": """
+        void Read() {
+            attrs->GetListInt(0); attrs->GetListFloat(1); attrs->GetAttrPointer<gert::TypedContinuousVector<bool>>(2);
+        }""",
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "messages"),
+    [
+        ("op_host/pick_tiling.cpp", "TypedContinuousVector<bool>", "ContinuousVector", []),
+        ("op_host/pick_tiling.cpp", "<bool>", "<int64_t>", ["mask is ListBool in the definition"]),
+        ("op_host/pick_tiling.cpp", "GetListFloat", "GetFloat", ["gains is ListFloat in the definition"]),
+        ("op_graph/pick_proto.h", "true, false", "true, true", ["mask defaults to {true, true} here"]),
+    ],
+)
+def test_list_attrs_and_optional_outputs_are_understood(tmp_path, path, old, new, messages):
+    problems = check_directory(write_files(LISTS | {path: LISTS[path].replace(old, new)}, tmp_path))
+    assert len(problems) == len(messages)
+    assert all(message in problem.message for message, problem in zip(messages, problems, strict=True))

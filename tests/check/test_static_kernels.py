@@ -3,8 +3,8 @@
 import pytest
 from support.operators import write_files
 
+from opgen.check.toolkit.keys import selected_keys
 from opgen.lint import check_directory, slow_loops
-from opgen.lint.keys import selected_keys
 from opgen.lint.source import Directory
 
 DEFINITION = """
@@ -59,6 +59,8 @@ public:
         }
         Trace(1);
     }
+    uint32_t count_;
+    struct TilingData { float scale; uint64_t sizes[2]; uint8_t flag; };
 };
 
 extern "C" __global__ __aicore__ void twice(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
@@ -85,14 +87,14 @@ def test_a_sound_kernel_raises_no_alarm(tmp_path):
     [
         ("__aicore__ inline void Init", "inline void Init", "Init runs on the device but is not marked", 28),
         ("__aicore__ inline Kernel", "Kernel", "Kernel runs on the device", 27),
-        ("__global__ __aicore__", "__global__", "twice runs on the device", 48),
+        ("__global__ __aicore__", "__global__", "twice runs on the device", 50),
         ("__global__ __aicore__", "__aicore__", "__global__ function twice", 1),
-        ("void twice", "void thrice", "__global__ function twice", 48),
+        ("void twice", "void thrice", "__global__ function twice", 50),
         ("<__gm__ float*>", "<float*>", "drops the address space", 30),
         ("(__gm__ float*)x", "(float*)x", "drops the address space", 31),
         ("__gm__ float* first", "float* first", "first is declared without its address space", 31),
         ("Init(GM_ADDR x", "Init(uint8_t* x", "parameter x has no address space", 28),
-        ("GM_ADDR y", "uint8_t* y", "parameter y has no address space", 48),
+        ("GM_ADDR y", "uint8_t* y", "parameter y has no address space", 50),
         ("(__ubuf__ float*)local_", "(float*)local_", "drops the address space", 38),
         ("__ubuf__ T* data", "T* data", "parameter data has no address space", 17),
         ("__VEC_SCOPE__", "", "Compute uses the register API outside", 42),
@@ -102,10 +104,20 @@ def test_a_sound_kernel_raises_no_alarm(tmp_path):
         ("tiling->scale", "std::exp(1.0f)", "cannot use std::exp", 34),
         ("tiling->scale", "expf(1.0f)", "cannot use expf", 34),
         ("tiling->scale", "*new float", "cannot use new", 34),
+        ("tiling->scale", "tiling->scale * 0.5", "cannot use double", 34),
+        ("tiling->scale", "tiling->scale > 1e-3 ? 1.0f : 0.0f", "cannot use double", 34),
+        ("tiling->scale", "1; scale /= 3.", "cannot use double", 34),
+        ("float scale = tiling->scale", "auto scale = 0.5", "cannot use double", 34),
+        ("tiling->scale", "static_cast<float>(count_)", "cannot cast unsigned to float", 34),
+        ("tiling->scale", "(float)(tiling->sizes[1] / 2)", "cannot cast unsigned to float", 34),
+        ("tiling->scale", "1; auto n = count_ + 1; half(n)", "cannot cast unsigned to float", 34),
+        ("tiling->scale", "float(count_ > 0)", "cannot cast bool to float", 34),
+        ("tiling->scale", "1; static_cast<uint8_t>(-scale * 2)", "cannot cast float to unsigned", 34),
+        ("tiling->scale", "1; (bool)tiling->scale", "cannot cast float to bool", 34),
         ("uint16_t i = 0", "int64_t i = 0", "64-bit int64_t", 19),
         ("uint16_t j = 0", "size_t j = 0", "64-bit size_t", 42),
-        ("GM_ADDR x, GM_ADDR y", "GM_ADDR y, GM_ADDR x", "y out of place", 48),
-        ("GM_ADDR workspace, ", "", "3 arguments instead of 4", 48),
+        ("GM_ADDR x, GM_ADDR y", "GM_ADDR y, GM_ADDR x", "y out of place", 50),
+        ("GM_ADDR workspace, ", "", "3 arguments instead of 4", 50),
         ('"kernel_operator.h"', '"../op_host/twice_tiling.h"', "copies only op_kernel/", 1),
     ],
 )
@@ -113,6 +125,25 @@ def test_a_planted_fault_is_named_at_its_line(tmp_path, old, new, message, line)
     (problem,) = check_directory(planted(tmp_path, old, new))
     assert message in problem.message
     assert problem.position.line == line
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "0.5",
+        "tiling->scale * 0.5f + 0x1E",
+        "tiling->scale * static_cast<float>(1.0 / 3)",
+        "count_ > 0 ? 0.5 : 1.5",
+        "static_cast<float>(static_cast<int32_t>(count_))",
+        "static_cast<float>(tiling->flag + 1)",
+        "static_cast<float>(sizeof(int) * 2u)",
+        "1; constexpr uint32_t LANES = 64; (float)LANES",
+        "1; { int32_t count_ = 2; (float)count_; }",
+        "tiling->scale / count_",
+    ],
+)
+def test_arithmetic_that_the_device_compiler_takes_raises_no_alarm(tmp_path, value):
+    assert check_directory(planted(tmp_path, "tiling->scale", value)) == []
 
 
 @pytest.mark.parametrize(

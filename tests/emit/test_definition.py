@@ -2,13 +2,13 @@ import pytest
 from support.operators import EVERY_DECLARATION, TWO_OF_EACH, context_for, write_files
 
 from opgen.chips import Soc
+from opgen.cmake import read_commands
 from opgen.dtypes import DType
 from opgen.emit import build_files, definition, render_operator
 from opgen.emit.context import Style
 from opgen.emit.layout import Layout
-from opgen.lint.build import find_commands
-from opgen.lint.source import Directory
 from opgen.sim import open_operator
+from opgen.sim.compiler import find_compiler
 
 
 def test_the_compiled_definition_declares_what_the_spec_says(tmp_path):
@@ -32,9 +32,10 @@ def test_the_compiled_definition_declares_what_the_spec_says(tmp_path):
 
 
 def registration(tmp_path, keys, layout=Layout.MAINLINE):
-    directory = Directory(write_files(build_files.files(context_for(TWO_OF_EACH + keys, Style(layout))), tmp_path))
-    (command,) = find_commands(directory, "add_modules_sources", "**/CMakeLists.txt")
-    return directory.name_of(command.source), command
+    files = build_files.files(context_for(TWO_OF_EACH + keys, Style(layout)))
+    write_files(files, tmp_path)
+    (found,) = ((name, call) for name in files for call in read_commands(tmp_path / name, "add_modules_sources"))
+    return found
 
 
 @pytest.mark.parametrize(
@@ -75,3 +76,20 @@ def test_a_default_that_would_break_the_build_script_is_left_to_the_prototype(at
     files = definition.files(context_for(TWO_OF_EACH.replace("attrs:\n", f"attrs:\n  odd: {{{attr}}}\n")))
     assert f'Attr("odd").AttrType({need})' in files["op_host/blend_def.cpp"]
     assert ".ATTR(odd, " in files["op_graph/blend_proto.h"]
+
+
+@pytest.mark.parametrize(("major", "chips"), [(8, 2), (9, 3), (None, 3)])
+def test_cann_8_is_not_told_of_ascend950_where_it_writes_the_api(tmp_path, major, chips):
+    files = definition.files(context_for(TWO_OF_EACH + "aclnn: auto\n")) | {"register/op_def_registry.h": ""}
+    if major:
+        files["ascendc/asc_devkit_version.h"] = f"#define ASC_DEVKIT_MAJOR {major}"
+    source = write_files(files, tmp_path) / "op_host/blend_def.cpp"
+    assert find_compiler().run(["-E", "-std=c++11", f"-I{tmp_path}", str(source)]).stdout.count("AddConfig") == chips
+
+
+@pytest.mark.parametrize(("socs", "arch"), [("[ascend910b, ascend950]", 3101), ("[ascend910b]", 3510)])
+def test_a_kernel_refuses_a_chip_that_it_was_not_written_for(tmp_path, socs, arch):
+    context = context_for(TWO_OF_EACH + f"socs: {socs}\n")
+    write_files(render_operator(context.operator, context.style), tmp_path)
+    done = find_compiler().run(["-M", "-MG", f"-D__NPU_ARCH__={arch}", str(tmp_path / "op_kernel/blend.cpp")])
+    assert done.returncode and "Blend has a kernel only for ascend910b" in done.stderr

@@ -34,7 +34,7 @@ def _interface_differences(spec: OpSpec, definition: Definition) -> Iterator[str
         ),
         "outputs": (
             [port.name + " (optional)" * port.optional + " (dynamic)" * port.dynamic for port in definition.outputs],
-            [port.name for port in spec.outputs],
+            [port.name + " (optional)" * port.optional for port in spec.outputs],
         ),
         "attrs": ([*map(_defined_attr, definition.attrs)], [*map(_specified_attr, spec.attrs)]),
     }

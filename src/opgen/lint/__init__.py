@@ -9,12 +9,11 @@ from opgen.lint.build import check_build
 from opgen.lint.declarations import read_definition
 from opgen.lint.device import check_device_code
 from opgen.lint.documents import check_documents
-from opgen.lint.functions import Function, find_functions
 from opgen.lint.linkage import check_linkage
 from opgen.lint.omissions import check_omissions
 from opgen.lint.registers import check_domains, check_registers, find_slow_loops
 from opgen.lint.settings import check_settings
-from opgen.lint.source import Directory
+from opgen.lint.source import Directory, Function
 
 __all__ = ["check_directory", "slow_loops"]
 
@@ -53,7 +52,7 @@ def _problems(directory: Directory) -> list[Problem]:
 
 
 def _functions(directory: Directory) -> list[Function]:
-    return [function for source in directory.kernel_files for function in find_functions(source)]
+    return [function for source in directory.kernel_files for function in source.functions]
 
 
 def _in_file_order(problems: list[Problem]) -> list[Problem]:

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from opgen.errors import Problem, suggest
 from opgen.lint.declarations import Attr, Declaration, Port, differ, read_prototypes
 from opgen.lint.entries import check_entries
-from opgen.lint.functions import Function, parameter_name
 from opgen.lint.order import check_order
-from opgen.lint.source import Call, Directory, Source
+from opgen.lint.source import Call, Directory, Function, Source, named_by, part
 
 # REG_OP drops its dtype lists unread in most builds, so a misspelt name compiles.
 _GE_DTYPE = re.compile(
@@ -16,10 +15,7 @@ _GE_DTYPE = re.compile(
     r"|COMPLEX(?:32|64|128)|QU?INT(?:8|16)|QINT32|DUAL|DUAL_SUB_U?INT8|UNDEFINED|HIFLOAT[48]"
     r"|FLOAT8_(?:E5M2|E4M3FN|E8M0)|FLOAT6_(?:E3M2|E2M3)|FLOAT4_(?:E2M1|E1M2))"
 )
-_ATTR_READ = (
-    r"(?:->|\.)\s*(?:GetAttrPointer\s*<\s*(?P<type>[\w:<>\s]+?)\s*>|Get(?P<kind>Float|Int|Bool|Str|ListInt|ListFloat))"
-    r"\s*\(\s*(?P<index>\w+)\s*\)"
-)
+_ATTR_READ = r"GetAttrPointer|Get(?:Float|Int|Bool|Str|ListInt|ListFloat)"
 _KIND_OF_TYPE = {"float": "Float", "int64_t": "Int", "bool": "Bool", "char": "String", "Str": "String"}
 # The low half of a little-endian int64 is its value, so many operators get away with these.
 _KIND_OF_TYPE |= dict.fromkeys(("int", "int32_t", "uint32_t", "uint64_t", "size_t"), "Int")
@@ -45,7 +41,7 @@ def _check_prototypes(directory: Directory, definition: Declaration) -> Iterator
             for name in (name for name in port.dtypes if not (_GE_DTYPE.fullmatch(name) or name.endswith("Type"))):
                 known = {name for port in definition.inputs + definition.outputs for name in port.dtypes}
                 yield source.problem(port.offset, f"CANN has no dtype {name}", suggest(name, known or {"DT_FLOAT"}))
-        end = next(source.calls("OP_END_FACTORY_REG", prototype.offset), None)
+        end = next((call for call in source.calls("OP_END_FACTORY_REG") if call.start > prototype.offset), None)
         if end is None or end.argument(0) != prototype.op_type:
             fix = f"end it with .OP_END_FACTORY_REG({prototype.op_type})"
             yield source.problem(end.start if end else prototype.offset, "the prototype does not register itself", fix)
@@ -74,8 +70,9 @@ def _compare(
 
 def _difference(here: Port | Attr, defined: Port | Attr, is_output: bool) -> str:
     need = {True: "optional", False: "required"}
-    # A prototype has no way to declare an optional output.
-    if here.optional != defined.optional and not is_output:
+    # A prototype has no way to declare an optional output, and a definition none for a default such as inf.
+    is_optional = defined.optional or (isinstance(defined, Attr) and defined.default is not None and here.optional)
+    if here.optional != is_optional and not is_output:
         return f"is {need[here.optional]} here but {need[defined.optional]}"
     if isinstance(here, Port) and isinstance(defined, Port):
         # A prototype may list more: it also serves chips whose kernels live elsewhere.
@@ -85,7 +82,6 @@ def _difference(here: Port | Attr, defined: Port | Attr, is_output: bool) -> str
     elif isinstance(here, Attr) and isinstance(defined, Attr):
         if defined.kind and here.kind != defined.kind and here.kind != "Type":
             return f"is {here.kind} here but {defined.kind}"
-
         if here.default and defined.default and differ(here.default, defined.default):
             return f"defaults to {here.default} here but {defined.default}"
     return ""
@@ -99,6 +95,7 @@ def _check_registrations(directory: Directory, definition: Declaration) -> Itera
     """A file may serve further operators, as long as it serves this one."""
     launch = "ADD_TO_LAUNCHER_LIST_AICORE"
     groups = [([source], r"IMPL_OP(?:_OPTILING|_INFERSHAPE)?") for source in directory.host_files]
+    groups += [([source], "ASCENDC_TPL_ARGS_DECL") for source in directory.kernel_files if source.is_generated]
     for sources, macro in (*groups, (directory.api_files, "OP_TYPE_REGISTER"), (directory.api_files, launch)):
         calls = [(source, call) for source in sources for call in source.calls(macro)]
         if calls and all(call.argument(0) != definition.op_type for _, call in calls):
@@ -118,7 +115,7 @@ def _check_launch(
         "OP_ATTR": definition.attrs,
     }
     for macro, items in lists.items():
-        given = [argument for call in source.calls(macro, launch.start, launch.end) for argument in call.arguments]
+        given = [argument for call in source.calls(macro, launch.node) for argument in call.arguments]
         # Hand-written launches leave out optional arguments at the end.
         if not source.is_generated and all(item.optional for item in items[len(given) :]):
             items = items[: len(given)]
@@ -128,32 +125,42 @@ def _check_launch(
 
 def _check_attr_reads(source: Source, definition: Declaration) -> Iterator[Problem]:
     """`GetAttrPointer<T>` casts whatever is there."""
-    constants = {match[1]: match[2] for match in source.find(r"\bconst(?:expr)?\b[\w\s]*\s(\w+)\s*=\s*(\d+)\w*\s*;")}
-    for read in source.find(_ATTR_READ):
-        index = re.fullmatch(r"(\d+)[uUlL]*", constants.get(read["index"], read["index"]))
+    constants = {
+        source.spelt(named_by(node)): source.spelt(
+            part(part(node, "declarator"), "value") or part(node, "default_value")
+        )
+        for node in source.nodes("declaration", "field_declaration")
+        if re.match(r"[\w\s]*\bconst", source.spelt(node))
+    }
+    for read in (call for call in source.calls(_ATTR_READ) if len(call.arguments) == 1):
+        index = re.fullmatch(r"(\d{1,9})[uUlL]*", constants.get(read.argument(0), read.argument(0)))
         # A hand-written tiling may also serve an operator with more attrs.
         if index is None or (int(index[1]) >= len(definition.attrs) and not source.is_generated):
             continue
         if int(index[1]) >= len(definition.attrs):
             message = f"this reads attr {index[1]}, but the definition has {len(definition.attrs)}"
-            yield source.problem(read.start("index"), message, "attrs count from 0, in the definition's order")
+            yield source.problem(read.start, message, "attrs count from 0, in the definition's order")
             continue
-        attr, written = definition.attrs[int(index[1])], read["type"] or read["kind"]
-        is_list = attr.kind.startswith("List")
-        matches = (
-            "Continuous" in written if is_list and read["type"] else _KIND_OF_TYPE.get(written, written) == attr.kind
-        )
-        if attr.kind and not matches and (written in _KIND_OF_TYPE or written == "double" or read["kind"]):
+        attr = definition.attrs[int(index[1])]
+        written = "".join(map(source.spelt, read.template_arguments)) or read.name.removeprefix("Get")
+        if attr.kind and not attr.kind.startswith(_kind_read(written, bool(read.template_arguments))):
             message = f"attr {attr.name} is {attr.kind} in the definition, but is read as {written}"
-            yield source.problem(read.start(), message, "read it with its own type")
+            yield source.problem(read.start, message, "read it with its own type")
+
+
+def _kind_read(written: str, is_type: bool) -> str:
+    """As much of the start of CANN's name for it as is known."""
+    if listed := re.search(r"ContinuousVector(?:<\s*(\w+))?", written):
+        return "List" + _KIND_OF_TYPE.get(listed[1], "")
+    return _KIND_OF_TYPE.get(written, "" if is_type and written != "double" else written)
 
 
 def _check_attr_defaults(source: Source, definition: Declaration) -> Iterator[Problem]:
-    """The emitted `Attrs` struct holds the values that stand in for absent attrs."""
+    """A struct named like the emitted `Attrs` holds the values that stand in for absent attrs."""
     defaults = {attr.name: attr.default for attr in definition.attrs if attr.default}
-    for struct in source.find(r"\bstruct\s+Attrs\s*\{"):
-        for member in source.split(struct.end(), source.closing(struct.end() - 1) - 1, ";"):
-            name, value = parameter_name(member), member.text.partition("=")[2].strip()
+    for struct in (node for node in source.nodes("struct_specifier") if source.spelt(part(node, "name")) == "Attrs"):
+        for member in source.nodes("field_declaration", within=struct):
+            name, value = source.spelt(named_by(member)), source.spelt(part(member, "default_value"))
             if name in defaults and value and differ(value, defaults[name]):
                 message = f"{name} defaults to {value} here but {defaults[name]} in the definition"
-                yield source.problem(member.offset, message, _FIX)
+                yield source.problem(member, message, _FIX)

@@ -3,10 +3,12 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from opgen.chips import Soc
+from opgen.cmake import Command, read_commands
 from opgen.errors import Position, Problem, suggest
-from opgen.lint.cmake import Command, check_syntax, find_commands
+from opgen.lint.cmake import check_syntax
 from opgen.lint.declarations import Declaration
 from opgen.lint.source import Directory
 from opgen.lint.unit_tests import check_unit_test_build
@@ -17,18 +19,19 @@ _HERE = re.compile(r"\$\{CMAKE_CURRENT_(?:SOURCE|LIST)_DIR\}")
 
 def check_build(directory: Directory, definition: Declaration) -> Iterator[Problem]:
     for source in directory.files("**/CMakeLists.txt"):
-        yield from check_syntax(source)
+        yield from check_syntax(source.path)
     build_files = directory.files("CMakeLists.txt", "op_host/CMakeLists.txt")
     # Where op_host has a CMakeLists.txt, the root's is not run.
     used = "op_host/CMakeLists.txt" if directory.files("op_host/CMakeLists.txt") else "CMakeLists.txt"
-    modules = find_commands(directory, "add_modules_sources|add_all_modules_sources", used)
+    modules = read_commands(directory.path / used, "add_modules_sources", "add_all_modules_sources")
+    others = [command.name for source in build_files for command in read_commands(source.path)]
     if modules:
         yield from _check_registration(definition, modules[0])
         yield from _check_api_kind(directory, definition, modules[0])
         yield from _check_kernel_sources(directory, definition)
         yield from _check_sources(directory, definition, modules[0])
         yield from check_unit_test_build(directory, definition)
-    elif build_files and not any(any(source.calls(r"add_sources|npu_op_\w+")) for source in build_files):
+    elif build_files and not any(name.startswith(("add_sources", "npu_op_")) for name in others):
         message = "nothing here calls add_modules_sources, so the build leaves the operator out"
         yield build_files[-1].problem(0, message, "register it in this file")
     elif not build_files and definition.source.is_generated:
@@ -36,11 +39,11 @@ def check_build(directory: Directory, definition: Declaration) -> Iterator[Probl
         yield Problem("this file is missing, so the build leaves the operator out", position, "run `opgen gen`")
     if modules and not directory.files("CMakeLists.txt"):
         message = "without a CMakeLists.txt in the operator's root, only op_host is built"
-        yield modules[0].source.problem(0, message, "add one that adds each subdirectory")
+        yield modules[0].problem("", message, "add one that adds each subdirectory")
 
 
 def _check_registration(definition: Declaration, modules: Command) -> Iterator[Problem]:
-    is_short_form = modules.source.bare.startswith("add_all", modules.offset)
+    is_short_form = modules.name.startswith("add_all")
     if definition.stem not in modules["OPTYPE"] and (modules["OPTYPE"] or not is_short_form):
         message = (
             f"OPTYPE {' '.join(modules['OPTYPE']) or 'is missing, and'} does not select {definition.source.path.name}"
@@ -58,7 +61,7 @@ def _check_api_kind(directory: Directory, definition: Declaration, modules: Comm
     if not kinds:
         yield modules.problem("ACLNNTYPE", "the call has no ACLNNTYPE", f"add one of: {', '.join(_ACLNN_TYPES)}")
     generated_api = f"aclnn{definition.op_type}GetWorkspaceSize"
-    if kinds == ["aclnn"] and any(any(api.calls(generated_api)) for api in directory.api_files):
+    if kinds == ["aclnn"] and any(api.calls(generated_api) for api in directory.api_files):
         message = f"the build would generate {generated_api}, which op_api already defines"
         yield modules.problem("ACLNNTYPE", message, "use ACLNNTYPE aclnn_exclude")
     elif kinds in (["aclnn"], ["aclnn_inner"]) and any(api.is_generated for api in directory.api_files):
@@ -73,7 +76,8 @@ def _check_api_kind(directory: Directory, definition: Declaration, modules: Comm
 
 
 def _check_kernel_sources(directory: Directory, definition: Declaration) -> Iterator[Problem]:
-    for kernel in find_commands(directory, "add_kernel_sources", "CMakeLists.txt", "op_kernel/CMakeLists.txt"):
+    files = directory.files("CMakeLists.txt", "op_kernel/CMakeLists.txt")
+    for kernel in (command for file in files for command in read_commands(file.path, "add_kernel_sources")):
         for name in kernel["KERNEL_SRC"]:
             if not (directory.path / "op_kernel" / f"{name.removesuffix('.cpp')}.cpp").is_file():
                 yield kernel.problem("KERNEL_SRC", f"op_kernel/{name} does not exist", "name the kernel's entry file")
@@ -84,11 +88,12 @@ def _check_kernel_sources(directory: Directory, definition: Declaration) -> Iter
 
 def _check_sources(directory: Directory, definition: Declaration, modules: Command) -> Iterator[Problem]:
     tiling_directories = dict(zip(modules["COMPUTE_UNIT"], modules["TILING_DIR"], strict=False))
+    listed = " ".join(word for command in read_commands(Path(modules.position.file)) for word in command.words)
     everywhere = ["op_host/*_tiling*.cpp", "op_host/op_tiling/**/*.cpp"]
-    tilings = [source for source in directory.host_files if any(source.calls("IMPL_OP_OPTILING"))]
+    tilings = [source for source in directory.host_files if source.calls("IMPL_OP_OPTILING")]
     for chip in (soc.label for soc in Soc if soc.label in definition.chips):
         built = directory.files(*everywhere, f"op_host/{_plain(tiling_directories.get(chip))}/*_tiling*.cpp")
-        if tilings and not any(tiling in built or tiling.path.name in modules.source.code for tiling in tilings):
+        if tilings and not any(tiling in built or tiling.path.name in listed for tiling in tilings):
             found = ", ".join(map(directory.name_of, tilings))
             fix = f"pair {chip} in COMPUTE_UNIT with a TILING_DIR that holds a *_tiling*.cpp; there is {found}"
             yield modules.problem("TILING_DIR", f"the build for {chip} gets no tiling", fix)
@@ -108,17 +113,17 @@ def _check_sources(directory: Directory, definition: Declaration, modules: Comma
     built = directory.files(*globs)
     included = " ".join(re.findall(r'#\s*include\s*"([^"]*\.cpp)"', "\n".join(source.code for source in built)))
     for source in directory.files("op_host/**/*.cpp", "op_api/**/*.cpp"):
-        if source not in built and source.path.name not in included + modules.source.code:
+        if source not in built and source.path.name not in included + listed:
             fix = f"move or rename it to match one of: {', '.join(dict.fromkeys(globs))}".replace("./", "")
             yield source.problem(0, "none of the build's patterns matches this file, so it is left out", fix)
     for source in directory.files("op_graph/*.h"):
-        if any(source.calls("REG_OP")) and not source.path.name.endswith(("_proto.h", "_proto_extend.h")):
+        if source.calls("REG_OP") and not source.path.name.endswith(("_proto.h", "_proto_extend.h")):
             yield source.problem(0, "the build will not find this prototype", f"name it {definition.stem}_proto.h")
 
 
 def _source_directory(directory: Directory, modules: Command) -> str:
     """DIR from the operator's root. One that needs other variables is taken to be the calling file's own."""
-    here = modules.source.path.parent.relative_to(directory.path).as_posix()
+    here = Path(modules.position.file).parent.relative_to(directory.path).as_posix()
     given = _HERE.sub(here, next(iter(modules["DIR"]), here))
     return here if "$" in given else posixpath.normpath(given)
 

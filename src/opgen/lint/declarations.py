@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 
 from opgen.float32 import to_float32
-from opgen.lint.source import Call, Directory, Source
+from opgen.lint.source import Call, Directory, Source, ancestors, contains, named_by, part
+from opgen.spec.reserved import survives_the_build
 
 _ATTR_KINDS = "Bool|Int|Float|String|ListBool|ListInt|ListFloat|ListListInt"
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -13,26 +14,24 @@ _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 @dataclass(frozen=True)
 class Port:
-    """`dtypes` are `DT_` names; it is empty when they are not written out in the file."""
+    """`dtypes` are `DT_` names; it is empty when they are not written out. `settings` are the calls chained on."""
 
     name: str
     offset: int
     optional: bool
     dtypes: tuple[str, ...]
+    settings: tuple[Call, ...] = ()
 
 
 @dataclass(frozen=True)
 class Attr:
-    """`default` is C++, and None for a required attr."""
+    """`default` is C++, and None if none is declared."""
 
     name: str
     offset: int
     kind: str
     default: str | None
-
-    @property
-    def optional(self) -> bool:
-        return self.default is not None
+    optional: bool
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Declaration:
 
 def read_definition(directory: Directory) -> Declaration | None:
     for source in directory.files("op_host/*_def.cpp") + directory.files("op_host/*.cpp"):
-        if registration := next(source.calls("OP_ADD"), None):
+        if registration := next(iter(source.calls("OP_ADD")), None):
             inputs, outputs = (_defined_ports(source, role) for role in ("Input", "Output"))
             attrs = tuple(_defined_attr(source, call) for call in _named_calls(source, "Attr"))
             return Declaration(source, registration.argument(0), registration.start, inputs, outputs, attrs)
@@ -77,40 +76,42 @@ def read_definition(directory: Directory) -> Declaration | None:
 def _named_calls(source: Source, name: str) -> list[Call]:
     """The first call for each name: a chip's own configuration may repeat a port."""
     calls = [call for call in source.calls(name) if call.argument(0).startswith('"')]
-    own = [call for call in calls if not source.bare[: call.start].rstrip().endswith(".")]
+    own = [call for call in calls if "." not in call.path]
     return sorted({call.argument(0): call for call in reversed(own)}.values(), key=lambda call: call.start)
 
 
-def _chained(source: Source, call: Call, name: str) -> Call | None:
-    return next(source.calls(name, call.end, source.bare.find(";", call.end) + 1), None)
+def _chained(source: Source, call: Call) -> dict[str, Call]:
+    """The calls on its result, by name."""
+    statement = next((each for each in ancestors(call.node) if not each.type.endswith("_expression")), None)
+    calls = source.calls(r"\w+", statement)
+    return {each.name: each for each in calls if each.start > call.start and contains(each.node, call.node)}
 
 
 def _defined_ports(source: Source, role: str) -> tuple[Port, ...]:
+    variables = {source.spelt(named_by(node)): part(node, "value") for node in source.nodes("init_declarator")}
     ports = []
     for call in _named_calls(source, role):
-        kind, listed = _chained(source, call, "ParamType"), _chained(source, call, "DataType")
-        dtypes = listed.argument(0) if listed else ""
-        if dtypes.isidentifier() and (variable := re.search(rf"\b{dtypes}\s*=?\s*(\{{[^;]*);", source.bare)):
-            dtypes = variable[1]
-        optional = kind is not None and "OPTIONAL" in kind.argument(0)
-        ports.append(Port(call.argument(0).strip('"'), call.start, optional, dtype_names(dtypes)))
+        chain = _chained(source, call)
+        kind, dtypes = (chain[name].argument(0) if name in chain else "" for name in ("ParamType", "DataType"))
+        names = dtype_names(source.spelt(variables.get(dtypes)) or dtypes)
+        ports.append(Port(call.argument(0).strip('"'), call.start, "OPTIONAL" in kind, names, tuple(chain.values())))
     return tuple(ports)
 
 
 def _defined_attr(source: Source, call: Call) -> Attr:
-    kind, need = _chained(source, call, _ATTR_KINDS), _chained(source, call, "AttrType")
+    chain = _chained(source, call)
+    kind = next((name for name in chain if re.fullmatch(_ATTR_KINDS, name)), "")
+    value = chain[kind].argument(0) if kind else ""
     # Giving a value makes an attr optional, unless AttrType says otherwise.
-    optional = "OPTIONAL" in need.argument(0) if need else bool(kind and kind.arguments)
-    is_withheld = kind is not None and bool(re.search(r'numeric_limits|^".*(?:[\\=%]| "$)|^" ', kind.argument(0)))
-    default = kind.argument(0) if kind and (optional or is_withheld) else None
-    return Attr(call.argument(0).strip('"'), call.start, kind.name if kind else "", default)
+    optional = "OPTIONAL" in chain["AttrType"].argument(0) if "AttrType" in chain else bool(value)
+    default = value if optional or breaks_the_build(value) else None
+    return Attr(call.argument(0).strip('"'), call.start, kind, default, optional)
 
 
 def read_prototypes(source: Source) -> list[Declaration]:
     found = []
     for start in source.calls("REG_OP"):
-        last = next(source.calls("OP_END_FACTORY_REG", start.end), None)
-        calls = list(source.calls(r"(?:[A-Z]+_)?(?:INPUT|OUTPUT|ATTR)", start.end, last.start if last else None))
+        calls = [call for call in source.calls(r"(?:[A-Z]+_)?(?:INPUT|OUTPUT|ATTR)") if contains(call.node, start.node)]
         inputs, outputs = (
             tuple(
                 Port(call.argument(0), call.start, call.name.startswith("OPTIONAL"), dtype_names(call.argument(1)))
@@ -120,12 +121,20 @@ def read_prototypes(source: Source) -> list[Declaration]:
             for role in ("INPUT", "OUTPUT")
         )
         attrs = tuple(
-            Attr(call.argument(0), call.start, call.argument(1), call.argument(2) if call.name == "ATTR" else None)
+            Attr(call.argument(0), call.start, call.argument(1), call.argument(2) or None, call.name == "ATTR")
             for call in calls
             if call.name.endswith("ATTR")
         )
         found.append(Declaration(source, start.argument(0), start.start, inputs, outputs, attrs))
     return found
+
+
+def breaks_the_build(default: str) -> bool:
+    """Whether this C++ literal cannot be an optional attr's default in the definition."""
+    if not default.startswith('"'):
+        return re.search(r"\b(?:infinity|quiet_NaN|INFINITY|NAN|HUGE_VALF?)\b", default) is not None
+    text = re.sub(rb"\\([0-3][0-7]{2})", lambda escape: bytes([int(escape[1], 8)]), default[1:-1].encode())
+    return not survives_the_build(text.decode(errors="replace"))
 
 
 def dtype_names(text: str) -> tuple[str, ...]:

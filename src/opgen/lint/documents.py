@@ -21,7 +21,9 @@ def check_documents(directory: Directory, definition: Declaration) -> Iterator[P
             yield from _check_products(page, definition)
         if page.is_generated and page.path.name == "README.md":
             yield from _check_parameters(page, definition)
-    declared = "\n".join(header.bare for header in directory.files("op_api/*.h", "op_host/op_api/*.h"))
+    declared = {
+        call.name for file in directory.files("op_api/*.h", "op_host/op_api/*.h") for call in file.calls(r"\w+")
+    }
     for page in directory.files("docs/aclnn*.md"):
         name = f"{page.path.stem}GetWorkspaceSize"
         if page.is_generated and declared and name not in declared:

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from opgen.errors import Problem
 from opgen.lint.declarations import Declaration
-from opgen.lint.functions import Function
 from opgen.lint.order import check_order, spelling
-from opgen.lint.source import Directory
+from opgen.lint.source import Directory, Function
 
 _SUFFIXES = ("", "_apt", "_910b")
 
@@ -35,7 +34,6 @@ def check_entries(directory: Directory, definition: Declaration, functions: Sequ
             yield from _check_tiling_struct(entry)
             yield from _check_core_type(entry)
             yield from _check_api_included(directory, entry)
-    yield from _check_key_owner(directory, definition)
 
 
 def _check_parameters(entry: Function, definition: Declaration) -> Iterator[Problem]:
@@ -53,15 +51,15 @@ def _check_parameters(entry: Function, definition: Declaration) -> Iterator[Prob
 def _check_tiling_struct(entry: Function) -> Iterator[Problem]:
     """The build sizes the tiling buffer by the struct that is registered."""
     source = entry.source
-    registered = [call.argument(0) for call in source.calls(r"REGISTER_TILING_\w+", entry.start, entry.end)]
-    for read in source.calls("GET_TILING_DATA_WITH_STRUCT", entry.start, entry.end):
+    registered = [call.argument(0) for call in entry.calls(r"REGISTER_TILING_\w+")]
+    for read in entry.calls("GET_TILING_DATA_WITH_STRUCT"):
         if not registered or (len(registered) == 1 and read.argument(0) not in registered):
             message = f"the kernel reads {read.argument(0)}, which it has not registered as its tiling data"
             yield source.problem(read.start, message, f"put REGISTER_TILING_DEFAULT({read.argument(0)}) before this")
 
 
 def _check_core_type(entry: Function) -> Iterator[Problem]:
-    calls = list(entry.source.calls("KERNEL_TASK_TYPE_DEFAULT", entry.start, entry.end))
+    calls = entry.calls("KERNEL_TASK_TYPE_DEFAULT")
     for call in (call for call in calls if not call.argument(0).endswith(("AIV_ONLY", "AIV_1_0"))):
         message = f"the tiling counts vector cores, and {call.argument(0)} starts the kernel on others"
         yield entry.source.problem(call.start, message, "use KERNEL_TYPE_AIV_ONLY")
@@ -71,11 +69,3 @@ def _check_api_included(directory: Directory, entry: Function) -> Iterator[Probl
     """The simulator has read this header before it reads the kernel."""
     if not any("kernel_operator.h" in source.code for source in directory.kernel_files):
         yield entry.source.problem(0, "nothing includes the kernel API", 'add #include "kernel_operator.h"')
-
-
-def _check_key_owner(directory: Directory, definition: Declaration) -> Iterator[Problem]:
-    for source in (source for source in directory.kernel_files if source.is_generated):
-        for call in source.calls("ASCENDC_TPL_ARGS_DECL"):
-            if call.argument(0) != definition.op_type:
-                message = f"this names {call.argument(0)}, but the definition registers {definition.op_type}"
-                yield source.problem(call.start, message, "make the two agree")

@@ -1,12 +1,10 @@
 """What an operator exports. ops-nn links every operator into the same few libraries, with hidden visibility."""
 
-import re
 from collections.abc import Iterator
 
 from opgen.errors import Problem
 from opgen.lint.declarations import Declaration
-from opgen.lint.functions import Function, find_functions, parameter_name
-from opgen.lint.source import Directory, Source
+from opgen.lint.source import Directory, Function, Source, ancestors, part
 
 _PHASE_ONE = "GetWorkspaceSize"
 
@@ -15,7 +13,7 @@ def check_linkage(directory: Directory, definition: Declaration) -> Iterator[Pro
     """Only generated files are held to this: hand-written ones share helpers on purpose."""
     headers = directory.files("op_api/aclnn_*.h", "op_host/op_api/aclnn_*.h")
     for source in (*directory.host_files, *directory.api_files):
-        for function in find_functions(source) if source.is_generated else ():
+        for function in source.functions if source.is_generated else ():
             if function.name.startswith("aclnn"):
                 yield from _check_declared(function, headers)
                 yield from _check_tracing(function)
@@ -29,10 +27,11 @@ def check_linkage(directory: Directory, definition: Declaration) -> Iterator[Pro
 def _may_clash(function: Function, op_type: str) -> bool:
     if function.has("static", "inline", "constexpr", "template") or function.head.rstrip().endswith("::"):
         return False
-    source = function.source
-    for scope in source.find(r"\b(namespace|class|struct)\s*([\w:]*)[^;{}()]*\{", 0, function.offset):
-        is_own = scope[1] != "namespace" or not scope[2] or op_type in scope[2]
-        if is_own and source.closing(scope.end() - 1) > function.offset:
+    for scope in ancestors(function.node):
+        name = function.source.spelt(part(scope, "name"))
+        if scope.type == "field_declaration_list" or (
+            scope.type == "namespace_definition" and (not name or op_type in name)
+        ):
             return False
     return op_type not in function.name
 
@@ -43,15 +42,14 @@ def _check_declared(function: Function, headers: list[Source]) -> Iterator[Probl
         message = f"no aclnn_*.h declares {function.name}, so the package will not offer it"
         yield function.source.problem(function.offset, message, "declare it in the API's header")
     for header, call in found:
-        before = header.bare[: call.start]
-        if not re.search(r"\bACLNN_API\b[^;{}]*$", before):
+        if "ACLNN_API" not in header.qualified(call.node.parent or call.node):
             yield header.problem(call.start, f"{function.name} is hidden from callers", "declare it with ACLNN_API")
         if 'extern "C"' not in header.code[: call.start]:
             yield header.problem(call.start, f"{function.name} gets a C++ name", 'declare it inside extern "C"')
         if len(call.arguments) != len(function.parameters):
             message = f"{function.name} has {len(call.arguments)} parameters here but {len(function.parameters)}"
             yield header.problem(call.start, f"{message} where it is defined", "make the two agree")
-        elif _moved([*map(parameter_name, call.arguments)], [*map(parameter_name, function.parameters)]):
+        elif _moved([each.name for each in call.arguments], [each.name for each in function.parameters]):
             message = f"{function.name} has its parameters in another order where it is defined"
             yield header.problem(call.start, message, "make the two agree")
 
@@ -65,12 +63,12 @@ def _check_tracing(function: Function) -> Iterator[Problem]:
     source, api = function.source, function.name.removesuffix(_PHASE_ONE)
     is_first = api != function.name
     macro = "L2_DFX_PHASE_1" if is_first else "L2_DFX_PHASE_2"
-    call = next(source.calls(rf"{macro}\w*", function.start, function.end), None)
+    call = next(iter(function.calls(rf"{macro}\w*")), None)
     if call is None or call.argument(0) != api:
         offset = call.start if call else function.offset
         yield source.problem(offset, f"{function.name} does not report itself as {api}", f"call {macro}({api} ...)")
     elif is_first:
-        reported = re.findall(r"\w+", source.bare[call.start : call.end])
-        for name in (name for name in map(parameter_name, function.parameters[:-2]) if name not in reported):
+        reported = set(map(source.spelt, source.nodes("identifier", within=call.node)))
+        for name in (each.name for each in function.parameters[:-2] if each.name not in reported):
             message = f"{name} is left out, so a call that differs only in it would reuse a cached executor"
             yield source.problem(call.start, message, "list it in DFX_IN or DFX_OUT")

@@ -1,21 +1,16 @@
 """Steps of the generated host code whose absence shows only where CANN fails, or leaves memory as it finds it."""
 
-import re
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
 from opgen.errors import Problem
-from opgen.lint.functions import find_functions
-from opgen.lint.source import Directory, Source
+from opgen.lint.source import Call, Directory, Source, ancestors, named_by, part
 
 _MAY_GIVE_NULL = (
-    r"l0op::(?:Contiguous|Cast)|CREATE_EXECUTOR|AllocTensor"
+    r"Contiguous|Cast|CREATE_EXECUTOR|AllocTensor"
     r"|GetTilingData|GetWorkspaceSizes|GetCompiled?Info|GetPlatformInfo|GetOutputShape"
 )
-_RESULT = rf"\b(?P<name>\w+)\s*=(?!=)(?:[^;(]*\?[^;(]*:)?[\w\s>-]*?(?P<call>{_MAY_GIVE_NULL})\s*[(<]"
-_TILING_STEPS = {
-    "the tiling key": r"\b(?:ASCENDC_TPL_SEL_PARAM|SetTilingKey)\s*\(",
-    "the size of its workspace": r"\w*[wW]orkspace\w*(?:\(1\))?\[0\]\s*=(?!=)|\*\s*\w*[wW]orkspace\w*\s*=\s*\w+\s*;",
-}
 
 
 def check_omissions(directory: Directory) -> Iterator[Problem]:
@@ -26,28 +21,45 @@ def check_omissions(directory: Directory) -> Iterator[Problem]:
             yield from _check_empty_path(source)
 
 
+def _variable_set_by(call: Call) -> Node | None:
+    """A declaration that is an `if`'s condition checks itself, and does not count."""
+    user = next(each for each in ancestors(call.node) if each.type != "conditional_expression")
+    return part(user, "declarator", "left") if user.type in ("init_declarator", "assignment_expression") else None
+
+
 def _check_results(source: Source) -> Iterator[Problem]:
-    for function in find_functions(source):
-        for result in function.find(_RESULT):
-            name = result["name"]
-            tests = rf"\b{name}(?:\.get\(\))?\s*[!=]=\s*nullptr|nullptr\s*[!=]=\s*{name}\b|!{name}\b"
-            tests += rf"|(?:NULL\w*|\bif)\s*\((?:\w+,\s*)?{name}\s*[,)]"
-            is_condition = re.search(r"\bif\s*\([^();]*$", source.bare[function.start : result.start()])
-            if not is_condition and not any(source.find(tests, result.end(), function.end)):
-                message = f"{result['call']} gives null when it fails, and {name} is used unchecked"
-                yield source.problem(result.start(), message, "return an error if it is null")
+    for function in source.functions:
+        comparisons = source.nodes("binary_expression", "unary_expression", "condition_clause", within=function.node)
+        tested = [operand for each in comparisons for operand in each.named_children]
+        tested += [argument.node for call in function.calls(r"\w*NULL\w*") for argument in call.arguments]
+        for call in function.calls(_MAY_GIVE_NULL):
+            if variable := _variable_set_by(call):
+                name = source.spelt(variable if variable.type == "field_expression" else named_by(variable))
+                if not any(
+                    each.start_byte > call.start and source.spelt(each) in (name, f"{name}.get()") for each in tested
+                ):
+                    message = f"{call.name} gives null when it fails, and {name} is used unchecked"
+                    yield source.problem(variable, message, "return an error if it is null")
 
 
 def _check_tiling(directory: Directory, source: Source) -> Iterator[Problem]:
     for registration in source.calls("IMPL_OP_OPTILING"):
-        shared = [other for other in directory.host_files if not any(other.calls("IMPL_OP_OPTILING"))]
-        for what, pattern in _TILING_STEPS.items():
-            if not any(any(file.find(pattern)) for file in (source, *shared)):
-                yield source.problem(registration.start, f"this tiling never sets {what}", "set it on every path")
+        files = [source, *(other for other in directory.host_files if not other.calls("IMPL_OP_OPTILING"))]
+        steps = {
+            "the tiling key": any(file.calls("ASCENDC_TPL_SEL_PARAM|SetTilingKey") for file in files),
+            "the size of its workspace": any(map(_sets_workspace, files)),
+        }
+        for what in (what for what, is_taken in steps.items() if not is_taken):
+            yield source.problem(registration.start, f"this tiling never sets {what}", "set it on every path")
+
+
+def _sets_workspace(source: Source) -> bool:
+    sizes = {source.spelt(named_by(_variable_set_by(call) or call.node)) for call in source.calls("GetWorkspaceSizes")}
+    targets = (part(part(node, "left"), "argument") for node in source.nodes("assignment_expression"))
+    return not sizes.isdisjoint(map(source.spelt, targets))
 
 
 def _check_empty_path(source: Source) -> Iterator[Problem]:
-    for creation in source.calls("CREATE_EXECUTOR"):
-        if not any(source.find(r"\b(?:IsEmpty|Numel|GetShapeSize)\s*\(")):
-            message = "an empty tensor has no memory, and this API would still launch kernels on it"
-            yield source.problem(creation.start, message, "return early if the outputs are empty")
+    for creation in source.calls("CREATE_EXECUTOR") if not source.calls("IsEmpty|Numel|GetShapeSize") else ():
+        message = "an empty tensor has no memory, and this API would still launch kernels on it"
+        yield source.problem(creation.start, message, "return early if the outputs are empty")

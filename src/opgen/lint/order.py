@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from opgen.errors import Problem
-from opgen.lint.functions import parameter_name
 from opgen.lint.source import Argument, Source
 
 
@@ -11,7 +10,7 @@ def check_order(
     source: Source, offset: int, what: str, given: Sequence[Argument], expected: Sequence[str]
 ) -> Iterator[Problem]:
     """Arguments are matched by position, so their names are free; but one of the definition's names must not move."""
-    found = [spelling(parameter_name(argument) or argument.text) for argument in given]
+    found = [spelling(argument.name or argument.text) for argument in given]
     wanted = [spelling(name) for name in expected]
     fix = f"the definition's order is ({', '.join(expected)})"
     if len(found) != len(wanted):
@@ -20,7 +19,7 @@ def check_order(
     moved = [index for index, name in enumerate(found) if name != wanted[index] and name in wanted]
     if len(moved) > 1:
         yield source.problem(
-            given[moved[0]].offset, f"{what} has {expected[wanted.index(found[moved[0]])]} out of place", fix
+            given[moved[0]].node, f"{what} has {expected[wanted.index(found[moved[0]])]} out of place", fix
         )
 
 

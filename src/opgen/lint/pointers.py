@@ -1,45 +1,38 @@
 """Address spaces. A pointer without a qualifier points into the core's own stack, and no cast makes it another kind."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+
+from tree_sitter import Node
 
 from opgen.errors import Problem
-from opgen.lint.functions import Function, parameter_name
-from opgen.lint.source import Source
+from opgen.lint.source import Function, named_by, part
+from opgen.lint.symbols import Symbol, Symbols, cast_in
 
-_SPACE = r"\b(?:__(?:gm|ubuf|local_mem|cbuf|ca|cb|cc|fbuf|tiling_data_ptr)__|GM_ADDR)\b"
-_POINTER_TYPE = r"(?P<type>[A-Za-z_][\w:\s]*(?:<[\w:\s,]*>)?\s*\*(?:\s*const)?)"
-_CAST = rf"\b(?:reinterpret|static|const)_cast\s*<\s*{_POINTER_TYPE}\s*>\s*(?=\()"
-_OLD_CAST = rf"\(\s*{_POINTER_TYPE}\s*\)\s*"
-_OPERAND = re.compile(
-    r"[(\s]*(?:(?P<tensor>[\w.\[\]]+\.GetPhyAddr\b)|(?P<owner>\w+(?:\.|->))?(?P<name>\w+)\b(?![\[(.]|->))"
-)
-_FIELD = r"(?<=[;{])\s*(?P<type>GM_ADDR\b|[A-Za-z_][\w:\s]*\*)\s*(?P<name>\w+)\s*;"
-
-
-@dataclass(frozen=True)
-class Field:
-    """A pointer in a struct; `space` is empty if it has none."""
-
-    source: Source
-    offset: int
-    space: str
-
-
-def pointer_fields(sources: Sequence[Source]) -> dict[str, Field]:
-    """By name, without those that different structs declare differently."""
-    found: dict[str, list[Field]] = {}
-    for source in sources:
-        for field in source.find(_FIELD):
-            found.setdefault(field["name"], []).append(Field(source, field.start("type"), _space_in(field["type"])))
-    return {name: fields[0] for name, fields in found.items() if len({field.space for field in fields}) == 1}
+_SPACE = re.compile(r"\b(?:__(?:gm|ubuf|local_mem|cbuf|ca|cb|cc|fbuf|tiling_data_ptr)__|GM_ADDR)\b")
 
 
 def _space_in(text: str) -> str:
-    found = re.search(_SPACE, text)
+    found = _SPACE.search(text)
     return found[0].replace("GM_ADDR", "__gm__") if found else ""
+
+
+def _is_plain_pointer(kind: str) -> bool:
+    return re.search(r"\*[\s\w]*$", kind) is not None and not _space_in(kind) and not re.search(r"\bauto\b", kind)
+
+
+def _base(node: Node) -> Node:
+    """The pointer that an expression such as `(p + 1)` starts from."""
+    is_sum = node.type == "binary_expression" and node.children[1].type in ("+", "-")
+    return _base(node.named_children[0]) if is_sum or node.type == "parenthesized_expression" else node
+
+
+def _needs(symbol: Symbol | None, space: str) -> Iterator[Problem]:
+    if symbol and _is_plain_pointer(symbol.type):
+        name, where = symbol.source.spelt(symbol.name), symbol.declaration
+        if what := {"field_declaration": "this field", "parameter_declaration": f"parameter {name}"}.get(where.type):
+            yield symbol.source.problem(where, f"{what} has no address space", f"add {space} to its type")
 
 
 @dataclass(frozen=True)
@@ -47,74 +40,53 @@ class Pointers:
     """Those that one device function handles."""
 
     function: Function
-    fields: Mapping[str, Field]
+    symbols: Symbols
 
     def check(self) -> Iterator[Problem]:
-        yield from self._check_casts()
-        yield from self._check_variables()
-        yield from self._check_parameters()
-        yield from self._check_result()
+        function, source = self.function, self.function.source
+        for node, kind, operand in self.symbols.casts(function):
+            if "*" in kind:
+                yield from self._check_cast(node, kind, operand)
+        for call in function.calls("SetGlobalBuffer"):
+            yield from (
+                _needs(self.symbols.resolve(source, _base(call.arguments[0].node)), "__gm__") if call.arguments else ()
+            )
+        for symbol in self.symbols.within(function):
+            if _is_plain_pointer(symbol.type):
+                yield from self._check_declaration(symbol)
 
-    @cached_property
-    def _spaces(self) -> dict[str, str]:
-        spaces = {parameter_name(parameter): _space_in(parameter.text) for parameter in self.function.parameters}
-        declared = self.function.find(rf"({_SPACE})[\w:\s]*?[\s*](\w+)\s*=")
-        return spaces | {variable[2]: _space_in(variable[1]) for variable in declared}
-
-    def _field_at(self, offset: int) -> Field | None:
-        operand = _OPERAND.match(self.function.source.bare, offset)
-        return self.fields.get(operand["name"]) if operand and operand["owner"] else None
-
-    def _space_at(self, offset: int) -> str:
-        """The address space of the expression that starts here, if it is known to have one."""
-        text = self.function.source.bare
-        cast = re.compile(r"\s*(?:\w+_cast\s*<|\()([\w\s]*)").match(text, offset)
-        if cast and (space := _space_in(cast[1])):
-            return space
-        if field := self._field_at(offset):
-            return field.space
-        operand = _OPERAND.match(text, offset)
-        if operand is None or operand["owner"]:
+    def _space_of(self, node: Node | None) -> str:
+        """Empty unless the expression is known to have one."""
+        if node is None:
             return ""
-        return "__ubuf__ or __gm__" if operand["tensor"] else self._spaces.get(operand["name"], "")
+        source, node = self.function.source, _base(node)
+        if cast := cast_in(source, node):
+            return _space_in(cast[0])
+        if source.spelt(named_by(part(node, "function") or node)) == "GetPhyAddr":
+            return "__ubuf__ or __gm__"
+        symbol = self.symbols.resolve(source, node)
+        if symbol and symbol.is_deduced:
+            return self._space_of(symbol.value)
+        return _space_in(symbol.type) if symbol else ""
 
-    def _check_casts(self) -> Iterator[Problem]:
-        source = self.function.source
-        for cast in (*self.function.find(_CAST), *self.function.find(_OLD_CAST)):
-            wanted, given = _space_in(cast["type"]), self._space_at(cast.end())
-            if given and not wanted:
-                yield source.problem(
-                    cast.start("type"), "this cast drops the address space", f"add {given} to the type"
-                )
-            elif (given, wanted) == ("__gm__", "__ubuf__"):
-                yield source.problem(cast.start("type"), "no cast leads from global memory into UB", "use __gm__")
-            elif wanted and (field := self._field_at(cast.end())) and not field.space:
-                yield field.source.problem(field.offset, "this field has no address space", f"add {wanted} to its type")
+    def _check_cast(self, node: Node, kind: str, operand: Node) -> Iterator[Problem]:
+        source, wanted, given = self.function.source, _space_in(kind), self._space_of(operand)
+        if given and not wanted:
+            yield source.problem(node, "this cast drops the address space", f"add {given} to the type")
+        elif (given, wanted) == ("__gm__", "__ubuf__"):
+            yield source.problem(node, "no cast leads from global memory into UB", "use __gm__")
+        elif wanted:
+            yield from _needs(self.symbols.resolve(source, _base(operand)), wanted)
 
-    def _check_variables(self) -> Iterator[Problem]:
-        for declared in self.function.find(rf"(?<=[;{{}}])\s*{_POINTER_TYPE}\s*(?P<name>\w+)\s*="):
-            is_plain = not _space_in(declared["type"]) and "auto" not in declared["type"]
-            if is_plain and (space := self._space_at(declared.end())):
-                message = f"{declared['name']} is declared without its address space"
-                yield self.function.source.problem(declared.start("type"), message, f"add {space} to the type")
-
-    def _check_result(self) -> Iterator[Problem]:
-        function = self.function
-        if function.head.rstrip().endswith("*") and not _space_in(function.head):
-            for space in filter(None, (self._space_at(each.end()) for each in function.find(r"\breturn\b"))):
-                message = f"{function.name} returns a pointer without its address space"
-                yield function.source.problem(function.offset, message, f"add {space} to the return type")
-
-    def _check_parameters(self) -> Iterator[Problem]:
-        for parameter in self.function.parameters:
-            name = parameter_name(parameter)
-            if "*" in parameter.text and not _space_in(parameter.text) and (fix := self._parameter_fix(name)):
-                yield self.function.source.problem(parameter.offset, f"parameter {name} has no address space", fix)
-
-    def _parameter_fix(self, name: str) -> str:
-        function = self.function
-        if function.has("__simd_vf__", "__simd_callee__"):
-            return "add __ubuf__ to its type"
-        if function.has("__global__") or any(function.find(rf"__gm__[^();]*(?:>\s*\(|\))[(\s]*{name}\b(?![\[.-])")):
-            return "declare it as GM_ADDR, or add __gm__ to its type"
-        return "add __gm__ to its type" if any(function.find(rf"\bSetGlobalBuffer\s*\(\s*{name}\b(?![\[.-])")) else ""
+    def _check_declaration(self, symbol: Symbol) -> Iterator[Problem]:
+        function, source = self.function, self.function.source
+        name, where = source.spelt(symbol.name), symbol.declaration
+        if where == function.node:
+            returns = (each for each in source.nodes("return_statement", within=where) if each.named_children)
+            for space in {self._space_of(each.named_child(0)) for each in returns} - {""}:
+                message = f"{name} returns a pointer without its address space"
+                yield source.problem(symbol.name, message, f"add {space} to the return type")
+        elif "parameter" in where.type and function.has("__global__", "__simd_vf__", "__simd_callee__"):
+            yield from _needs(symbol, "__gm__" if function.has("__global__") else "__ubuf__")
+        elif space := self._space_of(symbol.value):
+            yield source.problem(where, f"{name} is declared without its address space", f"add {space} to the type")

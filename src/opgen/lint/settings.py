@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from opgen.chips import Soc
 from opgen.errors import Problem, suggest
-from opgen.lint.declarations import Declaration, Port, dtype_names
+from opgen.lint.declarations import Declaration, Port, breaks_the_build, dtype_names
 from opgen.lint.source import Directory, Source
 
 # Without these, no binary is built for shapes that are known only when the operator is called.
@@ -18,6 +18,9 @@ def check_settings(directory: Directory, definition: Declaration) -> Iterator[Pr
     yield from _check_chips(directory, source)
     for port in (*definition.inputs, *definition.outputs):
         yield from _check_formats(source, port)
+    for attr in (attr for attr in definition.attrs if attr.optional and breaks_the_build(attr.default or "")):
+        message = f"CANN's script for building the kernel cannot read the default of {attr.name}"
+        yield source.problem(attr.offset, message, "make it REQUIRED here, and leave the default to the prototype")
     if source.is_generated:
         yield from _check_dynamic_shapes(definition)
         yield from _check_contiguous(definition)
@@ -45,7 +48,7 @@ def _check_chips(directory: Directory, source: Source) -> Iterator[Problem]:
 
 
 def _check_formats(source: Source, port: Port) -> Iterator[Problem]:
-    for call in source.calls("Format|UnknownShapeFormat", port.offset, source.bare.find(";", port.offset)):
+    for call in (call for call in port.settings if call.name in ("Format", "UnknownShapeFormat")):
         formats = [name for name in dtype_names(call.argument(0)) if name.startswith("FORMAT_")]
         # A hand-written definition may give one format for all dtypes.
         counts = (len(port.dtypes),) if source.is_generated else (1, len(port.dtypes))
@@ -60,7 +63,7 @@ def _check_formats(source: Source, port: Port) -> Iterator[Problem]:
 def _check_dynamic_shapes(definition: Declaration) -> Iterator[Problem]:
     source = definition.source
     for flag in _DYNAMIC_FLAGS:
-        calls = list(source.calls(flag))
+        calls = source.calls(flag)
         wrong = [call.start for call in calls if call.argument(0) == "false"] if calls else [definition.offset]
         for offset in wrong:
             message = f"without {flag}(true), the kernel is not built for every shape"
@@ -73,6 +76,6 @@ def _check_dynamic_shapes(definition: Declaration) -> Iterator[Problem]:
 def _check_contiguous(definition: Declaration) -> Iterator[Problem]:
     source = definition.source
     for port in definition.inputs:
-        if not any(source.calls("AutoContiguous", port.offset, source.bare.find(";", port.offset))):
+        if not any(call.name == "AutoContiguous" for call in port.settings):
             message = f"a generated API would hand the kernel a strided {port.name} as it is"
             yield source.problem(port.offset, message, "add .AutoContiguous()")

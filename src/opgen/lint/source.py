@@ -1,4 +1,4 @@
-"""C++ and CMake files as text that can be searched without matching comments or strings."""
+"""An operator's files. Each C++ file is parsed once, as a build for a chip would read it."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import tree_sitter_cpp
+from tree_sitter import Language, Node, Parser
+
 from opgen.emit.formatting import BANNER
 from opgen.errors import Position, Problem
 
-_CPP_LITERALS = re.compile(
-    r"(?P<comment>//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z))"
+_COMMENT_OR_STRING = re.compile(
+    r"//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)"
     r'|(?P<string>\bR"(?P<mark>[^()\s]*)\(.*?\)(?P=mark)"|"(?:\\.|[^"\\\n])*"|(?<!\w)\'(?:\\.|[^\'\\\n])*\')',
     re.DOTALL,
-)
-_CMAKE_LITERALS = re.compile(
-    r'(?P<comment>#\[(?P<mark>=*)\[.*?\](?P=mark)\]|#[^\n]*)|(?P<string>"(?:\\.|[^"\\])*")', re.DOTALL
 )
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
 _HOST_ONLY = r"(?:__CCE_KT_TEST__|__CCE_UT_TEST__|ASCENDC_CPU_DEBUG)"
@@ -23,93 +23,183 @@ _NEVER_ON_A_CHIP = re.compile(
     rf"if 0|ifdef {_HOST_ONLY}|if (?:defined ?)?\(? ?{_HOST_ONLY}[^|]*|ifndef (?:__CCE_AICORE__|__NPU_ARCH__)"
 )
 _ALWAYS_ON_A_CHIP = re.compile(rf"ifndef {_HOST_ONLY}|if !defined ?\(? ?{_HOST_ONLY} ?\)?")
-_BRACKETS = re.compile(r"[()\[\]{}]")
+# Hidden from the parser: the vendor's additions to C++, macros that stand for them, and `return` as a macro's argument.
+_QUALIFIER = re.compile(
+    r"\b(?:LAUNCH_BOUND|__launch_bounds__|__schedmode__)\([^()]*\)|\b__(?!attribute|FILE|LINE|func|FUNC)\w+__\b"
+    r"|\b[A-Z]+_[A-Z_]+(?=\s+(?:inline|static|void|aclnnStatus)\b)|\b[A-Z_]*(?:AICORE|INLINE|DEVICE)[A-Z_]*(?=\s+\w)"
+    r"|(?<=,)\s*return\b"
+)
+_WRAPPERS = ("reference_declarator", "parenthesized_declarator", "dependent_name", "type_descriptor")
 
 
-def blank(text: str) -> str:
-    return re.sub(r"[^\n]", " ", text)
+def part(node: Node | None, *fields: str) -> Node | None:
+    """The first of these children that the node has."""
+    return next(filter(None, map(node.child_by_field_name, fields)), None) if node else None
+
+
+def named_by(node: Node) -> Node:
+    """The name inside a declarator, or at the end of a qualified name or a member access."""
+    inner = part(node, "declarator", "name", "field") or (node.named_child(0) if node.type in _WRAPPERS else None)
+    return named_by(inner) if inner and node.type != "operator_cast" else node
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    while node.parent:
+        node = node.parent
+        yield node
+
+
+def contains(outer: Node, inner: Node) -> bool:
+    return outer.start_byte <= inner.start_byte < outer.end_byte
 
 
 @dataclass(frozen=True)
 class Argument:
+    """Or a parameter. `name` is its last word, and empty for a parameter that has only a type."""
+
     text: str
-    offset: int
+    node: Node
+    name: str
 
 
 @dataclass(frozen=True)
 class Call:
-    """`start` is the offset of the name, and `end` the one after the closing bracket."""
+    """A call of a function or a macro, or a function's signature. `path` is the name with all that qualifies it."""
 
     name: str
-    arguments: tuple[Argument, ...]
+    path: str
     start: int
-    end: int
+    node: Node
+    arguments: tuple[Argument, ...]
+    template_arguments: tuple[Node, ...]
 
     def argument(self, index: int) -> str:
         return self.arguments[index].text if index < len(self.arguments) else ""
 
 
+@dataclass(frozen=True)
+class Function:
+    """A definition. `head` is all that stands before its name."""
+
+    source: "Source"
+    name: str
+    offset: int
+    head: str
+    parameters: tuple[Argument, ...]
+    node: Node
+
+    def has(self, *qualifiers: str) -> bool:
+        return not set(qualifiers).isdisjoint(re.findall(r"\w+", self.head))
+
+    @property
+    def is_entry(self) -> bool:
+        return self.has("__global__") or re.search(r"\b[A-Z]+_[A-Z_]+\s+void\s*$", self.head) is not None
+
+    def calls(self, name: str = r"\w+") -> list[Call]:
+        return [call for call in self.source.calls(name, self.node) if call.start > self.offset]
+
+    def callees(self, within: Node | None = None) -> set[str]:
+        """Names that it may call, itself or through a template such as asc_vf_call."""
+        calls = [call for call in self.calls() if within is None or contains(within, call.node)]
+        passed = (named_by(node) for call in calls for node in call.template_arguments)
+        return {call.name for call in calls} | set(map(self.source.spelt, passed))
+
+
 class Source:
-    """A file in three forms with the same offsets: `text`, `code` without comments, and `bare` without strings too."""
+    """`code` is `text` without comments. Offsets count characters, in both and in the nodes."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.text = path.read_text(encoding="utf-8-sig", errors="replace")
-        self._literals = _CMAKE_LITERALS if path.name == "CMakeLists.txt" else _CPP_LITERALS
 
     @cached_property
     def code(self) -> str:
-        return self._literals.sub(lambda match: match["string"] or blank(match[0]), self.text)
-
-    @cached_property
-    def bare(self) -> str:
-        """In C++ it also lacks the directives, and the branches that a build for a chip never compiles."""
-        bare = self._literals.sub(lambda match: blank(match[0]), self.text)
-        return _without_directives(bare) if self._literals is _CPP_LITERALS else bare
+        return _COMMENT_OR_STRING.sub(lambda match: match["string"] or _blank(match[0]), self.text)
 
     @property
     def is_generated(self) -> bool:
         """Whether opgen wrote it, edited or not. Such a file is held to opgen's own conventions too."""
         return BANNER in self.text
 
-    def problem(self, offset: int, message: str, fix: str) -> Problem:
-        line_start = self.text.rfind("\n", 0, offset) + 1
-        position = Position(str(self.path), self.text.count("\n", 0, offset) + 1, offset - line_start + 1)
-        return Problem(message, position, fix)
+    def problem(self, place: Node | int, message: str, fix: str) -> Problem:
+        offset = place if isinstance(place, int) else place.start_byte
+        return Problem(message, Position.at(str(self.path), self.text, offset), fix)
 
-    def closing(self, opening: int) -> int:
-        """The offset after the bracket that closes the one at `opening`, or the end of a file that lacks it."""
-        depth = 0
-        for bracket in _BRACKETS.finditer(self.bare, opening):
-            depth += 1 if bracket[0] in "([{" else -1
-            if depth == 0:
-                return bracket.end()
-        return len(self.bare)
+    def nodes(self, *types: str, within: Node | None = None) -> list[Node]:
+        found = (node for kind in types for node in self._nodes.get(kind, ()))
+        return [node for node in found if within is None or contains(within, node)]
 
-    def find(self, pattern: str, start: int = 0, end: int | None = None) -> Iterator[re.Match[str]]:
-        return re.compile(pattern).finditer(self.bare, start, len(self.bare) if end is None else end)
+    def spelt(self, node: Node | None) -> str:
+        return self._compiled[node.start_byte : node.end_byte] if node else ""
 
-    def calls(self, name: str, start: int = 0, end: int | None = None) -> Iterator[Call]:
-        """Calls of functions or macros whose name matches the regular expression."""
-        for match in self.find(rf"\b({name})\s*\(", start, end):
-            after = self.closing(match.end() - 1)
-            yield Call(match[1], self.split(match.end(), after - 1), match.start(), after)
+    def qualified(self, node: Node, end: int | None = None) -> str:
+        """The node's text up to `end`, with the vendor's qualifiers that stand before it."""
+        start = node.start_byte
+        while start and self._plain[start - 1].isspace():
+            start -= 1
+        return self._compiled[start : node.end_byte if end is None else end].strip()
 
-    def split(self, start: int, end: int, separator: str = ",") -> tuple[Argument, ...]:
-        """The stripped pieces between separators that stand outside all brackets."""
-        pieces, depth = [], 0
-        marks = self.find(rf"[()\[\]{{}}{separator}]|(?<=\w)<[\w:\s,]*>", start, end)
-        for mark in marks:
-            depth += (mark[0] in "([{") - (mark[0] in ")]}")
-            if mark[0] == separator and depth == 0:
-                pieces.append(self._piece(start, mark.start()))
-                start = mark.end()
-        last = self._piece(start, end)
-        return (*pieces, last) if pieces or last.text else ()
+    def calls(self, name: str, within: Node | None = None) -> list[Call]:
+        """Those whose name matches the regular expression, in the order of their names."""
+        found = (call for call in self._calls if within is None or within.start_byte <= call.start < within.end_byte)
+        return [call for call in found if re.fullmatch(name, call.name)]
 
-    def _piece(self, start: int, end: int) -> Argument:
-        text = self.code[start:end]
-        return Argument(text.strip(), end - len(text.lstrip()))
+    @cached_property
+    def functions(self) -> list[Function]:
+        found = []
+        for node in self.nodes("function_definition"):
+            outer = node.parent if node.parent and node.parent.type == "template_declaration" else node
+            # Inside a function, only a macro that opens a block looks like a definition.
+            if part(node, "body") and not any(each.type == "function_definition" for each in ancestors(node)):
+                name = named_by(node)
+                head = self.qualified(outer, name.start_byte)
+                signature = next((each for each in ancestors(name) if each.type == "function_declarator"), None)
+                parameters = self._arguments(part(signature, "parameters"))
+                found.append(Function(self, self.spelt(name), name.start_byte, head, parameters, node))
+        return found
+
+    @cached_property
+    def _compiled(self) -> str:
+        return _without_directives(self.code)
+
+    @cached_property
+    def _plain(self) -> str:
+        plain = _QUALIFIER.sub(lambda match: _blank(match[0]), self._compiled)
+        return re.sub(r"(OP_END_FACTORY_REG\(\s*\w*\s*\))\s", r"\1;", plain)
+
+    @cached_property
+    def _nodes(self) -> dict[str, list[Node]]:
+        tree = Parser(Language(tree_sitter_cpp.language())).parse(self._plain.encode("ascii", "replace"))
+        found: dict[str, list[Node]] = {}
+        waiting = [tree.root_node]
+        while waiting:
+            node = waiting.pop()
+            found.setdefault(node.type, []).append(node)
+            waiting += reversed(node.named_children)
+        return found
+
+    @cached_property
+    def _calls(self) -> list[Call]:
+        found = []
+        for node in self.nodes("call_expression", "function_declarator"):
+            callee = part(node, "function", "declarator") or node
+            name, arguments = named_by(callee), self._arguments(part(node, "arguments", "parameters"))
+            listed = part(name.parent, "arguments") if name.parent != node else None
+            types = tuple(listed.named_children if listed else ())
+            found.append(Call(self.spelt(name), self.spelt(callee), name.start_byte, node, arguments, types))
+        return sorted(found, key=lambda call: call.start)
+
+    def _arguments(self, listed: Node | None) -> tuple[Argument, ...]:
+        found = []
+        for node in listed.named_children if listed else ():
+            name = self.spelt(named_by(part(node, "declarator") or node))
+            is_type = "parameter" in node.type and not part(node, "declarator")
+            found.append(Argument(self.qualified(node), node, "" if is_type else ["", *re.findall(r"\w+", name)][-1]))
+        return tuple(found)
+
+
+def _blank(text: str) -> str:
+    return re.sub(r"[^\n]", " ", text)
 
 
 def _without_directives(text: str) -> str:
@@ -118,7 +208,7 @@ def _without_directives(text: str) -> str:
     branches: list[tuple[bool, bool]] = []
     for directive in _DIRECTIVE.finditer(text):
         between = text[done : directive.start()]
-        pieces += [blank(between) if any(skipped for skipped, _ in branches) else between, blank(directive[0])]
+        pieces += [_blank(between) if any(skipped for skipped, _ in branches) else between, _blank(directive[0])]
         done = directive.end()
         line = " ".join(f"{directive[1]} {directive[2]}".split())
         if directive[1].startswith("if"):

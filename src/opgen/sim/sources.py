@@ -8,16 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opgen.chips import Soc
+from opgen.cmake import KEYWORDS, read_commands
 from opgen.errors import InputError, Position
 from opgen.sim.includes import included_files
 from opgen.sim.types import CompileError, Definition
 
-_CMAKE_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|#.*')
-_CMAKE_CALL = re.compile(r"(\w+)\s*\(([^()]*)\)")
-_CMAKE_KEYWORDS = {
-    *("HOSTNAME", "MODE", "DIR", "OPTYPE", "ACLNNTYPE", "COMPUTE_UNIT", "TILING_DIR", "DEPENDENCIES", "DISABLE_IN_OPP"),
-    *("KERNEL_SRC", "COMPUTE_UNITS", "AUTO_SYNC", "SIMPLIFIED_KEY", "IMPL_MODE", "OPTIONS"),
-}
 _LATE_REGISTRATION = re.compile(r"\bGET_TILING_DATA\s*\(.*\bREGISTER_TILING_DEFAULT\s*\(\s*([\w:]+)", re.DOTALL)
 _Arguments = dict[str, list[str]]
 
@@ -147,25 +142,8 @@ def _module(directory: Path) -> _Arguments:
 
 
 def _cmake_calls(file: Path, *functions: str) -> list[_Arguments]:
-    """Each call's values by keyword. Of CMake's language only `set` and variables are understood."""
-    if not file.is_file():
-        return []
-    text = _CMAKE_COMMENT.sub(r"\1", file.read_text(encoding="utf-8", errors="replace"))
-    variables: dict[str, str] = {}
-    calls = []
-    for function, body in _CMAKE_CALL.findall(text):
-        expanded = re.sub(r"\$\{(\w+)\}", lambda reference: variables.get(reference[1], ""), body)
-        # An empty string keeps its place in a list: it stands for a chip without a tiling folder of its own.
-        words = re.findall(r'[^\s";]+', expanded.replace('""', " . "))
-        if function.lower() == "set" and words:
-            variables[words[0]] = " ".join(words[1:])
-        elif function.lower() in functions:
-            arguments: _Arguments = {}
-            keyword = ""
-            for word in words:
-                if word in _CMAKE_KEYWORDS:
-                    keyword = word
-                else:
-                    arguments.setdefault(keyword, []).append(word)
-            calls.append(arguments)
-    return calls
+    """Each call's values by keyword, without those that need a variable of the enclosing build."""
+    return [
+        {keyword: known for keyword in KEYWORDS if (known := [word for word in call[keyword] if "$" not in word])}
+        for call in read_commands(file, *functions)
+    ]

@@ -58,7 +58,7 @@ def _why_no_kernel(operator: Directory, toolkit: Toolkit) -> NotCompiled | None:
     if not toolkit.compiles_kernels:
         message = f"the kernel was not compiled: {toolkit.root} has no CPU debug headers (tools/cpudebug)"
         return NotCompiled(message, fix="install the toolkit's asc-tools component")
-    if any(any(source.calls("GET_TILING_DATA")) for source in operator.kernel_files):
+    if any(source.calls("GET_TILING_DATA") for source in operator.kernel_files):
         message = "the kernel was not compiled: GET_TILING_DATA needs the struct that only CANN's build generates"
         return NotCompiled(message, fix="use GET_TILING_DATA_WITH_STRUCT on a plain struct")
     return None

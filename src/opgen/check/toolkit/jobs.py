@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opgen.check.toolkit.installation import Toolkit
+from opgen.check.toolkit.keys import selected_keys
 from opgen.chips import Family
 from opgen.dtypes import DType, find_dtype
 from opgen.lint.declarations import Declaration
-from opgen.lint.functions import Function, find_functions
-from opgen.lint.keys import selected_keys
-from opgen.lint.source import Directory, Source
+from opgen.lint.source import Directory, Function, Source
 
 _CHIP_MACROS = {
     Family.MEMORY: ("__CCE_AICORE__=220", "__DAV_C220__", "__DAV_C220_VEC__"),
@@ -89,7 +88,7 @@ def _port_macros(name: str, dtype: DType) -> str:
 def _find_entry(operator: Directory, family: Family) -> Function | None:
     """Where an operator has an entry for each family, the newer one is in `_apt.cpp` or under `arch35`."""
     sources = operator.files("op_kernel/**/*.cpp")
-    entries = [function for source in sources for function in find_functions(source) if function.is_entry]
+    entries = [function for source in sources for function in source.functions if function.is_entry]
 
     def suits(entry: Function) -> bool:
         is_newer = re.search(r"_apt\.cpp|arch35/", operator.name_of(entry.source)) is not None

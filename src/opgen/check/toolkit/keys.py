@@ -13,7 +13,7 @@ def selected_keys(directory: Directory) -> list[tuple[str, ...]]:
         declared = [call.argument(0) for call in source.calls(r"ASCENDC_TPL_(?!ARGS)\w+_DECL")]
         keys: list[tuple[str, ...]] = []
         for selection in source.calls("ASCENDC_TPL_ARGS_SEL"):
-            calls = source.calls(r"ASCENDC_TPL_(?!ARGS)\w+_SEL", selection.start, selection.end)
+            calls = source.calls(r"ASCENDC_TPL_(?!ARGS)\w+_SEL", selection.node)
             values = {call.argument(0): _values(source, call) for call in calls}
             keys += product(*(values.get(name, []) for name in declared))
         if declared and keys:
