@@ -36,6 +36,9 @@ def test_powers_are_exact_or_saturate(soc, tmp_path):
     with open_operator(write_operator(operator, tmp_path), soc) as simulated:
         for k in (0, 2, 19, 31, 64):
             check(operator, simulated, inputs, {"k": k}, expected | {"by_attr": clipped(x**k, "int32")})
+        check(operator, simulated, close, {"k": 2**60 + 1}, {"by_attr": [2**31 - 1, 1, -1, 2**31 - 1]})
+        huge = {"x": np.int32([-2, -2]), "n": np.int32([2**31 - 1, 2**31 - 2])}
+        check(operator, simulated, huge, {"k": 2**60 + 1}, {"by_attr": -(2**31), "by_tensor": [-(2**63), 2**63 - 1]})
         negative = {"by_attr": [0, 1, -1, 0], "by_tensor": [2**63 - 1, 1, -1, 0], "gap": [2**31 - 1, -24, -24, 3]}
         check(operator, simulated, close, {"k": -3}, negative)
 

@@ -11,7 +11,8 @@ from functools import reduce
 from opgen.language import operations
 from opgen.lower import integers
 from opgen.lower.integers import INT64, Fold, Integer, Range
-from opgen.lower.ir import Kind, Value, select
+from opgen.lower.ir import Kind, Value, select, to_float
+from opgen.lower.words import bits_of
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,12 @@ def elementwise(op: str, args: Sequence[Whole], rounded: Value) -> Whole:
     if op != "pow" and op not in operations.WRAPPING:
         return Whole(rounded, exact, known)
     first, *rest = (operand.as_float for operand in operands)
-    return Whole(rounded, exact, known, first.apply(op, *rest), is_coarse=op in ("add", "sub"))
+    estimate = first.apply(op, *rest)
+    if op == "pow" and operands[0].range[0] < 0 and operands[1].range[1] > 2**24:
+        # As a float, such an exponent is always even.
+        flips = to_float(bits_of(operands[1].low, 0, 1)) * -2
+        estimate = abs(estimate) * (select(first < 0, flips, 0.0) + 1)
+    return Whole(rounded, exact, known, estimate, is_coarse=op in ("add", "sub"))
 
 
 def over_row(op: str, term: Whole, rounded: Value, fold: Fold) -> Whole:

@@ -84,6 +84,8 @@ class Wholes:
         else:
             wrapped = arithmetic.apply(op, ValueType.INTEGER, values)
         estimate = arithmetic.apply(op, ValueType.FLOAT, [value.astype(np.float64) for value in values], np.float64)
+        if op == "pow":
+            estimate = np.abs(estimate) * np.where((values[0] < 0) & (values[1] % 2 == 1), -1, 1)
         return _checked(wrapped, estimate, known)
 
     def _chosen(self, node: Node) -> _Exact:
