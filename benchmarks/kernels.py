@@ -19,7 +19,7 @@ from opgen.lower import lower
 from opgen.lower.program import Body
 from opgen.resources import bundled_spec, bundled_specs
 from opgen.space import analyze
-from opgen.space.operator import Extent, Operator, Pattern
+from opgen.space.operator import Extent, Operator
 from opgen.spec import load_spec
 
 REFERENCE_OPERATORS = ("relu6", "hard_shrink", "softsign", "softplus_v2_grad", "softmax_grad_ext")
@@ -97,9 +97,9 @@ def _fits_budget(result: api.Benchmark) -> bool:
 def transfers() -> Misses:
     """On ascend950, each loop of an elementwise, broadcast or split kernel loads and stores each array once."""
     operators = [bundled(name) for name in bundled_specs()]
-    checked = [each for each in operators if each.pattern is not Pattern.REDUCE and Soc.ASCEND950 in each.spec.socs]
+    checked = [each for each in operators if not each.reduced_axes and Soc.ASCEND950 in each.spec.socs]
     for operator in checked:
-        for (family, signature, variant), program in lower(operator).programs.items():
+        for (family, signature, variant), program in lower(operator).sweeps[0].programs.items():
             if family is Soc.ASCEND950.family and not _moves_each_array_once(program.stages[0].tile):
                 yield f"{operator.spec.name}, {signature.main}, variant {variant}: an array is moved twice"
     print(f"{len(checked)} operators checked for one load per input and one store per output\n")

@@ -150,7 +150,7 @@ def test_each_mode_of_a_derived_gradient_costs_what_it_would_alone():
 
     def lengths(formula):
         lowered = lower(backward_of(operator_for(formula, attrs={"m": {"type": "int"}}, socs=["ascend910b"])))
-        return [len(program.stages[0].tile.loop) for program in lowered.programs.values()]
+        return [len(program.stages[0].tile.loop) for program in lowered.sweeps[0].programs.values()]
 
     together = lengths(formula)
     assert len(together) == len(arms) + 1

@@ -5,8 +5,8 @@ from itertools import product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from opgen.emit.identifiers import Identifiers, stem
-from opgen.emit.kernel.dispatch import branches, chain
+from opgen.identifiers import Identifiers, stem
+from opgen.kernel.dispatch import branches, chain
 
 CASES = list(product(["a0", "a1", "a2"], ["b0", "b1"], ["v0", "v1", "v2"]))
 

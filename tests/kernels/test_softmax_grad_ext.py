@@ -7,7 +7,7 @@ import pytest
 from support.kernels import BACKENDS, bundled, write_operator
 
 from opgen.dtypes import DType
-from opgen.emit.kernel.keys import schedules
+from opgen.kernel import build_kernel
 from opgen.sim import open_operator
 
 OPERATOR = bundled("softmax_grad_ext")
@@ -54,4 +54,4 @@ def test_values_and_schedule(simulated, dtype, shape, axis, scalar, schedule):
     summing = 2.0**-20 * (np.sqrt((products**2).sum(axis, keepdims=True)) + 2.0**-4)
     assert run.outputs["y"].shape == shape
     assert np.all(np.abs(run.outputs["y"].astype(np.float64) - expected) <= summing + ROUNDING[dtype] * abs(expected))
-    assert schedules(OPERATOR)[run.tiling.key & SCHEDULE_BITS].name == schedule
+    assert build_kernel(OPERATOR).schedules[run.tiling.key & SCHEDULE_BITS].name == schedule

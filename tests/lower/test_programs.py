@@ -16,7 +16,7 @@ ALPHA = {"alpha": {"type": "float", "default": 0.3}}
 
 def program_for(formula, family=Family.MEMORY, variant=0, **spec):
     operator = operator_for(formula, **spec)
-    return lower(operator).programs[family, operator.spec.signatures[0], variant]
+    return lower(operator).sweeps[0].programs[family, operator.spec.signatures[0], variant]
 
 
 def loop_of(formula, family=Family.MEMORY, **spec):
@@ -115,7 +115,9 @@ def test_branches_past_the_limit_become_selects():
     formula = "t = x; " + "; ".join(f"t = exp(t) if {name} else t" for name in attrs) + "; y = t"
     lowered = lower(operator_for(formula, attrs=attrs))
     assert len(lowered.variants) == MAX_VARIANTS
-    assert all("pick" in [each.op for each in program.stages[0].tile.loop] for program in lowered.programs.values())
+    assert all(
+        "pick" in [each.op for each in program.stages[0].tile.loop] for program in lowered.sweeps[0].programs.values()
+    )
 
 
 MODE = {"type": "string", "default": "a", "choices": ["a", "b", "c"]}
@@ -138,7 +140,7 @@ def test_every_variant_can_be_reached_and_has_no_branch_left(tests, attr, count)
     formula = "t = x; " + "; ".join(f"t = exp(t) if {test} else log(t)" for test in tests) + "; y = t"
     lowered = lower(operator_for(formula, attrs={"m": attr, "n": {"type": "int"}}))
     assert len(lowered.variants) == count
-    assert {each.op for program in lowered.programs.values() for each in program.stages[0].tile.loop} <= {
+    assert {each.op for program in lowered.sweeps[0].programs.values() for each in program.stages[0].tile.loop} <= {
         "load", "exp", "log", "store"
     }  # fmt: skip
 

@@ -11,7 +11,7 @@ from opgen.check.probe import Probe
 from opgen.check.selection import full_cases
 from opgen.chips import Soc
 from opgen.dtypes import DType
-from opgen.emit import render_operator
+from opgen.emit import EVERYTHING, render_operator
 from opgen.emit.context import Style
 from opgen.resources import bundled_spec
 from opgen.sim import open_operator
@@ -26,9 +26,9 @@ def bundled(name: str) -> Operator:
     return analyze(load_spec(bundled_spec(name)))
 
 
-def write_operator(operator: Operator, folder: Path) -> Path:
+def write_operator(operator: Operator, folder: Path, parts=EVERYTHING) -> Path:
     directory = folder / operator.spec.name
-    files: Mapping[str, str] = render_operator(operator, Style())
+    files: Mapping[str, str] = render_operator(operator, Style(), parts)
     for path, text in files.items():
         (directory / path).parent.mkdir(parents=True, exist_ok=True)
         (directory / path).write_text(text, encoding="utf-8")

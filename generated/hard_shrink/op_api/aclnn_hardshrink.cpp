@@ -29,8 +29,8 @@ bool CheckDtypes(const aclTensor* self, const aclTensor* out)
 {
     const op::DataType inputDtypes[] = {self->GetDataType()};
     op::DataType outputDtypes[NsHardShrink::OUTPUT_COUNT];
-    const char* reason = NsHardShrink::ResolveDtypes(inputDtypes, outputDtypes);
-    OP_CHECK(reason == nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason), return false);
+    std::string reason = NsHardShrink::ResolveDtypes(inputDtypes, outputDtypes);
+    OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return false);
     OP_CHECK_DTYPE_NOT_MATCH(out, outputDtypes[0], return false);
     return true;
 }
@@ -55,8 +55,8 @@ bool CheckShapes(const aclTensor* self, const aclTensor* out, const NsHardShrink
 {
     const op::Shape* const inputShapes[] = {&self->GetViewShape()};
     op::Shape outputShapes[NsHardShrink::OUTPUT_COUNT];
-    const char* reason = NsHardShrink::ResolveShapes(inputShapes, attrs, outputShapes);
-    OP_CHECK(reason == nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason), return false);
+    std::string reason = NsHardShrink::ResolveShapes(inputShapes, attrs, outputShapes);
+    OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return false);
     OP_CHECK_SHAPE_NOT_EQUAL_WITH_EXPECTED_SIZE(out, outputShapes[0], return false);
     return true;
 }
@@ -68,8 +68,8 @@ aclnnStatus CheckParams(const aclTensor* self, const aclScalar* lambd, const acl
     CHECK_RET(CheckFormats(self, out), ACLNN_ERR_PARAM_INVALID);
     CHECK_RET(ReadAttrs(lambd, attrs), ACLNN_ERR_PARAM_INVALID);
     CHECK_RET(CheckShapes(self, out, attrs), ACLNN_ERR_PARAM_INVALID);
-    const char* reason = NsHardShrink::CheckAttrs(attrs);
-    CHECK_COND(reason == nullptr, ACLNN_ERR_PARAM_INVALID, "%s", reason);
+    std::string reason = NsHardShrink::CheckAttrs(attrs);
+    CHECK_COND(reason.empty(), ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str());
     return ACLNN_SUCCESS;
 }
 

@@ -21,11 +21,11 @@ const aclTensor* HardShrink(const aclTensor* self, float lambd, aclOpExecutor* e
     const op::Shape* const inputShapes[] = {&self->GetViewShape()};
     op::DataType outputDtypes[NsHardShrink::OUTPUT_COUNT];
     op::Shape outputShapes[NsHardShrink::OUTPUT_COUNT];
-    const char* reason = NsHardShrink::ResolveDtypes(inputDtypes, outputDtypes);
-    if (reason == nullptr) {
+    std::string reason = NsHardShrink::ResolveDtypes(inputDtypes, outputDtypes);
+    if (reason.empty()) {
         reason = NsHardShrink::ResolveShapes(inputShapes, attrs, outputShapes);
     }
-    OP_CHECK(reason == nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason), return nullptr);
+    OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return nullptr);
 
     const aclTensor* outResult = executor->AllocTensor(outputShapes[0], outputDtypes[0]);
     CHECK_RET(outResult != nullptr, nullptr);

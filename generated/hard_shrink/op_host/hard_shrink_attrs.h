@@ -7,8 +7,9 @@
 #include "hard_shrink_rules.h"
 
 namespace NsHardShrink {
-// Reads and checks the attrs. One that is left out keeps its default. Returns the reason for a refusal, or nullptr.
-inline const char* ReadAttrs(const gert::RuntimeAttrs* given, Attrs& attrs)
+// Reads and checks the attrs. One that is left out keeps its default. Returns the reason for a refusal, or an empty
+// string.
+inline std::string ReadAttrs(const gert::RuntimeAttrs* given, Attrs& attrs)
 {
     if (const auto* value = given == nullptr ? nullptr : given->GetFloat(0)) {
         attrs.lambd = *value;

@@ -30,8 +30,7 @@ inline float Float16Below(float value)
     return below < -LARGEST ? -std::numeric_limits<float>::infinity() : static_cast<float>(below);
 }
 
-inline void SetScalars(const gert::Shape* const (& /* inputs */)[INPUT_COUNT], const Attrs& attrs,
-                       HardShrinkTilingData& data)
+inline void SetScalars(const Attrs& attrs, HardShrinkTilingData& data)
 {
     data.lambdValue = attrs.lambd;
     data.lambdAsHalfValue = Float16Below(attrs.lambd);

@@ -14,7 +14,7 @@ struct Plan {
     HardShrinkTilingData data;
     uint32_t schedule;
     uint32_t variant;
-    uint32_t cores;
+    uint32_t cores = 1; // a launch needs one even if there is nothing to do
 };
 
 struct Machine {
@@ -59,12 +59,17 @@ inline bool OverflowsL2(int64_t elements, const Machine& machine)
 }
 
 // Deals out `total` things in shares that are multiples of `unit`.
-inline void Deal(int64_t total, int64_t unit, int64_t cores, Plan& plan)
+template <typename Tiling>
+void Deal(int64_t total, int64_t unit, int64_t cores, Tiling& tiling)
 {
-    plan.data.total = total;
-    plan.data.share = RoundUp(DivideUp(std::max<int64_t>(total, 1), cores), unit);
-    // A launch needs a core even if there is nothing to do.
-    plan.cores = static_cast<uint32_t>(std::max<int64_t>(DivideUp(total, plan.data.share), 1));
+    tiling.total = total;
+    tiling.share = RoundUp(DivideUp(std::max<int64_t>(total, 1), cores), unit);
+}
+
+template <typename Tiling>
+uint32_t BusyCores(const Tiling& tiling)
+{
+    return static_cast<uint32_t>(DivideUp(tiling.total, tiling.share));
 }
 
 // The size of even pieces of `length`: a multiple of `unit`, and at most `most`.
@@ -82,21 +87,21 @@ inline int64_t TileCapacity(const Machine& machine)
     return most - most % (most >= alignment ? alignment : TILE_ALIGNMENT);
 }
 
-inline const char* ScheduleFlat(int64_t total, const Machine& machine, Plan& plan)
+inline bool ScheduleFlat(int64_t total, const Machine& machine, FlatTiling& tiling)
 {
     const int64_t capacity = TileCapacity(machine);
     if (capacity == 0) {
-        return UB_TOO_SMALL;
+        return false;
     }
     const int64_t cores = CoresFor(total, machine);
     const int64_t alignment = std::max(GM_ALIGNMENT_BYTES / machine.buffers.narrowestBytes, TILE_ALIGNMENT);
-    Deal(total, alignment, cores, plan);
+    Deal(total, alignment, cores, tiling);
     const int64_t most = std::min(capacity,
-                                  RoundUp(DivideUp(plan.data.share, LeastTiles(total, machine) / cores), alignment));
-    plan.data.tile = PieceSize(plan.data.share, most, alignment);
-    plan.data.bypassL2 = OverflowsL2(total, machine);
-    plan.schedule = FLAT;
-    return nullptr;
+                                  RoundUp(DivideUp(tiling.share, LeastTiles(total, machine) / cores), alignment));
+    tiling.tile = PieceSize(tiling.share, most, alignment);
+    tiling.bypassL2 = OverflowsL2(total, machine);
+    tiling.schedule = FLAT;
+    return true;
 }
 } // namespace NsHardShrink
 

@@ -17,8 +17,9 @@ namespace NsHardShrink {
 template <typename T, uint32_t SCHEDULE>
 class Kernel {
 public:
-    __aicore__ inline void Init(const Addresses& addresses, const HardShrinkTilingData& tiling, AscendC::TPipe& pipe)
+    __aicore__ inline void Init(const Addresses& addresses, const HardShrinkTilingData& data, AscendC::TPipe& pipe)
     {
+        const FlatTiling& tiling = data.sweep;
         begin_ = static_cast<int64_t>(AscendC::GetBlockIdx()) * tiling.share;
         end_ = Least<int64_t>(begin_ + tiling.share, tiling.total);
         tile_ = static_cast<uint32_t>(tiling.tile);
@@ -27,11 +28,11 @@ public:
         if (tiling.bypassL2 != 0) {
             selfGm_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
         }
-        const uint32_t inputBytes = ArrayBytes<T>(tile_);
-        pipe.InitBuffer(inQueue_, DEPTH, inputBytes);
-        const uint32_t outputBytes = ArrayBytes<T>(tile_);
-        pipe.InitBuffer(outQueue_, DEPTH, outputBytes);
-        compute_.Init(addresses, tiling, pipe);
+        const uint32_t inputsBytes = ArrayBytes<T>(tile_);
+        pipe.InitBuffer(inQueue_, DEPTH, inputsBytes);
+        const uint32_t outputsBytes = ArrayBytes<T>(tile_);
+        pipe.InitBuffer(outQueue_, DEPTH, outputsBytes);
+        compute_.Init(addresses, data, tiling, pipe);
     }
 
     __aicore__ inline void Process()
@@ -100,6 +101,7 @@ private:
     int64_t end_ = 0;
     uint32_t tile_ = 0;
 };
+
 } // namespace NsHardShrink
 
 #endif // OPS_HARD_SHRINK_KERNEL_H_

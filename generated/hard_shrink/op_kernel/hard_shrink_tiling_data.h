@@ -6,17 +6,22 @@
 #include <cstdint>
 
 namespace NsHardShrink {
-// The values of SCHEDULE in the tiling key.
+// The schedules. The tiling key holds the one in use.
 constexpr uint32_t FLAT = 0; // the tensors are read as flat arrays, a tile at a time
 
 constexpr int32_t QUEUE_DEPTH = 2;
-} // namespace NsHardShrink
 
-struct HardShrinkTilingData {
+struct FlatTiling {
     int64_t total;    // elements in each output
     int64_t share;    // elements for each core; the last core takes what is left
     int64_t tile;     // elements that each buffer holds
     int32_t bypassL2; // set if the tensors are too large for the L2 cache to help
+    uint32_t schedule;
+};
+} // namespace NsHardShrink
+
+struct HardShrinkTilingData {
+    NsHardShrink::FlatTiling sweep;
     float lambdValue;
     float lambdAsHalfValue;
 };

@@ -28,8 +28,8 @@ bool CheckDtypes(const aclTensor* x, const aclTensor* y)
 {
     const op::DataType inputDtypes[] = {x->GetDataType()};
     op::DataType outputDtypes[NsRelu6::OUTPUT_COUNT];
-    const char* reason = NsRelu6::ResolveDtypes(inputDtypes, outputDtypes);
-    OP_CHECK(reason == nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason), return false);
+    std::string reason = NsRelu6::ResolveDtypes(inputDtypes, outputDtypes);
+    OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return false);
     OP_CHECK_DTYPE_NOT_MATCH(y, outputDtypes[0], return false);
     return true;
 }
@@ -47,8 +47,8 @@ bool CheckShapes(const aclTensor* x, const aclTensor* y, const NsRelu6::Attrs& a
 {
     const op::Shape* const inputShapes[] = {&x->GetViewShape()};
     op::Shape outputShapes[NsRelu6::OUTPUT_COUNT];
-    const char* reason = NsRelu6::ResolveShapes(inputShapes, attrs, outputShapes);
-    OP_CHECK(reason == nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason), return false);
+    std::string reason = NsRelu6::ResolveShapes(inputShapes, attrs, outputShapes);
+    OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return false);
     OP_CHECK_SHAPE_NOT_EQUAL_WITH_EXPECTED_SIZE(y, outputShapes[0], return false);
     return true;
 }

@@ -20,11 +20,11 @@ const aclTensor* Relu6(const aclTensor* x, aclOpExecutor* executor)
     const op::Shape* const inputShapes[] = {&x->GetViewShape()};
     op::DataType outputDtypes[NsRelu6::OUTPUT_COUNT];
     op::Shape outputShapes[NsRelu6::OUTPUT_COUNT];
-    const char* reason = NsRelu6::ResolveDtypes(inputDtypes, outputDtypes);
-    if (reason == nullptr) {
+    std::string reason = NsRelu6::ResolveDtypes(inputDtypes, outputDtypes);
+    if (reason.empty()) {
         reason = NsRelu6::ResolveShapes(inputShapes, attrs, outputShapes);
     }
-    OP_CHECK(reason == nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason), return nullptr);
+    OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return nullptr);
 
     const aclTensor* yResult = executor->AllocTensor(outputShapes[0], outputDtypes[0]);
     CHECK_RET(yResult != nullptr, nullptr);

@@ -10,8 +10,8 @@ static ge::graphStatus InferShape(gert::InferShapeContext* context)
     Attrs attrs{};
     const gert::Shape* const inputs[] = {context->GetInputShape(0)};
     gert::Shape outputs[OUTPUT_COUNT];
-    const char* reason = ResolveShapes(inputs, attrs, outputs);
-    OP_CHECK_IF(reason != nullptr, OP_LOGE(context, "%s", reason), return ge::GRAPH_FAILED);
+    std::string reason = ResolveShapes(inputs, attrs, outputs);
+    OP_CHECK_IF(!reason.empty(), OP_LOGE(context, "%s", reason.c_str()), return ge::GRAPH_FAILED);
     for (size_t index = 0; index < OUTPUT_COUNT; ++index) {
         gert::Shape* output = context->GetOutputShape(index);
         OP_CHECK_NULL_WITH_CONTEXT(context, output);

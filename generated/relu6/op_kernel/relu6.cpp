@@ -6,8 +6,8 @@
 template <uint32_t SCHEDULE, uint32_t VARIANT>
 __global__ __aicore__ void relu6(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
 {
-    (void)workspace;
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
+    (void)workspace;
     REGISTER_TILING_DEFAULT(Relu6TilingData);
     GET_TILING_DATA_WITH_STRUCT(Relu6TilingData, tilingData, tiling);
 

@@ -10,8 +10,8 @@ static ge::graphStatus InferDataType(gert::InferDataTypeContext* context)
     const ge::DataType inputs[] = {context->GetInputDataType(0), context->GetInputDataType(1),
                                    context->GetInputDataType(2)};
     ge::DataType outputs[OUTPUT_COUNT];
-    const char* reason = ResolveDtypes(inputs, outputs);
-    OP_CHECK_IF(reason != nullptr, OP_LOGE(context, "%s", reason), return ge::GRAPH_FAILED);
+    std::string reason = ResolveDtypes(inputs, outputs);
+    OP_CHECK_IF(!reason.empty(), OP_LOGE(context, "%s", reason.c_str()), return ge::GRAPH_FAILED);
     for (size_t index = 0; index < OUTPUT_COUNT; ++index) {
         OP_CHECK_IF(context->SetOutputDataType(index, outputs[index]) != ge::GRAPH_SUCCESS,
                     OP_LOGE(context, "output %zu is missing", index), return ge::GRAPH_FAILED);

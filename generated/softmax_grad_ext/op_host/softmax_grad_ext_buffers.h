@@ -15,8 +15,8 @@ struct Buffers {
     int64_t pitchAlignment;      // elements; keeps each line of every array aligned
     int64_t rowBytes;            // for each row of a group
     int64_t levelBytes;          // for each row, at each level of a pairwise reduction
-    int64_t positionBytes;       // for each position along the reduced axis
-    int64_t stagingBytes;        // more for each element, to transpose a tile
+    int64_t positionBytes;       // for each position in a row
+    int64_t stagingBytes;        // more for each element, to expand or transpose a tile
     int64_t stagingPaddingBytes; // after those arrays
 };
 

@@ -12,7 +12,7 @@
 namespace NsSoftmaxGradExt {
 inline bool IsOneElement(const gert::Shape* shape) { return shape != nullptr && shape->GetShapeSize() == 1; }
 
-inline uint32_t PickVariant(const gert::Shape* const (&inputs)[INPUT_COUNT], const Attrs& /* attrs */)
+inline uint32_t PickVariant(const gert::Shape* const (&inputs)[INPUT_COUNT])
 {
     if (!IsOneElement(inputs[2])) {
         return 0;

@@ -15,7 +15,7 @@ struct Plan {
     SoftmaxGradExtTilingData data;
     uint32_t schedule;
     uint32_t variant;
-    uint32_t cores;
+    uint32_t cores = 1; // a launch needs one even if there is nothing to do
 };
 
 struct Machine {
@@ -61,12 +61,17 @@ inline bool OverflowsL2(int64_t elements, const Machine& machine)
 }
 
 // Deals out `total` things in shares that are multiples of `unit`.
-inline void Deal(int64_t total, int64_t unit, int64_t cores, Plan& plan)
+template <typename Tiling>
+void Deal(int64_t total, int64_t unit, int64_t cores, Tiling& tiling)
 {
-    plan.data.total = total;
-    plan.data.share = RoundUp(DivideUp(std::max<int64_t>(total, 1), cores), unit);
-    // A launch needs a core even if there is nothing to do.
-    plan.cores = static_cast<uint32_t>(std::max<int64_t>(DivideUp(total, plan.data.share), 1));
+    tiling.total = total;
+    tiling.share = RoundUp(DivideUp(std::max<int64_t>(total, 1), cores), unit);
+}
+
+template <typename Tiling>
+uint32_t BusyCores(const Tiling& tiling)
+{
+    return static_cast<uint32_t>(DivideUp(tiling.total, tiling.share));
 }
 
 // The size of even pieces of `length`: a multiple of `unit`, and at most `most`.
@@ -112,54 +117,121 @@ inline int64_t BalancedSize(int64_t runs, int64_t length, int64_t least, int64_t
     return best;
 }
 
-// The product of the sizes from axis `first` up to, but without, axis `last`.
-inline int64_t SizeOfAxes(const gert::Shape& shape, size_t first, size_t last)
+// How tensors lie in global memory: densely, with one value along the axes of `repeats`.
+struct Layout {
+    Axes repeats;
+};
+
+// The shape that a sweep walks, and its tensors.
+struct Space {
+    gert::Shape shape;
+    Layout layouts[LAYOUT_COUNT];
+};
+
+// Adds an axis to a list of dimensions. It joins the last one if every tensor runs on from that into it.
+inline void Append(const Dimension& axis, Dimension* dimensions, int32_t& count)
 {
-    int64_t size = 1;
-    for (size_t axis = first; axis < last; ++axis) {
-        size *= shape.GetDim(axis);
+    if (count > 0 &&
+        std::equal(axis.strides, axis.strides + LAYOUT_COUNT, dimensions[count - 1].strides,
+                   [&](int64_t outer, int64_t inner) { return outer == inner * dimensions[count - 1].size; })) {
+        dimensions[count - 1].size *= axis.size;
+    } else {
+        dimensions[count++] = axis;
     }
-    return size;
+}
+
+// Sorts the axes into rows and positions, and tells whether the innermost is a position.
+// Without `reduces`, the positions are the innermost axes that join into one.
+inline bool FoldAxes(const Space& space, Axes reduced, bool reduces, BlockTiling& tiling)
+{
+    Dimension rows[MAX_RANK];
+    Dimension positions[MAX_RANK];
+    int32_t rowCount = 0;
+    int32_t positionCount = 0;
+    bool endsInPositions = true;
+    int64_t elementsBelow[LAYOUT_COUNT];
+    std::fill(elementsBelow, elementsBelow + LAYOUT_COUNT, 1);
+    for (size_t index = space.shape.GetDimNum(); index-- > 0;) {
+        Dimension axis{space.shape.GetDim(index), {}};
+        if (axis.size == 1) {
+            continue;
+        }
+        for (int32_t layout = 0; layout < LAYOUT_COUNT; ++layout) {
+            if (!Contains(space.layouts[layout].repeats, index)) {
+                axis.strides[layout] = elementsBelow[layout];
+                elementsBelow[layout] *= axis.size;
+            }
+        }
+        if (reduces && Contains(reduced, index)) {
+            Append(axis, positions, positionCount);
+        } else {
+            endsInPositions = endsInPositions && (positionCount > 0 || !reduces);
+            Append(axis, rows, rowCount);
+        }
+    }
+    const int32_t innermost = !reduces && rowCount > 0 ? 1 : 0;
+    std::fill(tiling.rows, tiling.rows + ROW_DIMENSIONS, Dimension{1, {}});
+    std::fill(tiling.positions, tiling.positions + POSITION_DIMENSIONS, Dimension{1, {}});
+    std::copy(rows + innermost, rows + rowCount, tiling.rows);
+    std::copy_n(reduces ? positions : rows, positionCount + innermost, tiling.positions);
+    return endsInPositions;
+}
+
+// How often the innermost of these dimensions recurs.
+template <int32_t COUNT>
+int64_t Runs(const Dimension (&dimensions)[COUNT])
+{
+    int64_t runs = 1;
+    for (int32_t axis = 1; axis < COUNT; ++axis) {
+        runs *= dimensions[axis].size;
+    }
+    return runs;
+}
+
+// A copy's gap between lines is 32 bits wide, so lines that are further apart go one at a time.
+inline int64_t MostLines(const Dimension& lines)
+{
+    const int64_t furthest = *std::max_element(lines.strides, lines.strides + LAYOUT_COUNT);
+    return furthest > UINT32_MAX / static_cast<int64_t>(sizeof(int64_t)) ? 1 : MAX_LINES;
 }
 
 // Picks the schedule of a reduction, and how many rows and positions a tile holds.
 class ReductionScheduler {
 public:
-    ReductionScheduler(const gert::Shape& common, int64_t axis, const Machine& machine, Plan& plan)
-        : machine_(machine), plan_(plan), data_(plan.data)
-    {
-        const size_t index = AxisIndex(common, axis);
-        data_.outer = SizeOfAxes(common, 0, index);
-        data_.length = SizeAlong(common, axis);
-        data_.inner = SizeOfAxes(common, index + 1, common.GetDimNum());
-        elements_ = common.GetShapeSize();
-        if (elements_ == 0) {
-            data_.outer = 0;
-            data_.inner = 1;
-        }
-        rows_ = std::max<int64_t>(data_.outer * data_.inner, 1);
-        cores_ = CoresFor(std::max(elements_, rows_), machine);
-        tiles_ = std::max(LeastTiles(elements_, machine), cores_);
-    }
+    ReductionScheduler(const Machine& machine, BlockTiling& tiling) : machine_(machine), tiling_(tiling) {}
 
-    const char* Run()
+    bool Run(Space space, Axes reduced, bool writesRows, bool canTranspose)
     {
-        const bool fits = TryShortRows() ||
-                          (data_.inner == 1 ? TryRows() || TryLongRows() : TryColumns() || TryLongColumns());
-        if (!fits) {
-            return UB_TOO_SMALL;
+        elements_ = Product(space.shape, ALL_AXES);
+        // Rows without elements still have their results.
+        const bool hasWork = elements_ > 0 || (writesRows && Product(space.shape, ~reduced) > 0);
+        if (elements_ == 0) {
+            space.shape = hasWork ? Reduced(space.shape, reduced, true) : gert::Shape();
         }
-        const bool isInChunks = plan_.schedule == LONG_ROWS || plan_.schedule == LONG_COLUMNS;
-        const bool isAcross = plan_.schedule == COLUMNS || plan_.schedule == LONG_COLUMNS;
-        const int64_t groups = isAcross ? data_.outer * DivideUp(data_.inner, data_.groupRows) :
-                                          DivideUp(data_.outer * data_.inner, data_.groupRows);
-        data_.bypassL2 = !isInChunks && OverflowsL2(elements_, machine_);
-        Deal(groups, 1, cores_, plan_);
-        return nullptr;
+        const bool linesAreRows = FoldAxes(space, reduced, true, tiling_) || elements_ == 0;
+        if (elements_ == 0) {
+            tiling_.positions[0].size = 0;
+        }
+        length_ = tiling_.positions[0].size;
+        rows_ = tiling_.rows[0].size * Runs(tiling_.rows);
+        cores_ = CoresFor(std::max(elements_, rows_), machine_);
+        tiles_ = std::max(LeastTiles(elements_, machine_), cores_);
+
+        const bool fits = (canTranspose && TryShortRows(linesAreRows)) ||
+                          (linesAreRows ? TryRows() || TryLongRows() : TryColumns() || TryLongColumns());
+        if (!fits) {
+            return false;
+        }
+        const bool isInChunks = tiling_.schedule == LONG_ROWS || tiling_.schedule == LONG_COLUMNS;
+        tiling_.bypassL2 = !isInChunks && OverflowsL2(elements_, machine_);
+        Deal(hasWork ? Groups(tiling_.groupRows) : 0, 1, cores_, tiling_);
+        return true;
     }
 
 private:
     static constexpr int64_t REPEAT_FLOATS = 64;
+
+    int64_t Groups(int64_t rows) const { return Runs(tiling_.rows) * DivideUp(tiling_.rows[0].size, rows); }
 
     // Writes the sizes of the buffers for this shape of tile, and tells whether they fit.
     bool Use(uint32_t schedule, int64_t rows, int64_t chunk)
@@ -167,22 +239,23 @@ private:
         const Buffers& buffers = machine_.buffers;
         const bool linesAreRows = schedule == ROWS || schedule == LONG_ROWS;
         const int64_t lines = linesAreRows ? rows : chunk;
-        plan_.schedule = schedule;
-        data_.groupRows = rows;
-        data_.chunk = chunk;
-        data_.pitch = RoundUp(linesAreRows ? chunk : rows, buffers.pitchAlignment);
-        data_.tile = RoundUp(lines * data_.pitch, TILE_ALIGNMENT);
-        data_.rowCapacity = RoundUp(rows, REPEAT_FLOATS);
-        data_.levels = 1;
-        for (int64_t chunks = DivideUp(data_.length, chunk); chunks > 1; chunks /= 2) {
-            ++data_.levels;
+        tiling_.schedule = schedule;
+        tiling_.groupRows = rows;
+        tiling_.chunk = chunk;
+        tiling_.chunks = DivideUp(length_, chunk) * Runs(tiling_.positions);
+        tiling_.pitch = RoundUp(linesAreRows ? chunk : rows, buffers.pitchAlignment);
+        tiling_.rowCapacity = RoundUp(rows, REPEAT_FLOATS);
+        tiling_.tile = RoundUp(lines * tiling_.pitch, TILE_ALIGNMENT);
+        tiling_.levels = 1;
+        for (int64_t chunks = tiling_.chunks; chunks > 1; chunks /= 2) {
+            ++tiling_.levels;
         }
-        int64_t bytes = buffers.paddingBytes + data_.tile * buffers.elementBits / 8 +
-                        data_.rowCapacity * (buffers.rowBytes + data_.levels * buffers.levelBytes);
+        int64_t bytes = buffers.paddingBytes + tiling_.tile * buffers.elementBits / 8 +
+                        tiling_.rowCapacity * (buffers.rowBytes + tiling_.levels * buffers.levelBytes);
         if (schedule == SHORT_ROWS) {
-            bytes += buffers.stagingPaddingBytes + data_.tile * buffers.stagingBytes;
+            bytes += buffers.stagingPaddingBytes + tiling_.tile * buffers.stagingBytes;
         }
-        return lines <= MAX_LINES && bytes <= machine_.ubBytes;
+        return lines <= MostLines(linesAreRows ? tiling_.rows[0] : tiling_.positions[0]) && bytes <= machine_.ubBytes;
     }
 
     // The largest multiple of `unit` that `fits`, up to the first that reaches `wanted`; 0 if none does.
@@ -202,83 +275,97 @@ private:
         return low * unit;
     }
 
-    // Cuts `available` neighbouring rows into at least `tiles` groups, of `least` rows or more and a multiple of
-    // `unit`.
-    bool UseWholeRows(uint32_t schedule, int64_t available, int64_t tiles, int64_t least, int64_t unit)
+    // Cuts `available` neighbouring rows into groups of `least` rows or more, and a multiple of `unit`.
+    bool UseWholeRows(uint32_t schedule, int64_t available, int64_t least, int64_t unit)
     {
-        if (data_.length > machine_.ubBytes) {
+        if (length_ > machine_.ubBytes || Runs(tiling_.positions) > 1) {
             return false;
         }
-        const int64_t chunk = std::max<int64_t>(data_.length, 1);
-        const int64_t wanted = std::max(DivideUp(available, tiles), least);
+        const int64_t runs = rows_ / available;
+        const int64_t chunk = std::max<int64_t>(length_, 1);
+        const int64_t wanted = std::max(DivideUp(available, DivideUp(tiles_, runs)), least);
         const int64_t most = Largest(wanted, unit, [&](int64_t rows) { return Use(schedule, rows, chunk); });
         if (most < least) {
             return false;
         }
         const bool isOneRun = schedule != COLUMNS && (schedule != ROWS || chunk % machine_.buffers.pitchAlignment == 0);
         const int64_t step = isOneRun ? AlignedRows(chunk, unit, most / 4, machine_) : unit;
-        const int64_t rows = BalancedSize(rows_ / available, available,
-                                          std::max(least, RowsForFullCopy(chunk, machine_)), most - most % step, step,
-                                          cores_);
+        const int64_t rows = BalancedSize(runs, available, std::max(least, RowsForFullCopy(chunk, machine_)),
+                                          most - most % step, step, cores_);
         return Use(schedule, rows, chunk);
     }
 
-    bool UseChunks(uint32_t schedule, int64_t rows, int64_t longest, int64_t unit)
+    bool UseChunks(uint32_t schedule, int64_t rows, int64_t unit)
     {
-        const int64_t most = Largest(longest, unit, [&](int64_t chunk) { return Use(schedule, rows, chunk); });
-        return most > 0 && Use(schedule, rows, PieceSize(data_.length, most, unit));
+        const auto fits = [&](int64_t chunk) { return Use(schedule, rows, chunk); };
+        const int64_t most = Largest(length_, unit, fits);
+        return most > 0 && fits(PieceSize(length_, most, unit));
     }
 
     // Without a transpose, these shapes would leave most lanes idle and make every copy short.
-    bool TryShortRows()
+    bool TryShortRows(bool linesAreRows)
     {
         // The memory API pays more for each row's reduction, so there the transpose is worth it for longer.
         const int64_t longest = machine_.registerApi ? 24 : 96;
-        if (elements_ == 0 || (data_.inner == 1 ? data_.length > longest : data_.inner >= REPEAT_FLOATS)) {
+        const int64_t inner = linesAreRows ? 1 : tiling_.rows[0].size;
+        if (elements_ == 0 || rows_ == inner || (linesAreRows ? length_ > longest : inner >= REPEAT_FLOATS)) {
             return false;
         }
-        if (data_.outer == 1) {
+        // A group is whole runs of the inner rows. If enough of them fit, its lines need no padding.
+        const int64_t unpadded = std::lcm(inner, machine_.buffers.pitchAlignment);
+        if (!UseWholeRows(SHORT_ROWS, rows_, unpadded, unpadded) &&
+            (inner == 1 || !UseWholeRows(SHORT_ROWS, rows_, 2 * inner, inner))) {
             return false;
         }
-        // A group is whole slices of the outer axis. If enough of them fit, its lines need no padding.
-        const int64_t slice = data_.inner;
-        const int64_t unpadded = std::lcm(slice, machine_.buffers.pitchAlignment);
-        return UseWholeRows(SHORT_ROWS, rows_, tiles_, unpadded, unpadded) ||
-               (slice > 1 && UseWholeRows(SHORT_ROWS, rows_, tiles_, 2 * slice, slice));
+        tiling_.inner = inner;
+        if (!linesAreRows) {
+            // Since each group starts a run, the rows can count as one dimension.
+            tiling_.rows[0].size = rows_;
+            std::transform(tiling_.rows[1].strides, tiling_.rows[1].strides + LAYOUT_COUNT, tiling_.rows[0].strides,
+                           [inner](int64_t stride) { return stride / inner; });
+            tiling_.rows[1].size = 1;
+        }
+        return true;
     }
 
-    bool TryRows() { return UseWholeRows(ROWS, rows_, tiles_, 1, 1); }
+    bool TryRows() { return UseWholeRows(ROWS, tiling_.rows[0].size, 1, 1); }
 
-    bool TryLongRows() { return UseChunks(LONG_ROWS, 1, data_.length, TILE_ALIGNMENT); }
+    // A row that lies in several short runs shares its tiles with its neighbours.
+    bool TryLongRows()
+    {
+        const int64_t wanted = Runs(tiling_.positions) > 1 ?
+                                   std::min(tiling_.rows[0].size, RowsForFullCopy(length_, machine_)) :
+                                   1;
+        const int64_t rows = wanted == 1 ? 1 : Largest(wanted, 1, [&](int64_t count) {
+            return Use(LONG_ROWS, count, RoundUp(length_, TILE_ALIGNMENT));
+        });
+        return length_ > 0 && UseChunks(LONG_ROWS, std::max<int64_t>(rows, 1), TILE_ALIGNMENT);
+    }
 
     // Narrower lines than a repeat would waste lanes and bandwidth, so those rows go in chunks.
     bool TryColumns()
     {
-        const int64_t least = std::min(data_.inner, REPEAT_FLOATS);
-        const int64_t tiles = DivideUp(tiles_, data_.outer);
-        return !HasFarLines() && UseWholeRows(COLUMNS, data_.inner, tiles, least, machine_.buffers.pitchAlignment);
+        const int64_t inner = tiling_.rows[0].size;
+        return UseWholeRows(COLUMNS, inner, std::min(inner, REPEAT_FLOATS), machine_.buffers.pitchAlignment);
     }
 
     bool TryLongColumns()
     {
+        const int64_t inner = tiling_.rows[0].size;
         const int64_t unit = machine_.buffers.pitchAlignment;
-        const int64_t perCore = std::max(DivideUp(data_.inner, DivideUp(cores_, data_.outer)), REPEAT_FLOATS);
-        const int64_t wanted = std::min({data_.inner, perCore, GM_ALIGNMENT_BYTES / machine_.buffers.narrowestBytes});
+        const int64_t fullLine = std::min(inner, GM_ALIGNMENT_BYTES / machine_.buffers.narrowestBytes);
         // Leave room for a few lines, since each chunk costs a merge.
-        const int64_t fewLines = std::min<int64_t>(data_.length, 4);
-        const int64_t most = std::max(
-            unit, Largest(wanted, unit, [&](int64_t rows) { return Use(LONG_COLUMNS, rows, fewLines); }));
-        const int64_t rows = BalancedSize(data_.outer, data_.inner, REPEAT_FLOATS, most, unit, cores_);
-        return UseChunks(LONG_COLUMNS, rows, HasFarLines() ? 1 : data_.length, 1);
+        const int64_t fewLines = std::min({length_, int64_t{4}, MostLines(tiling_.positions[0])});
+        const auto fits = [&](int64_t rows) { return Use(LONG_COLUMNS, rows, fewLines); };
+        const int64_t perCore = std::max(DivideUp(inner, DivideUp(cores_, rows_ / inner)), REPEAT_FLOATS);
+        const int64_t most = std::max(unit, Largest(std::min(perCore, fullLine), unit, fits));
+        return UseChunks(LONG_COLUMNS, BalancedSize(rows_ / inner, inner, REPEAT_FLOATS, most, unit, cores_), 1);
     }
 
-    // A copy's gap between lines is 32 bits wide, so lines that are further apart go one at a time.
-    bool HasFarLines() const { return data_.inner > UINT32_MAX / static_cast<int64_t>(sizeof(int64_t)); }
-
     const Machine& machine_;
-    Plan& plan_;
-    SoftmaxGradExtTilingData& data_;
+    BlockTiling& tiling_;
     int64_t elements_ = 0;
+    int64_t length_ = 0;
     int64_t rows_ = 0;
     int64_t cores_ = 0;
     int64_t tiles_ = 0;

@@ -21,9 +21,9 @@ namespace NsSoftmaxGradExt {
 template <typename T, uint32_t SCHEDULE, uint32_t VARIANT>
 class Kernel {
 public:
-    __aicore__ inline void Init(const Addresses& addresses, const SoftmaxGradExtTilingData& tiling,
-                                AscendC::TPipe& pipe)
+    __aicore__ inline void Init(const Addresses& addresses, const SoftmaxGradExtTilingData& data, AscendC::TPipe& pipe)
     {
+        const BlockTiling& tiling = data.sweep;
         tiling_ = &tiling;
         begin_ = static_cast<int64_t>(AscendC::GetBlockIdx()) * tiling.share;
         end_ = Least<int64_t>(begin_ + tiling.share, tiling.total);
@@ -37,31 +37,29 @@ public:
             x1Gm_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
             x2Gm_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
         }
-        const uint32_t inputBytes = ArrayBytes<T>(tile_) + ArrayBytes<T>(tile_) +
-                                    (VARIANT == 0 ? ArrayBytes<T>(tile_) : 0);
-        pipe.InitBuffer(inQueue_, DEPTH, inputBytes);
-        const uint32_t outputBytes = ArrayBytes<T>(tile_);
-        pipe.InitBuffer(outQueue_, DEPTH, outputBytes);
+        const uint32_t inputsBytes = ArrayBytes<T>(tile_) + ArrayBytes<T>(tile_) +
+                                     (VARIANT == 0 ? ArrayBytes<T>(tile_) : 0);
+        pipe.InitBuffer(inQueue_, DEPTH, inputsBytes);
+        const uint32_t outputsBytes = ArrayBytes<T>(tile_);
+        pipe.InitBuffer(outQueue_, DEPTH, outputsBytes);
         if constexpr (SCHEDULE == SHORT_ROWS) {
             // Until the first tile arrives, its buffer is scratch space for the tables.
             const uint32_t tableBytes = ArrayBytes<uint32_t>(tile_);
-            pipe.InitBuffer(transposedInputs_, inputBytes > tableBytes ? inputBytes : tableBytes);
+            pipe.InitBuffer(transposedInputs_, inputsBytes > tableBytes ? inputsBytes : tableBytes);
             pipe.InitBuffer(toLanes_, tableBytes);
-            pipe.InitBuffer(transposedOutputs_, outputBytes);
+            pipe.InitBuffer(transposedOutputs_, outputsBytes);
             pipe.InitBuffer(toRows_, tableBytes);
             BuildTables();
         }
-        compute_.Init(addresses, tiling, pipe);
+        compute_.Init(addresses, data, tiling, pipe);
     }
 
     __aicore__ inline void Process()
     {
         for (int64_t index = begin_; index < end_; ++index) {
-            const Group group = GroupAt(index);
+            const Piece group = PieceAt(tiling_->rows, tiling_->groupRows, index);
             if constexpr (IN_CHUNKS) {
-                ReduceInChunks0(group);
-                compute_.FinishRows0(tiles_, group.rows);
-                WriteInChunks(group);
+                ProcessInChunks(group);
             } else {
                 ProcessWhole(group);
             }
@@ -75,109 +73,88 @@ private:
     static constexpr bool IN_CHUNKS = SCHEDULE == LONG_ROWS || SCHEDULE == LONG_COLUMNS;
     static constexpr bool LINES_ARE_ROWS = Formula::LINES_ARE_ROWS;
 
-    struct Group {
-        int64_t firstRow;
-        int64_t offset; // of the first row's first element
-        uint32_t rows;
-    };
+    __aicore__ inline Piece WholeRows() const { return {static_cast<uint32_t>(tiling_->positions[0].size), {}}; }
 
-    __aicore__ inline Group GroupAt(int64_t index) const
+    __aicore__ inline void ProcessWhole(const Piece& group)
     {
-        const int64_t most = tiling_->groupRows;
-        const int64_t inner = tiling_->inner;
-        if constexpr (SCHEDULE == COLUMNS || SCHEDULE == LONG_COLUMNS) {
-            const int64_t groupsAcross = DivideUp(inner, most);
-            const int64_t outer = index / groupsAcross;
-            const int64_t column = index % groupsAcross * most;
-            return {outer * inner + column, outer * tiling_->length * inner + column,
-                    static_cast<uint32_t>(Least(most, inner - column))};
-        } else {
-            const int64_t first = index * most;
-            return {first, first * tiling_->length, static_cast<uint32_t>(Least(most, tiling_->outer * inner - first))};
-        }
-    }
-
-    __aicore__ inline uint32_t ChunkAt(int64_t position) const
-    {
-        return static_cast<uint32_t>(Least<int64_t>(tiling_->chunk, tiling_->length - position));
-    }
-
-    __aicore__ inline Block BlockOf(const Group& group, int64_t position) const
-    {
-        const uint32_t pitch = static_cast<uint32_t>(tiling_->pitch);
-        return LINES_ARE_ROWS ? Block{group.rows, ChunkAt(position), pitch} :
-                                Block{ChunkAt(position), group.rows, pitch};
-    }
-
-    __aicore__ inline int64_t OffsetOf(const Group& group, int64_t position) const
-    {
-        return group.offset + position * tiling_->inner;
-    }
-
-    // Copies a block in either direction.
-    template <typename To, typename From>
-    __aicore__ inline void CopyBlock(const To& to, const From& from, const Block& block) const
-    {
-        if constexpr (SCHEDULE == SHORT_ROWS) {
-            CopyRun(to, from, block.lines * block.width);
-        } else {
-            CopyLines(to, from, block, LINES_ARE_ROWS ? tiling_->length : tiling_->inner);
-        }
-    }
-
-    __aicore__ inline void ProcessWhole(const Group& group)
-    {
-        const Block block = BlockOf(group, 0);
-        AscendC::LocalTensor<uint8_t> inputs = Load<0>(group.offset, block);
+        const Block block = BlockOf(group, WholeRows());
+        AscendC::LocalTensor<uint8_t> inputs = Load<0>(group, WholeRows());
         compute_.Map0(tiles_, block);
         compute_.Reduce0(tiles_, block, 0);
-        compute_.FinishRows0(tiles_, group.rows);
-        WriteTile(group.offset, block);
+        compute_.FinishRows0(tiles_, group.count);
+        WriteTile(group, WholeRows());
         inQueue_.FreeTensor(inputs);
     }
 
-    __aicore__ inline void ReduceInChunks0(const Group& group)
+    __aicore__ inline void ProcessInChunks(const Piece& group)
+    {
+        ReduceInChunks0(group);
+        compute_.FinishRows0(tiles_, group.count);
+        for (int64_t index = 0; index < tiling_->chunks; ++index) {
+            const Piece chunk = PieceAt(tiling_->positions, tiling_->chunk, index);
+            const Block block = BlockOf(group, chunk);
+            AscendC::LocalTensor<uint8_t> inputs = Load<1>(group, chunk);
+            compute_.Map0(tiles_, block);
+            WriteTile(group, chunk);
+            inQueue_.FreeTensor(inputs);
+        }
+    }
+
+    __aicore__ inline void ReduceInChunks0(const Piece& group)
     {
         uint32_t levels = 0;
-        for (int64_t position = 0; position < tiling_->length; position += tiling_->chunk) {
-            const Block block = BlockOf(group, position);
-            AscendC::LocalTensor<uint8_t> inputs = Load<0>(OffsetOf(group, position), block);
+        for (int64_t index = 0; index < tiling_->chunks; ++index) {
+            const Piece chunk = PieceAt(tiling_->positions, tiling_->chunk, index);
+            const Block block = BlockOf(group, chunk);
+            AscendC::LocalTensor<uint8_t> inputs = Load<0>(group, chunk);
             compute_.Map0(tiles_, block);
             compute_.Reduce0(tiles_, block, levels++);
             inQueue_.FreeTensor(inputs);
             // Like the carries of a binary counter, this merges results that cover equal numbers of chunks.
-            for (int64_t carry = position / tiling_->chunk; carry % 2 == 1; carry /= 2) {
-                compute_.Merge0(--levels, group.rows);
+            for (int64_t carry = index; carry % 2 == 1; carry /= 2) {
+                compute_.Merge0(--levels, group.count);
             }
         }
         while (levels > 1) {
-            compute_.Merge0(--levels, group.rows);
+            compute_.Merge0(--levels, group.count);
         }
     }
 
-    __aicore__ inline void WriteInChunks(const Group& group)
+    __aicore__ inline Block BlockOf(const Piece& group, const Piece& chunk) const
     {
-        for (int64_t position = 0; position < tiling_->length; position += tiling_->chunk) {
-            const Block block = BlockOf(group, position);
-            AscendC::LocalTensor<uint8_t> inputs = Load<1>(OffsetOf(group, position), block);
-            compute_.Map0(tiles_, block);
-            WriteTile(OffsetOf(group, position), block);
-            inQueue_.FreeTensor(inputs);
+        const uint32_t pitch = static_cast<uint32_t>(tiling_->pitch);
+        return LINES_ARE_ROWS ? Block{group.count, chunk.count, pitch} : Block{chunk.count, group.count, pitch};
+    }
+
+    __aicore__ inline int64_t LineStride(int32_t layout) const
+    {
+        return (LINES_ARE_ROWS ? tiling_->rows[0] : tiling_->positions[0]).strides[layout];
+    }
+
+    // Copies a block in either direction.
+    template <typename To, typename From>
+    __aicore__ inline void CopyBlock(const To& to, const From& from, const Block& block,
+                                     [[maybe_unused]] int32_t layout) const
+    {
+        if constexpr (SCHEDULE == SHORT_ROWS) {
+            CopyRun(to, from, block.lines * block.width);
+        } else {
+            CopyLines(to, from, block, LineStride(layout));
         }
     }
 
     // Returns the buffer that holds the inputs, for the caller to free.
     template <uint32_t PASS>
-    __aicore__ inline AscendC::LocalTensor<uint8_t> Load([[maybe_unused]] int64_t offset,
-                                                         [[maybe_unused]] const Block& block)
+    __aicore__ inline AscendC::LocalTensor<uint8_t> Load(const Piece& group, const Piece& chunk)
     {
+        [[maybe_unused]] const Block block = BlockOf(group, chunk);
         AscendC::LocalTensor<uint8_t> inputs = inQueue_.AllocTensor<uint8_t>();
         PlaceInputs(inputs);
-        CopyBlock(tiles_.grad, gradGm_[offset], block);
-        CopyBlock(tiles_.x1, x1Gm_[offset], block);
+        CopyBlock(tiles_.grad, gradGm_[group.offsets[LIKE_GRAD] + chunk.offsets[LIKE_GRAD]], block, LIKE_GRAD);
+        CopyBlock(tiles_.x1, x1Gm_[group.offsets[LIKE_GRAD] + chunk.offsets[LIKE_GRAD]], block, LIKE_GRAD);
         if constexpr (VARIANT == 0) {
             if constexpr (!IN_CHUNKS || PASS == 1) {
-                CopyBlock(tiles_.x2, x2Gm_[offset], block);
+                CopyBlock(tiles_.x2, x2Gm_[group.offsets[LIKE_GRAD] + chunk.offsets[LIKE_GRAD]], block, LIKE_GRAD);
             }
         }
         inQueue_.EnQue(inputs);
@@ -195,8 +172,9 @@ private:
         return inputs;
     }
 
-    __aicore__ inline void WriteTile(int64_t offset, const Block& block)
+    __aicore__ inline void WriteTile(const Piece& group, const Piece& chunk)
     {
+        const Block block = BlockOf(group, chunk);
         AscendC::LocalTensor<uint8_t> outputs = outQueue_.AllocTensor<uint8_t>();
         PlaceOutputs(SCHEDULE == SHORT_ROWS ? transposedOutputs_.Get<uint8_t>() : outputs);
         compute_.Map1(tiles_, block);
@@ -208,7 +186,7 @@ private:
         }
         outQueue_.EnQue(outputs);
         outputs = outQueue_.DeQue<uint8_t>();
-        CopyBlock(yGm_[offset], tiles_.y, block);
+        CopyBlock(yGm_[group.offsets[LIKE_GRAD] + chunk.offsets[LIKE_GRAD]], tiles_.y, block, LIKE_GRAD);
         outQueue_.FreeTensor(outputs);
     }
 
@@ -217,7 +195,7 @@ private:
     {
         constexpr int64_t ELEMENT = sizeof(T);
         const int64_t inner = tiling_->inner;
-        const int64_t length = tiling_->length;
+        const int64_t length = tiling_->positions[0].size;
         const int64_t outer = tiling_->groupRows / inner;
         const int64_t pitch = tiling_->pitch;
         const AscendC::LocalTensor<float> scratch = transposedInputs_.Get<float>();
@@ -270,11 +248,12 @@ private:
     AscendC::TBuf<AscendC::TPosition::VECCALC> toRows_;
     Arrays tiles_;
     Formula compute_;
-    const SoftmaxGradExtTilingData* tiling_ = nullptr;
+    const BlockTiling* tiling_ = nullptr;
     int64_t begin_ = 0;
     int64_t end_ = 0;
     uint32_t tile_ = 0;
 };
+
 } // namespace NsSoftmaxGradExt
 
 #endif // OPS_SOFTMAX_GRAD_EXT_KERNEL_H_

@@ -103,6 +103,15 @@ __aicore__ inline float ReadFloat(GM_ADDR address)
         return static_cast<float>(ReadElement<U>(address, 0));
     }
 }
+
+// Holds the event's second pipe back until its first has finished all that it was given.
+template <AscendC::HardEvent EVENT>
+__aicore__ inline void WaitFor()
+{
+    const auto event = GetTPipePtr()->FetchEventID(EVENT);
+    AscendC::SetFlag<EVENT>(event);
+    AscendC::WaitFlag<EVENT>(event);
+}
 } // namespace NsSoftmaxGradExt
 
 #endif // OPS_SOFTMAX_GRAD_EXT_TILES_H_

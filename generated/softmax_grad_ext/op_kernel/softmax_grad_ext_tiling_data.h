@@ -6,29 +6,44 @@
 #include <cstdint>
 
 namespace NsSoftmaxGradExt {
-// The values of SCHEDULE in the tiling key.
-constexpr uint32_t ROWS = 0;      // the reduced axis is innermost, and a tile holds whole rows
-constexpr uint32_t LONG_ROWS = 1; // a row does not fit in UB, so each pass reads it again in chunks
-constexpr uint32_t COLUMNS = 2;   // the reduced axis is not innermost: each lane is a row, and a tile holds all of it
+// The schedules. The tiling key holds the one in use.
+constexpr uint32_t ROWS = 0;      // the innermost axis is reduced, and a tile holds whole rows
+constexpr uint32_t LONG_ROWS = 1; // a row does not fit in a tile, so each pass reads it again in chunks
+constexpr uint32_t COLUMNS = 2;   // the innermost axis is not reduced: each lane is a row, and a tile holds all of it
 constexpr uint32_t LONG_COLUMNS = 3; // as COLUMNS, with each pass reading the rows again in chunks
 constexpr uint32_t SHORT_ROWS = 4;   // rows are short, so the tile is transposed in UB until each lane is a row
 
 constexpr int32_t QUEUE_DEPTH = 2;
+constexpr int32_t LAYOUT_COUNT = 1;
+constexpr int32_t ROW_DIMENSIONS = 2;
+constexpr int32_t POSITION_DIMENSIONS = 1;
+constexpr int32_t LIKE_GRAD = 0; // which of the strides such tensors have
+
+struct Dimension {
+    int64_t size;
+    int64_t strides[LAYOUT_COUNT]; // in elements; 0 where a tensor repeats
+};
+
+struct BlockTiling {
+    int64_t total;                            // pieces of work: groups of rows, or slices of them
+    int64_t share;                            // pieces for each core; the last core takes what is left
+    int64_t tile;                             // elements that each buffer holds
+    Dimension rows[ROW_DIMENSIONS];           // the joined axes that tell rows apart, innermost first
+    Dimension positions[POSITION_DIMENSIONS]; // those within a row
+    int64_t groupRows;                        // rows in a tile
+    int64_t chunk;                            // positions in a tile
+    int64_t chunks;                           // tiles that cover a group of rows
+    int64_t pitch;                            // elements from one line of a tile to the next, in UB
+    int64_t rowCapacity;                      // values in a buffer that has one for each row
+    int64_t levels;                           // partial results that a pairwise reduction of the chunks keeps at once
+    int64_t inner;                            // for SHORT_ROWS: elements from one position to the next
+    int32_t bypassL2;                         // set if the tensors are too large for the L2 cache to help
+    uint32_t schedule;
+};
 } // namespace NsSoftmaxGradExt
 
 struct SoftmaxGradExtTilingData {
-    int64_t total;       // groups of rows
-    int64_t share;       // groups for each core; the last core takes what is left
-    int64_t tile;        // elements that each buffer holds
-    int64_t outer;       // the product of the sizes before the reduced axis
-    int64_t length;      // the size of the reduced axis
-    int64_t inner;       // the product of the sizes after it
-    int64_t groupRows;   // rows that are reduced side by side
-    int64_t chunk;       // positions along the reduced axis in a tile
-    int64_t pitch;       // elements from one line of a tile to the next, in UB
-    int64_t rowCapacity; // values in a buffer that has one for each row
-    int64_t levels;      // partial results that a pairwise reduction of the chunks keeps at once
-    int32_t bypassL2;    // set if the tensors are too large for the L2 cache to help
+    NsSoftmaxGradExt::BlockTiling sweep;
 };
 
 #endif // OPS_SOFTMAX_GRAD_EXT_TILING_DATA_H_

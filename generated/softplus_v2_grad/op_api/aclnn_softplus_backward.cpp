@@ -32,8 +32,8 @@ bool CheckDtypes(const aclTensor* gradOutput, const aclTensor* self, const aclTe
 {
     const op::DataType inputDtypes[] = {gradOutput->GetDataType(), self->GetDataType()};
     op::DataType outputDtypes[NsSoftplusV2Grad::OUTPUT_COUNT];
-    const char* reason = NsSoftplusV2Grad::ResolveDtypes(inputDtypes, outputDtypes);
-    OP_CHECK(reason == nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason), return false);
+    std::string reason = NsSoftplusV2Grad::ResolveDtypes(inputDtypes, outputDtypes);
+    OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return false);
     OP_CHECK_DTYPE_NOT_MATCH(gradInput, outputDtypes[0], return false);
     return true;
 }
@@ -63,8 +63,8 @@ bool CheckShapes(const aclTensor* gradOutput, const aclTensor* self, const aclTe
 {
     const op::Shape* const inputShapes[] = {&gradOutput->GetViewShape(), &self->GetViewShape()};
     op::Shape outputShapes[NsSoftplusV2Grad::OUTPUT_COUNT];
-    const char* reason = NsSoftplusV2Grad::ResolveShapes(inputShapes, attrs, outputShapes);
-    OP_CHECK(reason == nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason), return false);
+    std::string reason = NsSoftplusV2Grad::ResolveShapes(inputShapes, attrs, outputShapes);
+    OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return false);
     OP_CHECK_SHAPE_NOT_EQUAL_WITH_EXPECTED_SIZE(gradInput, outputShapes[0], return false);
     return true;
 }
@@ -77,8 +77,8 @@ aclnnStatus CheckParams(const aclTensor* gradOutput, const aclTensor* self, cons
     CHECK_RET(CheckFormats(gradOutput, self, gradInput), ACLNN_ERR_PARAM_INVALID);
     CHECK_RET(ReadAttrs(beta, threshold, attrs), ACLNN_ERR_PARAM_INVALID);
     CHECK_RET(CheckShapes(gradOutput, self, gradInput, attrs), ACLNN_ERR_PARAM_INVALID);
-    const char* reason = NsSoftplusV2Grad::CheckAttrs(attrs);
-    CHECK_COND(reason == nullptr, ACLNN_ERR_PARAM_INVALID, "%s", reason);
+    std::string reason = NsSoftplusV2Grad::CheckAttrs(attrs);
+    CHECK_COND(reason.empty(), ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str());
     return ACLNN_SUCCESS;
 }
 

@@ -23,11 +23,11 @@ const aclTensor* SoftplusV2Grad(const aclTensor* gradOutput, const aclTensor* se
     const op::Shape* const inputShapes[] = {&gradOutput->GetViewShape(), &self->GetViewShape()};
     op::DataType outputDtypes[NsSoftplusV2Grad::OUTPUT_COUNT];
     op::Shape outputShapes[NsSoftplusV2Grad::OUTPUT_COUNT];
-    const char* reason = NsSoftplusV2Grad::ResolveDtypes(inputDtypes, outputDtypes);
-    if (reason == nullptr) {
+    std::string reason = NsSoftplusV2Grad::ResolveDtypes(inputDtypes, outputDtypes);
+    if (reason.empty()) {
         reason = NsSoftplusV2Grad::ResolveShapes(inputShapes, attrs, outputShapes);
     }
-    OP_CHECK(reason == nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason), return nullptr);
+    OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return nullptr);
 
     const aclTensor* gradInputResult = executor->AllocTensor(outputShapes[0], outputDtypes[0]);
     CHECK_RET(gradInputResult != nullptr, nullptr);

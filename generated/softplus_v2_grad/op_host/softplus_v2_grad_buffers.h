@@ -12,7 +12,7 @@ struct Buffers {
     int64_t paddingBytes;        // after the arrays
     int64_t trafficBytes;        // moved to and from global memory for each element
     int64_t narrowestBytes;      // in an element of the narrowest port
-    int64_t stagingBytes;        // more for each element, to expand the inputs that broadcast
+    int64_t stagingBytes;        // more for each element, to expand or transpose a tile
     int64_t stagingPaddingBytes; // after those arrays
 };
 

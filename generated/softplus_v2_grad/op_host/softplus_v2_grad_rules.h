@@ -5,12 +5,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 #include "exe_graph/runtime/shape.h"
 #include "graph/types.h"
 
 // What a valid call is. The API, inference and tiling all ask here, so they cannot disagree.
-// A function that can refuse returns the reason, or nullptr. An absent input has a null shape and DT_UNDEFINED.
+// A function that can refuse returns the reason, or an empty string. An absent input has a null shape and DT_UNDEFINED.
 namespace NsSoftplusV2Grad {
 constexpr size_t INPUT_COUNT = 2;
 constexpr size_t OUTPUT_COUNT = 1;
@@ -24,7 +25,7 @@ struct Attrs {
     float threshold = 20.0f;
 };
 
-inline const char* CheckAttrs(const Attrs& /* attrs */) { return nullptr; }
+inline std::string CheckAttrs(const Attrs& /* attrs */) { return {}; }
 
 struct Signature {
     ge::DataType inputs[INPUT_COUNT];
@@ -50,7 +51,7 @@ inline size_t FindSignature(const ge::DataType (&inputs)[INPUT_COUNT])
     return SIGNATURE_COUNT;
 }
 
-inline const char* ResolveDtypes(const ge::DataType (&inputs)[INPUT_COUNT], ge::DataType (&outputs)[OUTPUT_COUNT])
+inline std::string ResolveDtypes(const ge::DataType (&inputs)[INPUT_COUNT], ge::DataType (&outputs)[OUTPUT_COUNT])
 {
     const size_t signature = FindSignature(inputs);
     if (signature == SIGNATURE_COUNT) {
@@ -59,7 +60,7 @@ inline const char* ResolveDtypes(const ge::DataType (&inputs)[INPUT_COUNT], ge::
     for (size_t output = 0; output < OUTPUT_COUNT; ++output) {
         outputs[output] = SIGNATURES[signature].outputs[output];
     }
-    return nullptr;
+    return {};
 }
 
 inline bool HasUnknownRank(const gert::Shape& shape)
@@ -75,6 +76,30 @@ inline bool IsValid(const gert::Shape& shape)
         }
     }
     return shape.GetDimNum() <= MAX_RANK;
+}
+
+inline bool HasUnknownSize(const gert::Shape& shape)
+{
+    for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) {
+        if (shape.GetDim(axis) < 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+inline std::string Show(const gert::Shape& shape)
+{
+    std::string sizes;
+    for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) {
+        sizes += (axis == 0 ? "" : ", ") + std::to_string(shape.GetDim(axis));
+    }
+    return "[" + sizes + "]";
+}
+
+inline std::string Misfit(const std::string& port, const gert::Shape& shape, const char* demand)
+{
+    return port + " has the shape " + Show(shape) + ", but must " + demand;
 }
 
 inline bool MayBeEqual(int64_t left, int64_t right)
@@ -108,8 +133,37 @@ inline bool Broadcast(const gert::Shape& shape, gert::Shape& common)
     return true;
 }
 
+// A set of axes of the common shape: bit i stands for axis i. Bits past the rank mean nothing.
+using Axes = uint32_t;
+constexpr Axes ALL_AXES = ~Axes{0};
+
+inline bool Contains(Axes axes, size_t axis) { return (axes >> axis & 1U) != 0; }
+
+// The axes along which an input has one value. An absent input counts as one element.
+inline Axes RepeatedAxes(const gert::Shape& common, const gert::Shape* input)
+{
+    Axes axes = ALL_AXES;
+    for (size_t place = 0; input != nullptr && place < input->GetDimNum(); ++place) {
+        if (SizeFromEnd(*input, place) != 1) {
+            axes &= ~(1U << (common.GetDimNum() - 1 - place));
+        }
+    }
+    return axes;
+}
+
+// The number of elements along these axes. An empty tensor's other sizes may be too many: INT64_MAX then.
+inline int64_t Product(const gert::Shape& shape, Axes axes)
+{
+    int64_t product = 1;
+    for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) {
+        const int64_t size = Contains(axes, axis) ? shape.GetDim(axis) : 1;
+        product = size != 0 && product > INT64_MAX / size ? INT64_MAX : product * size;
+    }
+    return product;
+}
+
 // The shape that the formula works on.
-inline const char* ResolveCommonShape(const gert::Shape* const (&inputs)[INPUT_COUNT], const Attrs& /* attrs */,
+inline std::string ResolveCommonShape(const gert::Shape* const (&inputs)[INPUT_COUNT], const Attrs& /* attrs */,
                                       gert::Shape& common)
 {
     if (inputs[0] == nullptr || !IsValid(*inputs[0])) {
@@ -118,29 +172,25 @@ inline const char* ResolveCommonShape(const gert::Shape* const (&inputs)[INPUT_C
     if (inputs[1] == nullptr || !IsValid(*inputs[1])) {
         return "input_features must be a tensor of at most 8 dimensions";
     }
-    common = gert::Shape({UNKNOWN_RANK});
-    bool isFixed = false;
-    if (!isFixed) {
-        common = gert::Shape();
-        if (!Broadcast(*inputs[0], common)) {
-            return "input_gradients does not broadcast with the other inputs";
-        }
-        if (!Broadcast(*inputs[1], common)) {
-            return "input_features does not broadcast with the other inputs";
-        }
+    common = gert::Shape();
+    if (!Broadcast(*inputs[0], common)) {
+        return Misfit("input_gradients", *inputs[0], "broadcast with") + " " + Show(common);
     }
-    return nullptr;
+    if (!Broadcast(*inputs[1], common)) {
+        return Misfit("input_features", *inputs[1], "broadcast with") + " " + Show(common);
+    }
+    return {};
 }
 
-inline const char* ResolveShapes(const gert::Shape* const (&inputs)[INPUT_COUNT], const Attrs& attrs,
+inline std::string ResolveShapes(const gert::Shape* const (&inputs)[INPUT_COUNT], const Attrs& attrs,
                                  gert::Shape (&outputs)[OUTPUT_COUNT])
 {
     gert::Shape common;
-    if (const char* reason = ResolveCommonShape(inputs, attrs, common)) {
+    if (std::string reason = ResolveCommonShape(inputs, attrs, common); !reason.empty()) {
         return reason;
     }
     outputs[0] = common;
-    return nullptr;
+    return {};
 }
 } // namespace NsSoftplusV2Grad
 

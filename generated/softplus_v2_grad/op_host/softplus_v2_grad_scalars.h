@@ -10,8 +10,7 @@
 
 // The formula's terms without a tensor, which are computed once, here.
 namespace NsSoftplusV2Grad {
-inline void SetScalars(const gert::Shape* const (& /* inputs */)[INPUT_COUNT], const Attrs& attrs,
-                       SoftplusV2GradTilingData& data)
+inline void SetScalars(const Attrs& attrs, SoftplusV2GradTilingData& data)
 {
     data.betaValue = attrs.beta;
     data.thresholdValue = attrs.threshold;

@@ -15,7 +15,7 @@ struct Plan {
     SoftplusV2GradTilingData data;
     uint32_t schedule;
     uint32_t variant;
-    uint32_t cores;
+    uint32_t cores = 1; // a launch needs one even if there is nothing to do
 };
 
 struct Machine {
@@ -61,12 +61,17 @@ inline bool OverflowsL2(int64_t elements, const Machine& machine)
 }
 
 // Deals out `total` things in shares that are multiples of `unit`.
-inline void Deal(int64_t total, int64_t unit, int64_t cores, Plan& plan)
+template <typename Tiling>
+void Deal(int64_t total, int64_t unit, int64_t cores, Tiling& tiling)
 {
-    plan.data.total = total;
-    plan.data.share = RoundUp(DivideUp(std::max<int64_t>(total, 1), cores), unit);
-    // A launch needs a core even if there is nothing to do.
-    plan.cores = static_cast<uint32_t>(std::max<int64_t>(DivideUp(total, plan.data.share), 1));
+    tiling.total = total;
+    tiling.share = RoundUp(DivideUp(std::max<int64_t>(total, 1), cores), unit);
+}
+
+template <typename Tiling>
+uint32_t BusyCores(const Tiling& tiling)
+{
+    return static_cast<uint32_t>(DivideUp(tiling.total, tiling.share));
 }
 
 // The size of even pieces of `length`: a multiple of `unit`, and at most `most`.
@@ -84,114 +89,93 @@ inline int64_t AlignedRows(int64_t rowLength, int64_t unit, int64_t most, const 
 }
 
 // The most elements that a tile can have; 0 if UB is too small.
-inline int64_t TileCapacity(const Machine& machine, bool broadcasts)
+inline int64_t TileCapacity(const Machine& machine)
 {
     const Buffers& buffers = machine.buffers;
-    const int64_t freeBytes = machine.ubBytes - buffers.paddingBytes - (broadcasts ? buffers.stagingPaddingBytes : 0);
-    const int64_t elementBits = buffers.elementBits + (broadcasts ? 8 * buffers.stagingBytes : 0);
-    const int64_t most = 8 * std::max<int64_t>(freeBytes, 0) / elementBits;
+    const int64_t most = 8 * std::max<int64_t>(machine.ubBytes - buffers.paddingBytes, 0) / buffers.elementBits;
     const int64_t alignment = std::max(GM_ALIGNMENT_BYTES / buffers.narrowestBytes, TILE_ALIGNMENT);
     return most - most % (most >= alignment ? alignment : TILE_ALIGNMENT);
 }
 
-inline const char* ScheduleFlat(int64_t total, const Machine& machine, Plan& plan)
+inline bool ScheduleFlat(int64_t total, const Machine& machine, FlatTiling& tiling)
 {
-    const int64_t capacity = TileCapacity(machine, false);
+    const int64_t capacity = TileCapacity(machine);
     if (capacity == 0) {
-        return UB_TOO_SMALL;
+        return false;
     }
     const int64_t cores = CoresFor(total, machine);
     const int64_t alignment = std::max(GM_ALIGNMENT_BYTES / machine.buffers.narrowestBytes, TILE_ALIGNMENT);
-    Deal(total, alignment, cores, plan);
+    Deal(total, alignment, cores, tiling);
     const int64_t most = std::min(capacity,
-                                  RoundUp(DivideUp(plan.data.share, LeastTiles(total, machine) / cores), alignment));
-    plan.data.tile = PieceSize(plan.data.share, most, alignment);
-    plan.data.bypassL2 = OverflowsL2(total, machine);
-    plan.schedule = plan.data.share <= plan.data.tile ? ONE_TILE : FLAT;
-    return nullptr;
-}
-
-// The input's shape with the rank of the common one. An absent input counts as full.
-inline gert::Shape AlignedAtEnd(const gert::Shape* input, const gert::Shape& common)
-{
-    gert::Shape aligned = common;
-    for (size_t axis = 0; input != nullptr && axis < common.GetDimNum(); ++axis) {
-        aligned.SetDim(axis, SizeFromEnd(*input, common.GetDimNum() - 1 - axis));
-    }
-    return aligned;
+                                  RoundUp(DivideUp(tiling.share, LeastTiles(total, machine) / cores), alignment));
+    tiling.tile = PieceSize(tiling.share, most, alignment);
+    tiling.bypassL2 = OverflowsL2(total, machine);
+    tiling.schedule = tiling.share <= tiling.tile ? ONE_TILE : FLAT;
+    return true;
 }
 
 // Joins neighbouring axes along which the same inputs repeat, and returns how many are left.
-inline int64_t JoinAxes(const gert::Shape& common, const gert::Shape (&aligned)[BROADCAST_INPUT_COUNT],
-                        SoftplusV2GradTilingData& data)
+inline int64_t JoinAxes(const gert::Shape& shape, const Axes (&repeats)[BROADCAST_INPUT_COUNT], FlatTiling& tiling)
 {
-    std::fill(data.sizes, data.sizes + MAX_AXES, 1);
+    std::fill(tiling.sizes, tiling.sizes + MAX_AXES, 1);
     int64_t elementsBelow[BROADCAST_INPUT_COUNT];
     std::fill(elementsBelow, elementsBelow + BROADCAST_INPUT_COUNT, 1);
     int64_t axes = 0;
-    for (size_t axis = common.GetDimNum(); axis-- > 0;) {
-        if (common.GetDim(axis) == 1) {
+    for (size_t axis = shape.GetDimNum(); axis-- > 0;) {
+        if (shape.GetDim(axis) == 1) {
             continue;
         }
         bool joins = axes > 0;
         for (int32_t input = 0; input < BROADCAST_INPUT_COUNT; ++input) {
-            joins = joins && (aligned[input].GetDim(axis) == 1) == (data.strides[input][axes - 1] == 0);
+            joins = joins && Contains(repeats[input], axis) == (tiling.strides[input][axes - 1] == 0);
         }
         for (int32_t input = 0; input < BROADCAST_INPUT_COUNT; ++input) {
             if (!joins) {
-                data.strides[input][axes] = aligned[input].GetDim(axis) == 1 ? 0 : elementsBelow[input];
+                tiling.strides[input][axes] = Contains(repeats[input], axis) ? 0 : elementsBelow[input];
             }
-            elementsBelow[input] *= aligned[input].GetDim(axis);
+            elementsBelow[input] *= Contains(repeats[input], axis) ? 1 : shape.GetDim(axis);
         }
         axes += joins ? 0 : 1;
-        data.sizes[axes - 1] *= common.GetDim(axis);
+        tiling.sizes[axes - 1] *= shape.GetDim(axis);
     }
     return axes;
 }
 
-inline const char* ScheduleBroadcast(const gert::Shape& common, const gert::Shape (&aligned)[BROADCAST_INPUT_COUNT],
-                                     const Machine& machine, Plan& plan)
+// `repeats` has, for each input that may be smaller than the outputs, the axes along which it has one value.
+inline bool ScheduleBroadcast(const gert::Shape& shape, const Axes (&repeats)[BROADCAST_INPUT_COUNT], Machine machine,
+                              FlatTiling& tiling)
 {
     // One DMA instruction has five loops.
     constexpr int64_t DMA_AXES = 5;
-    const int64_t capacity = TileCapacity(machine, true);
+    const int64_t total = Product(shape, ALL_AXES);
+    if (total == 0 || std::all_of(repeats, repeats + BROADCAST_INPUT_COUNT,
+                                  [&shape](Axes axes) { return Product(shape, axes) == 1; })) {
+        return ScheduleFlat(total, machine, tiling);
+    }
+    machine.buffers.elementBits += 8 * machine.buffers.stagingBytes;
+    machine.buffers.paddingBytes += machine.buffers.stagingPaddingBytes;
+    const int64_t capacity = TileCapacity(machine);
     if (capacity == 0) {
-        return UB_TOO_SMALL;
+        return false;
     }
-    SoftplusV2GradTilingData& data = plan.data;
-    const int64_t total = common.GetShapeSize();
     const int64_t most = std::min(capacity, DivideUp(total, LeastTiles(total, machine)));
-    const int64_t axes = JoinAxes(common, aligned, data);
+    const int64_t axes = JoinAxes(shape, repeats, tiling);
     const int64_t lastCut = (machine.registerApi ? std::min(axes, DMA_AXES) : axes) - 1;
-    data.inner = 1;
+    tiling.inner = 1;
     // An axis that fits only once is cut, which spares expanding the inputs along the next.
-    for (data.cutAxis = 0; data.cutAxis < lastCut && data.sizes[data.cutAxis] <= most / data.inner / 2;
-         ++data.cutAxis) {
-        data.inner *= data.sizes[data.cutAxis];
+    for (tiling.cutAxis = 0; tiling.cutAxis < lastCut && tiling.sizes[tiling.cutAxis] <= most / tiling.inner / 2;
+         ++tiling.cutAxis) {
+        tiling.inner *= tiling.sizes[tiling.cutAxis];
     }
-    const int64_t cutSize = data.sizes[data.cutAxis];
-    const int64_t mostSteps = most / data.inner;
-    const int64_t unit = cutSize <= mostSteps ? cutSize : AlignedRows(data.inner, 1, mostSteps / 4, machine);
-    data.step = data.inner * std::min(cutSize, PieceSize(cutSize, mostSteps - mostSteps % unit, unit));
-    data.tile = RoundUp(data.step, TILE_ALIGNMENT);
-    data.bypassL2 = OverflowsL2(total, machine);
-    Deal(total, data.inner * unit, CoresFor(total, machine), plan);
-    plan.schedule = BROADCAST;
-    return nullptr;
-}
-
-inline const char* Schedule(const gert::Shape* const (&inputs)[INPUT_COUNT], const Attrs& /* attrs */,
-                            const gert::Shape& common, const Machine& machine, Plan& plan)
-{
-    const gert::Shape aligned[] = {
-        AlignedAtEnd(inputs[0], common),
-        AlignedAtEnd(inputs[1], common),
-    };
-    const int64_t total = common.GetShapeSize();
-    const bool isFlat = std::all_of(aligned, aligned + BROADCAST_INPUT_COUNT,
-                                    [&common](const gert::Shape& shape) { return shape == common; });
-    return isFlat || total == 0 ? ScheduleFlat(total, machine, plan) :
-                                  ScheduleBroadcast(common, aligned, machine, plan);
+    const int64_t cutSize = tiling.sizes[tiling.cutAxis];
+    const int64_t mostSteps = most / tiling.inner;
+    const int64_t unit = cutSize <= mostSteps ? cutSize : AlignedRows(tiling.inner, 1, mostSteps / 4, machine);
+    tiling.step = tiling.inner * std::min(cutSize, PieceSize(cutSize, mostSteps - mostSteps % unit, unit));
+    tiling.tile = RoundUp(tiling.step, TILE_ALIGNMENT);
+    tiling.bypassL2 = OverflowsL2(total, machine);
+    Deal(total, tiling.inner * unit, CoresFor(total, machine), tiling);
+    tiling.schedule = BROADCAST;
+    return true;
 }
 } // namespace NsSoftplusV2Grad
 

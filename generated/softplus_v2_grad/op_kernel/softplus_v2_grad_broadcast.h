@@ -10,7 +10,7 @@ namespace NsSoftplusV2Grad {
 // Which elements of one input a tile of the outputs needs. They are always one run of that input.
 class BroadcastSource {
 public:
-    __aicore__ inline void Init(const SoftplusV2GradTilingData& tiling, int32_t input)
+    __aicore__ inline void Init(const FlatTiling& tiling, int32_t input)
     {
         tiling_ = &tiling;
         input_ = input;
@@ -52,7 +52,7 @@ public:
     }
 
 private:
-    const SoftplusV2GradTilingData* tiling_ = nullptr;
+    const FlatTiling* tiling_ = nullptr;
     int32_t input_ = 0;
     int64_t innerLength_ = 1;
     bool repeats_ = false;
@@ -63,7 +63,7 @@ private:
 template <typename U>
 class BroadcastReader {
 public:
-    __aicore__ inline void Init(const SoftplusV2GradTilingData& tiling, int32_t input, AscendC::TPipe& pipe)
+    __aicore__ inline void Init(const FlatTiling& tiling, int32_t input, AscendC::TPipe& pipe)
     {
         source_.Init(tiling, input);
         if (!source_.Repeats()) {
@@ -121,7 +121,7 @@ private:
 template <typename U>
 class BroadcastReader {
 public:
-    __aicore__ inline void Init(const SoftplusV2GradTilingData& tiling, int32_t input, AscendC::TPipe& /* pipe */)
+    __aicore__ inline void Init(const FlatTiling& tiling, int32_t input, AscendC::TPipe& /* pipe */)
     {
         source_.Init(tiling, input);
         AscendC::NdDmaDci();

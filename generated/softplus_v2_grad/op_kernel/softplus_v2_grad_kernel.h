@@ -19,9 +19,9 @@ namespace NsSoftplusV2Grad {
 template <typename T, uint32_t SCHEDULE>
 class Kernel {
 public:
-    __aicore__ inline void Init(const Addresses& addresses, const SoftplusV2GradTilingData& tiling,
-                                AscendC::TPipe& pipe)
+    __aicore__ inline void Init(const Addresses& addresses, const SoftplusV2GradTilingData& data, AscendC::TPipe& pipe)
     {
+        const FlatTiling& tiling = data.sweep;
         tiling_ = &tiling;
         begin_ = static_cast<int64_t>(AscendC::GetBlockIdx()) * tiling.share;
         end_ = Least<int64_t>(begin_ + tiling.share, tiling.total);
@@ -37,15 +37,15 @@ public:
                 inputFeaturesGm_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
             }
         }
-        const uint32_t inputBytes = ArrayBytes<T>(tile_) + ArrayBytes<T>(tile_);
-        pipe.InitBuffer(inQueue_, DEPTH, inputBytes);
-        const uint32_t outputBytes = ArrayBytes<T>(tile_);
-        pipe.InitBuffer(outQueue_, DEPTH, outputBytes);
+        const uint32_t inputsBytes = ArrayBytes<T>(tile_) + ArrayBytes<T>(tile_);
+        pipe.InitBuffer(inQueue_, DEPTH, inputsBytes);
+        const uint32_t outputsBytes = ArrayBytes<T>(tile_);
+        pipe.InitBuffer(outQueue_, DEPTH, outputsBytes);
         if constexpr (SCHEDULE == BROADCAST) {
             inputGradientsReader_.Init(tiling, 0, pipe);
             inputFeaturesReader_.Init(tiling, 1, pipe);
         }
-        compute_.Init(addresses, tiling, pipe);
+        compute_.Init(addresses, data, tiling, pipe);
     }
 
     __aicore__ inline void Process()
@@ -138,11 +138,12 @@ private:
     BroadcastReader<T> inputFeaturesReader_;
     Arrays tiles_;
     Formula compute_;
-    const SoftplusV2GradTilingData* tiling_ = nullptr;
+    const FlatTiling* tiling_ = nullptr;
     int64_t begin_ = 0;
     int64_t end_ = 0;
     uint32_t tile_ = 0;
 };
+
 } // namespace NsSoftplusV2Grad
 
 #endif // OPS_SOFTPLUS_V2_GRAD_KERNEL_H_

@@ -11,9 +11,7 @@ namespace NsSoftplusV2Grad {
 __aicore__ inline void FillMidpoints(const AscendC::LocalTensor<float>& values, uint32_t count)
 {
     // CreateVecIndex starts with scalar stores, which a vector barrier does not hold back.
-    const auto event = GetTPipePtr()->FetchEventID(AscendC::HardEvent::V_S);
-    AscendC::SetFlag<AscendC::HardEvent::V_S>(event);
-    AscendC::WaitFlag<AscendC::HardEvent::V_S>(event);
+    WaitFor<AscendC::HardEvent::V_S>();
     AscendC::PipeBarrier<PIPE_V>();
     AscendC::CreateVecIndex(values, 0.5f, Least(count, LANES<float>));
     // It would go on a repeat at a time; doubling takes fewer steps.

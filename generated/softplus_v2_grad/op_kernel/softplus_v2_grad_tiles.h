@@ -83,6 +83,15 @@ __aicore__ inline void CopyRun(const AscendC::GlobalTensor<U>& to, const AscendC
     const AscendC::DataCopyExtParams run{1, static_cast<uint32_t>(count * sizeof(U)), 0, 0, 0};
     AscendC::DataCopyPad(to, from, run);
 }
+
+// Holds the event's second pipe back until its first has finished all that it was given.
+template <AscendC::HardEvent EVENT>
+__aicore__ inline void WaitFor()
+{
+    const auto event = GetTPipePtr()->FetchEventID(EVENT);
+    AscendC::SetFlag<EVENT>(event);
+    AscendC::WaitFlag<EVENT>(event);
+}
 } // namespace NsSoftplusV2Grad
 
 #endif // OPS_SOFTPLUS_V2_GRAD_TILES_H_

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 namespace NsSoftplusV2Grad {
-// The values of SCHEDULE in the tiling key.
+// The schedules. The tiling key holds the one in use.
 constexpr uint32_t FLAT = 0;      // the tensors are read as flat arrays, a tile at a time
 constexpr uint32_t ONE_TILE = 1;  // each core has a single tile, so one buffer per queue will do
 constexpr uint32_t BROADCAST = 2; // some inputs are smaller than the outputs, and are expanded in UB
@@ -14,21 +14,23 @@ constexpr uint32_t BROADCAST = 2; // some inputs are smaller than the outputs, a
 constexpr int32_t QUEUE_DEPTH = 2;
 constexpr int32_t MAX_AXES = 8;
 constexpr int32_t BROADCAST_INPUT_COUNT = 2;
+
+struct FlatTiling {
+    int64_t total;                                    // elements in each output
+    int64_t share;                                    // elements for each core; the last core takes what is left
+    int64_t tile;                                     // elements that each buffer holds
+    int64_t sizes[MAX_AXES];                          // for BROADCAST: innermost first, joined where they repeat alike
+    int64_t strides[BROADCAST_INPUT_COUNT][MAX_AXES]; // 0 where an input repeats
+    int64_t cutAxis;                                  // a tile holds all of the axes before this one, and part of it
+    int64_t inner;                                    // elements in the axes before the cut one
+    int64_t step;                                     // elements in a full tile, a multiple of `inner`
+    int32_t bypassL2;                                 // set if the tensors are too large for the L2 cache to help
+    uint32_t schedule;
+};
 } // namespace NsSoftplusV2Grad
 
 struct SoftplusV2GradTilingData {
-    int64_t total; // elements in each output
-    int64_t share; // elements for each core; the last core takes what is left
-    int64_t tile;  // elements that each buffer holds
-
-    // For BROADCAST. Neighbouring axes that broadcast alike are joined, and the innermost comes first.
-    int64_t sizes[NsSoftplusV2Grad::MAX_AXES];
-    int64_t strides[NsSoftplusV2Grad::BROADCAST_INPUT_COUNT][NsSoftplusV2Grad::MAX_AXES]; // 0 where an input repeats
-    int64_t cutAxis; // a tile holds all of the axes before this one, and part of it
-    int64_t inner;   // elements in the axes before the cut one
-    int64_t step;    // elements in a full tile, a multiple of `inner`
-
-    int32_t bypassL2; // set if the tensors are too large for the L2 cache to help
+    NsSoftplusV2Grad::FlatTiling sweep;
     float betaValue;
     float thresholdValue;
     float betaValue2;

@@ -6,18 +6,23 @@
 #include <cstdint>
 
 namespace NsSoftsign {
-// The values of SCHEDULE in the tiling key.
+// The schedules. The tiling key holds the one in use.
 constexpr uint32_t FLAT = 0;     // the tensors are read as flat arrays, a tile at a time
 constexpr uint32_t ONE_TILE = 1; // each core has a single tile, so one buffer per queue will do
 
 constexpr int32_t QUEUE_DEPTH = 2;
-} // namespace NsSoftsign
 
-struct SoftsignTilingData {
+struct FlatTiling {
     int64_t total;    // elements in each output
     int64_t share;    // elements for each core; the last core takes what is left
     int64_t tile;     // elements that each buffer holds
     int32_t bypassL2; // set if the tensors are too large for the L2 cache to help
+    uint32_t schedule;
+};
+} // namespace NsSoftsign
+
+struct SoftsignTilingData {
+    NsSoftsign::FlatTiling sweep;
 };
 
 #endif // OPS_SOFTSIGN_TILING_DATA_H_

@@ -28,8 +28,8 @@ bool CheckDtypes(const aclTensor* x, const aclTensor* out)
 {
     const op::DataType inputDtypes[] = {x->GetDataType()};
     op::DataType outputDtypes[NsSwiGlu::OUTPUT_COUNT];
-    const char* reason = NsSwiGlu::ResolveDtypes(inputDtypes, outputDtypes);
-    OP_CHECK(reason == nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason), return false);
+    std::string reason = NsSwiGlu::ResolveDtypes(inputDtypes, outputDtypes);
+    OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return false);
     OP_CHECK_DTYPE_NOT_MATCH(out, outputDtypes[0], return false);
     return true;
 }
@@ -53,8 +53,8 @@ bool CheckShapes(const aclTensor* x, const aclTensor* out, const NsSwiGlu::Attrs
 {
     const op::Shape* const inputShapes[] = {&x->GetViewShape()};
     op::Shape outputShapes[NsSwiGlu::OUTPUT_COUNT];
-    const char* reason = NsSwiGlu::ResolveShapes(inputShapes, attrs, outputShapes);
-    OP_CHECK(reason == nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason), return false);
+    std::string reason = NsSwiGlu::ResolveShapes(inputShapes, attrs, outputShapes);
+    OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return false);
     OP_CHECK_SHAPE_NOT_EQUAL_WITH_EXPECTED_SIZE(out, outputShapes[0], return false);
     return true;
 }
@@ -66,8 +66,8 @@ aclnnStatus CheckParams(const aclTensor* x, int64_t dim, const aclTensor* out, N
     CHECK_RET(CheckFormats(x, out), ACLNN_ERR_PARAM_INVALID);
     CHECK_RET(ReadAttrs(dim, attrs), ACLNN_ERR_PARAM_INVALID);
     CHECK_RET(CheckShapes(x, out, attrs), ACLNN_ERR_PARAM_INVALID);
-    const char* reason = NsSwiGlu::CheckAttrs(attrs);
-    CHECK_COND(reason == nullptr, ACLNN_ERR_PARAM_INVALID, "%s", reason);
+    std::string reason = NsSwiGlu::CheckAttrs(attrs);
+    CHECK_COND(reason.empty(), ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str());
     return ACLNN_SUCCESS;
 }
 

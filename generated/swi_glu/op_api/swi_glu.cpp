@@ -21,11 +21,11 @@ const aclTensor* SwiGlu(const aclTensor* x, int64_t dim, aclOpExecutor* executor
     const op::Shape* const inputShapes[] = {&x->GetViewShape()};
     op::DataType outputDtypes[NsSwiGlu::OUTPUT_COUNT];
     op::Shape outputShapes[NsSwiGlu::OUTPUT_COUNT];
-    const char* reason = NsSwiGlu::ResolveDtypes(inputDtypes, outputDtypes);
-    if (reason == nullptr) {
+    std::string reason = NsSwiGlu::ResolveDtypes(inputDtypes, outputDtypes);
+    if (reason.empty()) {
         reason = NsSwiGlu::ResolveShapes(inputShapes, attrs, outputShapes);
     }
-    OP_CHECK(reason == nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason), return nullptr);
+    OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return nullptr);
 
     const aclTensor* outResult = executor->AllocTensor(outputShapes[0], outputDtypes[0]);
     CHECK_RET(outResult != nullptr, nullptr);

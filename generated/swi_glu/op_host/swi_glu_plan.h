@@ -15,18 +15,10 @@ struct SwiGluCompileInfo {
 } // namespace optiling
 
 namespace NsSwiGlu {
-inline bool IsKnown(const gert::Shape& shape)
-{
-    for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) {
-        if (shape.GetDim(axis) < 0) {
-            return false;
-        }
-    }
-    return shape.GetShapeSize() >= 0;
-}
+inline bool IsKnown(const gert::Shape& shape) { return !HasUnknownSize(shape) && shape.GetShapeSize() >= 0; }
 
 // All of tiling that needs no context, so that the kernel's tests can call it too.
-inline const char* MakePlan(const ge::DataType (&dtypes)[INPUT_COUNT], const gert::Shape* const (&inputs)[INPUT_COUNT],
+inline std::string MakePlan(const ge::DataType (&dtypes)[INPUT_COUNT], const gert::Shape* const (&inputs)[INPUT_COUNT],
                             const Attrs& attrs, const optiling::SwiGluCompileInfo& platform, Plan& plan)
 {
     const size_t signature = FindSignature(dtypes);
@@ -34,7 +26,7 @@ inline const char* MakePlan(const ge::DataType (&dtypes)[INPUT_COUNT], const ger
         return "the operator does not take these dtypes";
     }
     gert::Shape common;
-    if (const char* reason = ResolveCommonShape(inputs, attrs, common)) {
+    if (std::string reason = ResolveCommonShape(inputs, attrs, common); !reason.empty()) {
         return reason;
     }
     for (const gert::Shape* shape : inputs) {
@@ -47,11 +39,19 @@ inline const char* MakePlan(const ge::DataType (&dtypes)[INPUT_COUNT], const ger
     }
 
     plan = Plan{};
-    const Buffers* buffers = platform.registerApi ? ARCH35_BUFFERS : ARCH22_BUFFERS;
-    const Machine machine{platform.coreCount,
-                          std::min(platform.ubBytes, platform.registerApi ? ARCH35_UB_BYTES : ARCH22_UB_BYTES),
-                          platform.registerApi, buffers[signature * VARIANT_COUNT + plan.variant]};
-    return ScheduleHalves(common, attrs.dim, machine, plan);
+    const size_t instance = signature * VARIANT_COUNT + plan.variant;
+    Machine machine{platform.coreCount,
+                    std::min(platform.ubBytes, platform.registerApi ? ARCH35_UB_BYTES : ARCH22_UB_BYTES),
+                    platform.registerApi,
+                    {}};
+    machine.buffers = (platform.registerApi ? ARCH35_BUFFERS : ARCH22_BUFFERS)[instance];
+    if (!ScheduleHalves({common, {{NO_AXES, true}, {NO_AXES, false}}, OneAxis(common, attrs.dim)}, true, machine,
+                        plan.data.sweep)) {
+        return UB_TOO_SMALL;
+    }
+    plan.cores = std::max(plan.cores, BusyCores(plan.data.sweep));
+    plan.schedule = plan.data.sweep.schedule;
+    return {};
 }
 } // namespace NsSwiGlu
 

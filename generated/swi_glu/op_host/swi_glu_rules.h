@@ -5,12 +5,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "exe_graph/runtime/shape.h"
 #include "graph/types.h"
 
 // What a valid call is. The API, inference and tiling all ask here, so they cannot disagree.
-// A function that can refuse returns the reason, or nullptr. An absent input has a null shape and DT_UNDEFINED.
+// A function that can refuse returns the reason, or an empty string. An absent input has a null shape and DT_UNDEFINED.
 namespace NsSwiGlu {
 constexpr size_t INPUT_COUNT = 1;
 constexpr size_t OUTPUT_COUNT = 1;
@@ -23,7 +25,7 @@ struct Attrs {
     int64_t dim = -1;
 };
 
-inline const char* CheckAttrs(const Attrs& /* attrs */) { return nullptr; }
+inline std::string CheckAttrs(const Attrs& /* attrs */) { return {}; }
 
 struct Signature {
     ge::DataType inputs[INPUT_COUNT];
@@ -49,7 +51,7 @@ inline size_t FindSignature(const ge::DataType (&inputs)[INPUT_COUNT])
     return SIGNATURE_COUNT;
 }
 
-inline const char* ResolveDtypes(const ge::DataType (&inputs)[INPUT_COUNT], ge::DataType (&outputs)[OUTPUT_COUNT])
+inline std::string ResolveDtypes(const ge::DataType (&inputs)[INPUT_COUNT], ge::DataType (&outputs)[OUTPUT_COUNT])
 {
     const size_t signature = FindSignature(inputs);
     if (signature == SIGNATURE_COUNT) {
@@ -58,7 +60,7 @@ inline const char* ResolveDtypes(const ge::DataType (&inputs)[INPUT_COUNT], ge::
     for (size_t output = 0; output < OUTPUT_COUNT; ++output) {
         outputs[output] = SIGNATURES[signature].outputs[output];
     }
-    return nullptr;
+    return {};
 }
 
 inline bool HasUnknownRank(const gert::Shape& shape)
@@ -76,6 +78,30 @@ inline bool IsValid(const gert::Shape& shape)
     return shape.GetDimNum() <= MAX_RANK;
 }
 
+inline bool HasUnknownSize(const gert::Shape& shape)
+{
+    for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) {
+        if (shape.GetDim(axis) < 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+inline std::string Show(const gert::Shape& shape)
+{
+    std::string sizes;
+    for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) {
+        sizes += (axis == 0 ? "" : ", ") + std::to_string(shape.GetDim(axis));
+    }
+    return "[" + sizes + "]";
+}
+
+inline std::string Misfit(const std::string& port, const gert::Shape& shape, const char* demand)
+{
+    return port + " has the shape " + Show(shape) + ", but must " + demand;
+}
+
 // A 0-d tensor counts as having one axis.
 inline bool HasAxis(const gert::Shape& shape, int64_t axis)
 {
@@ -88,6 +114,24 @@ inline size_t AxisIndex(const gert::Shape& shape, int64_t axis)
     return shape.IsScalar() ? 0 : static_cast<size_t>(axis < 0 ? axis + static_cast<int64_t>(shape.GetDimNum()) : axis);
 }
 
+inline std::string CheckAxes(const std::string& source, const std::vector<int64_t>& axes, const gert::Shape& common)
+{
+    for (size_t index = 0; index < axes.size(); ++index) {
+        if (!HasAxis(common, axes[index])) {
+            return source + " names axis " + std::to_string(axes[index]) + ", which is out of range for the shape " +
+                   Show(common);
+        }
+        for (size_t earlier = 0; earlier < index; ++earlier) {
+            if (axes[earlier] == axes[index] ||
+                (!HasUnknownRank(common) && AxisIndex(common, axes[earlier]) == AxisIndex(common, axes[index]))) {
+                return source + " names axis " + std::to_string(axes[index]) + " of the shape " + Show(common) +
+                       " twice";
+            }
+        }
+    }
+    return {};
+}
+
 inline int64_t SizeAlong(const gert::Shape& shape, int64_t axis)
 {
     return HasUnknownRank(shape) ? UNKNOWN_SIZE : shape.IsScalar() ? 1 : shape.GetDim(AxisIndex(shape, axis));
@@ -98,42 +142,63 @@ inline bool CanHalve(const gert::Shape& shape, int64_t axis)
     return HasAxis(shape, axis) && (SizeAlong(shape, axis) == UNKNOWN_SIZE || SizeAlong(shape, axis) % 2 == 0);
 }
 
-inline gert::Shape Scaled(const gert::Shape& shape, int64_t axis, int64_t factor, int64_t divisor)
+inline gert::Shape Halved(gert::Shape shape, int64_t axis)
 {
-    gert::Shape scaled = shape;
     if (SizeAlong(shape, axis) != UNKNOWN_SIZE) {
-        scaled.SetDim(AxisIndex(shape, axis), SizeAlong(shape, axis) * factor / divisor);
+        shape.SetDim(AxisIndex(shape, axis), SizeAlong(shape, axis) / 2);
     }
-    return scaled;
+    return shape;
+}
+
+// A set of axes of the common shape: bit i stands for axis i. Bits past the rank mean nothing.
+using Axes = uint32_t;
+constexpr Axes NO_AXES = 0;
+constexpr Axes ALL_AXES = ~Axes{0};
+
+inline bool Contains(Axes axes, size_t axis) { return (axes >> axis & 1U) != 0; }
+
+inline Axes OneAxis(const gert::Shape& common, int64_t axis) { return 1U << AxisIndex(common, axis); }
+
+// The number of elements along these axes. An empty tensor's other sizes may be too many: INT64_MAX then.
+inline int64_t Product(const gert::Shape& shape, Axes axes)
+{
+    int64_t product = 1;
+    for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) {
+        const int64_t size = Contains(axes, axis) ? shape.GetDim(axis) : 1;
+        product = size != 0 && product > INT64_MAX / size ? INT64_MAX : product * size;
+    }
+    return product;
 }
 
 // The shape that the formula works on: that of one half.
-inline const char* ResolveCommonShape(const gert::Shape* const (&inputs)[INPUT_COUNT], const Attrs& attrs,
+inline std::string ResolveCommonShape(const gert::Shape* const (&inputs)[INPUT_COUNT], const Attrs& attrs,
                                       gert::Shape& common)
 {
     if (inputs[0] == nullptr || !IsValid(*inputs[0])) {
         return "x must be a tensor of at most 8 dimensions";
     }
-    common = gert::Shape({UNKNOWN_RANK});
     if (!CanHalve(*inputs[0], attrs.dim)) {
-        return "x must have the axis, with an even size along it";
+        return Misfit("x", *inputs[0], "have the split axis, with an even size along it");
     }
-    common = Scaled(*inputs[0], attrs.dim, 1, 2);
-    if (!HasAxis(common, attrs.dim) || common.IsScalar()) {
-        return "the axis is out of range";
+    common = Halved(*inputs[0], attrs.dim);
+    if (std::string reason = CheckAxes("dim", {attrs.dim}, common); !reason.empty()) {
+        return reason;
     }
-    return nullptr;
+    if (common.IsScalar()) {
+        return "a 0-d tensor has no axis to split or join along";
+    }
+    return {};
 }
 
-inline const char* ResolveShapes(const gert::Shape* const (&inputs)[INPUT_COUNT], const Attrs& attrs,
+inline std::string ResolveShapes(const gert::Shape* const (&inputs)[INPUT_COUNT], const Attrs& attrs,
                                  gert::Shape (&outputs)[OUTPUT_COUNT])
 {
     gert::Shape common;
-    if (const char* reason = ResolveCommonShape(inputs, attrs, common)) {
+    if (std::string reason = ResolveCommonShape(inputs, attrs, common); !reason.empty()) {
         return reason;
     }
     outputs[0] = common;
-    return nullptr;
+    return {};
 }
 } // namespace NsSwiGlu
 

@@ -4,7 +4,6 @@
 #define OPS_SWI_GLU_SCHEDULE_H_
 
 #include <algorithm>
-#include <numeric>
 
 #include "../op_kernel/swi_glu_tiling_data.h"
 #include "swi_glu_buffers.h"
@@ -15,7 +14,7 @@ struct Plan {
     SwiGluTilingData data;
     uint32_t schedule;
     uint32_t variant;
-    uint32_t cores;
+    uint32_t cores = 1; // a launch needs one even if there is nothing to do
 };
 
 struct Machine {
@@ -61,26 +60,23 @@ inline bool OverflowsL2(int64_t elements, const Machine& machine)
 }
 
 // Deals out `total` things in shares that are multiples of `unit`.
-inline void Deal(int64_t total, int64_t unit, int64_t cores, Plan& plan)
+template <typename Tiling>
+void Deal(int64_t total, int64_t unit, int64_t cores, Tiling& tiling)
 {
-    plan.data.total = total;
-    plan.data.share = RoundUp(DivideUp(std::max<int64_t>(total, 1), cores), unit);
-    // A launch needs a core even if there is nothing to do.
-    plan.cores = static_cast<uint32_t>(std::max<int64_t>(DivideUp(total, plan.data.share), 1));
+    tiling.total = total;
+    tiling.share = RoundUp(DivideUp(std::max<int64_t>(total, 1), cores), unit);
+}
+
+template <typename Tiling>
+uint32_t BusyCores(const Tiling& tiling)
+{
+    return static_cast<uint32_t>(DivideUp(tiling.total, tiling.share));
 }
 
 // The size of even pieces of `length`: a multiple of `unit`, and at most `most`.
 inline int64_t PieceSize(int64_t length, int64_t most, int64_t unit)
 {
     return std::min(most, RoundUp(DivideUp(length, DivideUp(length, most)), unit));
-}
-
-// A multiple of `unit` such that this many adjacent rows end on an aligned address; `unit` if that is over `most`.
-inline int64_t AlignedRows(int64_t rowLength, int64_t unit, int64_t most, const Machine& machine)
-{
-    const int64_t alignment = GM_ALIGNMENT_BYTES / machine.buffers.narrowestBytes;
-    const int64_t rows = std::lcm(unit, alignment / std::gcd(alignment, rowLength));
-    return rows <= most ? rows : unit;
 }
 
 // The most elements that a tile can have; 0 if UB is too small.
@@ -121,54 +117,133 @@ inline int64_t BalancedSize(int64_t runs, int64_t length, int64_t least, int64_t
     return best;
 }
 
-// The product of the sizes from axis `first` up to, but without, axis `last`.
-inline int64_t SizeOfAxes(const gert::Shape& shape, size_t first, size_t last)
+// How tensors lie in global memory: densely, with one value along the axes of `repeats`.
+struct Layout {
+    Axes repeats;
+    bool isWhole; // twice as long along the split axis
+};
+
+// The shape that a sweep walks, and its tensors.
+struct Space {
+    gert::Shape shape;
+    Layout layouts[LAYOUT_COUNT];
+    Axes split;
+};
+
+// Adds an axis to a list of dimensions. It joins the last one if every tensor runs on from that into it.
+inline void Append(const Dimension& axis, Dimension* dimensions, int32_t& count)
 {
-    int64_t size = 1;
-    for (size_t axis = first; axis < last; ++axis) {
-        size *= shape.GetDim(axis);
+    if (count > 0 &&
+        std::equal(axis.strides, axis.strides + LAYOUT_COUNT, dimensions[count - 1].strides,
+                   [&](int64_t outer, int64_t inner) { return outer == inner * dimensions[count - 1].size; })) {
+        dimensions[count - 1].size *= axis.size;
+    } else {
+        dimensions[count++] = axis;
     }
-    return size;
 }
 
-inline const char* ScheduleHalves(const gert::Shape& common, int64_t axis, const Machine& machine, Plan& plan)
+// Sorts the axes into rows and positions, and tells whether the innermost is a position.
+// Without `reduces`, the positions are the innermost axes that join into one.
+inline bool FoldAxes(const Space& space, Axes reduced, bool reduces, BlockTiling& tiling)
+{
+    Dimension rows[MAX_RANK];
+    Dimension positions[MAX_RANK];
+    int32_t rowCount = 0;
+    int32_t positionCount = 0;
+    bool endsInPositions = true;
+    int64_t elementsBelow[LAYOUT_COUNT];
+    std::fill(elementsBelow, elementsBelow + LAYOUT_COUNT, 1);
+    for (size_t index = space.shape.GetDimNum(); index-- > 0;) {
+        Dimension axis{space.shape.GetDim(index), {}};
+        // A half of one element still parts its neighbours.
+        if (axis.size == 1 && !Contains(space.split, index)) {
+            continue;
+        }
+        for (int32_t layout = 0; layout < LAYOUT_COUNT; ++layout) {
+            if (!Contains(space.layouts[layout].repeats, index)) {
+                axis.strides[layout] = elementsBelow[layout];
+                elementsBelow[layout] *= axis.size;
+                if (space.layouts[layout].isWhole && Contains(space.split, index)) {
+                    tiling.halfOffsets[layout] = elementsBelow[layout];
+                    elementsBelow[layout] *= 2;
+                }
+            }
+        }
+        if (reduces && Contains(reduced, index)) {
+            Append(axis, positions, positionCount);
+        } else {
+            endsInPositions = endsInPositions && (positionCount > 0 || !reduces);
+            Append(axis, rows, rowCount);
+        }
+    }
+    const int32_t innermost = !reduces && rowCount > 0 ? 1 : 0;
+    std::fill(tiling.rows, tiling.rows + ROW_DIMENSIONS, Dimension{1, {}});
+    std::fill(tiling.positions, tiling.positions + POSITION_DIMENSIONS, Dimension{1, {}});
+    std::copy(rows + innermost, rows + rowCount, tiling.rows);
+    std::copy_n(reduces ? positions : rows, positionCount + innermost, tiling.positions);
+    return endsInPositions;
+}
+
+// How often the innermost of these dimensions recurs.
+template <int32_t COUNT>
+int64_t Runs(const Dimension (&dimensions)[COUNT])
+{
+    int64_t runs = 1;
+    for (int32_t axis = 1; axis < COUNT; ++axis) {
+        runs *= dimensions[axis].size;
+    }
+    return runs;
+}
+
+// A copy's gap between lines is 32 bits wide, so lines that are further apart go one at a time.
+inline int64_t MostLines(const Dimension& lines)
+{
+    const int64_t furthest = *std::max_element(lines.strides, lines.strides + LAYOUT_COUNT);
+    return furthest > UINT32_MAX / static_cast<int64_t>(sizeof(int64_t)) ? 1 : MAX_LINES;
+}
+
+inline bool ScheduleHalves(Space space, bool canPack, const Machine& machine, BlockTiling& tiling)
 {
     const int64_t capacity = TileCapacity(machine);
     if (capacity == 0) {
-        return UB_TOO_SMALL;
+        return false;
     }
-    SwiGluTilingData& data = plan.data;
-    const int64_t elements = common.GetShapeSize();
-    data.rows = elements == 0 ? 0 : SizeOfAxes(common, 0, AxisIndex(common, axis));
-    data.columns = elements == 0 ? 1 : elements / data.rows;
-    const int64_t rows = std::max<int64_t>(data.rows, 1);
-    const int64_t tiles = LeastTiles(elements, machine);
+    const int64_t elements = Product(space.shape, ALL_AXES);
+    if (elements == 0) {
+        space.shape = gert::Shape();
+    }
+    FoldAxes(space, NO_AXES, false, tiling);
+    const int64_t columns = tiling.positions[0].size;
+    const int64_t rows = tiling.rows[0].size;
+    const int64_t runs = Runs(tiling.rows);
+    const int64_t tiles = DivideUp(LeastTiles(elements, machine), runs);
     const int64_t cores = CoresFor(elements, machine);
 
     // Rows are cut only if they are too long for a tile, or too few for the cores.
     const int64_t alignment = std::max(GM_ALIGNMENT_BYTES / machine.buffers.narrowestBytes, TILE_ALIGNMENT);
-    const int64_t widest = std::min(capacity, RoundUp(DivideUp(data.columns, DivideUp(tiles, rows)), alignment));
-    data.blockColumns = std::min(
-        data.columns, BalancedSize(rows, data.columns, RowsForFullCopy(1, machine), widest, alignment, cores));
-    data.pitch = RoundUp(data.blockColumns, machine.buffers.pitchAlignment);
-    int64_t mostRows = data.blockColumns < data.columns ? 1 : std::min(capacity / data.pitch, MAX_LINES);
-    plan.schedule = HALF_ROWS;
+    const int64_t widest = std::min(capacity, RoundUp(DivideUp(columns, DivideUp(tiles, rows)), alignment));
+    tiling.chunk = std::min(columns,
+                            BalancedSize(runs * rows, columns, RowsForFullCopy(1, machine), widest, alignment, cores));
+    tiling.chunks = DivideUp(columns, tiling.chunk);
+    tiling.pitch = RoundUp(tiling.chunk, machine.buffers.pitchAlignment);
+    int64_t mostRows = tiling.chunks > 1 ? 1 : std::min(capacity / tiling.pitch, MostLines(tiling.rows[0]));
+    tiling.schedule = HALF_ROWS;
     // A copy of many lines this short is slower than parting the halves in registers.
     constexpr int64_t MIN_LINE_BYTES = 256;
-    if (machine.registerApi && data.columns <= capacity &&
-        data.columns * machine.buffers.narrowestBytes < MIN_LINE_BYTES) {
-        data.pitch = data.columns;
+    if (canPack && machine.registerApi && columns <= capacity &&
+        columns * machine.buffers.narrowestBytes < MIN_LINE_BYTES) {
+        tiling.pitch = columns;
         // 16-bit elements are gathered by 16-bit indices, over both halves.
         constexpr int64_t MAX_PACKED_ELEMENTS = 32768;
-        mostRows = std::min(capacity, MAX_PACKED_ELEMENTS) / data.columns;
-        plan.schedule = PACKED_ROWS;
+        mostRows = std::min(capacity, MAX_PACKED_ELEMENTS) / columns;
+        tiling.schedule = PACKED_ROWS;
     }
     mostRows = std::min(mostRows, DivideUp(rows, tiles));
-    data.blockRows = BalancedSize(1, rows, RowsForFullCopy(data.blockColumns, machine), mostRows, 1, cores);
-    data.tile = RoundUp(data.blockRows * data.pitch, TILE_ALIGNMENT);
-    data.bypassL2 = OverflowsL2(elements, machine);
-    Deal(DivideUp(data.rows, data.blockRows) * DivideUp(data.columns, data.blockColumns), 1, cores, plan);
-    return nullptr;
+    tiling.groupRows = BalancedSize(runs, rows, RowsForFullCopy(tiling.chunk, machine), mostRows, 1, cores);
+    tiling.tile = RoundUp(tiling.groupRows * tiling.pitch, TILE_ALIGNMENT);
+    tiling.bypassL2 = OverflowsL2(elements, machine);
+    Deal(elements == 0 ? 0 : runs * DivideUp(rows, tiling.groupRows) * tiling.chunks, 1, cores, tiling);
+    return true;
 }
 } // namespace NsSwiGlu
 

@@ -53,43 +53,46 @@ inline const gert::Shape* ShapeOf(const gert::StorageShape* shape)
     return shape == nullptr ? nullptr : &shape->GetStorageShape();
 }
 
-inline const char* CheckOutputs(gert::TilingContext* context, const ge::DataType (&inputDtypes)[INPUT_COUNT],
+inline std::string CheckOutputs(gert::TilingContext* context, const ge::DataType (&inputDtypes)[INPUT_COUNT],
                                 const gert::Shape* const (&inputShapes)[INPUT_COUNT], const Attrs& attrs)
 {
     ge::DataType dtypes[OUTPUT_COUNT];
     gert::Shape shapes[OUTPUT_COUNT];
-    if (const char* reason = ResolveDtypes(inputDtypes, dtypes)) {
+    if (std::string reason = ResolveDtypes(inputDtypes, dtypes); !reason.empty()) {
         return reason;
     }
-    if (const char* reason = ResolveShapes(inputShapes, attrs, shapes)) {
+    if (std::string reason = ResolveShapes(inputShapes, attrs, shapes); !reason.empty()) {
         return reason;
     }
+    constexpr const char* NAMES[] = {"y"};
     for (size_t index = 0; index < OUTPUT_COUNT; ++index) {
+        const gert::Shape* shape = ShapeOf(context->GetOutputShape(index));
+        if (shape == nullptr) {
+            return std::string(NAMES[index]) + " is missing";
+        }
         if (DtypeOf(context->GetOutputDesc(index)) != dtypes[index]) {
-            return "an output does not have the dtype that the inputs give it";
+            return std::string(NAMES[index]) + " does not have the dtype that the inputs give it";
         }
         // CANN may store a 0-d tensor with the shape [1].
-        const gert::Shape* shape = ShapeOf(context->GetOutputShape(index));
-        if (shape == nullptr ||
-            (*shape != shapes[index] && (shape->GetShapeSize() != 1 || shapes[index].GetShapeSize() != 1))) {
-            return "an output does not have the shape that the inputs give it";
+        if (*shape != shapes[index] && (shape->GetShapeSize() != 1 || shapes[index].GetShapeSize() != 1)) {
+            return Misfit(NAMES[index], *shape, "have the shape") + " " + Show(shapes[index]);
         }
     }
-    return nullptr;
+    return {};
 }
 
 // Sets everything but the tiling key.
 inline ge::graphStatus Tile(gert::TilingContext* context, const optiling::SwiGluCompileInfo& platform, Plan& plan)
 {
     Attrs attrs{};
-    const char* reason = ReadAttrs(context->GetAttrs(), attrs);
-    OP_CHECK_IF(reason != nullptr, OP_LOGE(context, "%s", reason), return ge::GRAPH_FAILED);
+    std::string reason = ReadAttrs(context->GetAttrs(), attrs);
+    OP_CHECK_IF(!reason.empty(), OP_LOGE(context, "%s", reason.c_str()), return ge::GRAPH_FAILED);
     const ge::DataType dtypes[] = {DtypeOf(context->GetInputDesc(0))};
     const gert::Shape* const shapes[] = {ShapeOf(context->GetInputShape(0))};
     reason = CheckOutputs(context, dtypes, shapes, attrs);
-    OP_CHECK_IF(reason != nullptr, OP_LOGE(context, "%s", reason), return ge::GRAPH_FAILED);
+    OP_CHECK_IF(!reason.empty(), OP_LOGE(context, "%s", reason.c_str()), return ge::GRAPH_FAILED);
     reason = MakePlan(dtypes, shapes, attrs, platform, plan);
-    OP_CHECK_IF(reason != nullptr, OP_LOGE(context, "%s", reason), return ge::GRAPH_FAILED);
+    OP_CHECK_IF(!reason.empty(), OP_LOGE(context, "%s", reason.c_str()), return ge::GRAPH_FAILED);
 
     auto* data = context->GetTilingData<SwiGluTilingData>();
     OP_CHECK_NULL_WITH_CONTEXT(context, data);

@@ -6,8 +6,8 @@
 template <uint32_t SCHEDULE, uint32_t VARIANT>
 __global__ __aicore__ void swi_glu(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
 {
-    (void)workspace;
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
+    (void)workspace;
     REGISTER_TILING_DEFAULT(SwiGluTilingData);
     GET_TILING_DATA_WITH_STRUCT(SwiGluTilingData, tilingData, tiling);
 

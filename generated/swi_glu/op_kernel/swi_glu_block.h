@@ -60,6 +60,32 @@ __aicore__ inline void CopyLines(const AscendC::GlobalTensor<U>& to, const Ascen
                                            block.GlobalGap<U>(globalPitch), 0};
     AscendC::DataCopyPad(to, from, lines);
 }
+
+// A group of rows, or a chunk of positions: `count` neighbours along the innermost of their dimensions.
+struct Piece {
+    uint32_t count;
+    int64_t offsets[LAYOUT_COUNT];
+};
+
+// Cuts the innermost dimension into pieces of `most`, and gives the one with this index among all.
+template <int32_t COUNT>
+__aicore__ inline Piece PieceAt(const Dimension (&dimensions)[COUNT], int64_t most, int64_t index)
+{
+    const int64_t pieces = DivideUp(dimensions[0].size, most);
+    int64_t coordinate = index % pieces * most;
+    int64_t rest = index / pieces;
+    Piece piece{static_cast<uint32_t>(Least(most, dimensions[0].size - coordinate)), {}};
+    for (int32_t axis = 0; axis < COUNT && (coordinate > 0 || rest > 0); ++axis) {
+        if (axis > 0) {
+            coordinate = rest % dimensions[axis].size;
+            rest /= dimensions[axis].size;
+        }
+        for (int32_t layout = 0; layout < LAYOUT_COUNT; ++layout) {
+            piece.offsets[layout] += coordinate * dimensions[axis].strides[layout];
+        }
+    }
+    return piece;
+}
 } // namespace NsSwiGlu
 
 #endif // OPS_SWI_GLU_BLOCK_H_

@@ -14,13 +14,14 @@
 #endif
 
 namespace NsSwiGlu {
-// Moves blocks of rows through UB. A row of a split or joined tensor is its first half, then its second; each half
-// gets an array of its own, so that the formula sees equal shapes.
+// Moves blocks of rows through UB.
+// Each half of a split or joined tensor gets an array of its own, so that the formula sees equal shapes.
 template <typename T, uint32_t SCHEDULE>
 class Kernel {
 public:
-    __aicore__ inline void Init(const Addresses& addresses, const SwiGluTilingData& tiling, AscendC::TPipe& pipe)
+    __aicore__ inline void Init(const Addresses& addresses, const SwiGluTilingData& data, AscendC::TPipe& pipe)
     {
+        const BlockTiling& tiling = data.sweep;
         tiling_ = &tiling;
         begin_ = static_cast<int64_t>(AscendC::GetBlockIdx()) * tiling.share;
         end_ = Least<int64_t>(begin_ + tiling.share, tiling.total);
@@ -30,25 +31,21 @@ public:
         if (tiling.bypassL2 != 0) {
             xGm_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
         }
-        const uint32_t inputBytes = ArrayBytes<T>(tile_) + ArrayBytes<T>(tile_);
-        pipe.InitBuffer(inQueue_, DEPTH, inputBytes);
-        const uint32_t outputBytes = ArrayBytes<T>(tile_);
-        pipe.InitBuffer(outQueue_, DEPTH, outputBytes);
-        compute_.Init(addresses, tiling, pipe);
+        const uint32_t inputsBytes = ArrayBytes<T>(tile_) + ArrayBytes<T>(tile_);
+        pipe.InitBuffer(inQueue_, DEPTH, inputsBytes);
+        const uint32_t outputsBytes = ArrayBytes<T>(tile_);
+        pipe.InitBuffer(outQueue_, DEPTH, outputsBytes);
+        compute_.Init(addresses, data, tiling, pipe);
     }
 
     __aicore__ inline void Process()
     {
-        const int64_t blocksPerRow = DivideUp<int64_t>(tiling_->columns, tiling_->blockColumns);
         for (int64_t index = begin_; index < end_; ++index) {
-            const int64_t row = index / blocksPerRow * tiling_->blockRows;
-            const int64_t column = index % blocksPerRow * tiling_->blockColumns;
-            const Block block{static_cast<uint32_t>(Least<int64_t>(tiling_->blockRows, tiling_->rows - row)),
-                              static_cast<uint32_t>(Least<int64_t>(tiling_->blockColumns, tiling_->columns - column)),
-                              static_cast<uint32_t>(tiling_->pitch)};
-            CopyIn(row, column, block);
-            ComputeTile(block.Span());
-            CopyOut(row, column, block);
+            const Piece group = PieceAt(tiling_->rows, tiling_->groupRows, index / tiling_->chunks);
+            const Piece chunk = PieceAt(tiling_->positions, tiling_->chunk, index % tiling_->chunks);
+            AscendC::LocalTensor<uint8_t> inputs = Load(group, chunk);
+            WriteTile(group, chunk);
+            inQueue_.FreeTensor(inputs);
         }
     }
 
@@ -56,43 +53,60 @@ private:
     using Arrays = Tiles<T>;
     using Formula = Compute<T, SCHEDULE>;
     static constexpr uint8_t DEPTH = QUEUE_DEPTH;
+    static constexpr bool LINES_ARE_ROWS = true;
 
-    __aicore__ inline void CopyIn([[maybe_unused]] int64_t row, [[maybe_unused]] int64_t column,
-                                  [[maybe_unused]] const Block& block)
+    __aicore__ inline Block BlockOf(const Piece& group, const Piece& chunk) const
     {
-        AscendC::LocalTensor<uint8_t> inputs = inQueue_.AllocTensor<uint8_t>();
-        PlaceInputs(inputs);
-        const int64_t columns = tiling_->columns;
-        if constexpr (Formula::PACKED) {
-            CopyRun(tiles_.x_first, xGm_[2 * row * columns], 2 * block.Span());
-        } else {
-            CopyLines(tiles_.x_first, xGm_[2 * row * columns + column], block, 2 * columns);
-            CopyLines(tiles_.x_second, xGm_[(2 * row + 1) * columns + column], block, 2 * columns);
-        }
-        inQueue_.EnQue(inputs);
+        const uint32_t pitch = static_cast<uint32_t>(tiling_->pitch);
+        return LINES_ARE_ROWS ? Block{group.count, chunk.count, pitch} : Block{chunk.count, group.count, pitch};
     }
 
-    __aicore__ inline void ComputeTile(uint32_t count)
+    __aicore__ inline int64_t LineStride(int32_t layout) const
     {
-        AscendC::LocalTensor<uint8_t> inputs = inQueue_.DeQue<uint8_t>();
-        AscendC::LocalTensor<uint8_t> outputs = outQueue_.AllocTensor<uint8_t>();
+        return (LINES_ARE_ROWS ? tiling_->rows[0] : tiling_->positions[0]).strides[layout];
+    }
+
+    // Copies a block in either direction.
+    template <typename To, typename From>
+    __aicore__ inline void CopyBlock(const To& to, const From& from, const Block& block, int32_t layout) const
+    {
+        CopyLines(to, from, block, LineStride(layout));
+    }
+
+    // Returns the buffer that holds the inputs, for the caller to free.
+    __aicore__ inline AscendC::LocalTensor<uint8_t> Load(const Piece& group, const Piece& chunk)
+    {
+        const Block block = BlockOf(group, chunk);
+        AscendC::LocalTensor<uint8_t> inputs = inQueue_.AllocTensor<uint8_t>();
         PlaceInputs(inputs);
+        if constexpr (Formula::PACKED) {
+            CopyRun(tiles_.x_first, xGm_[group.offsets[LIKE_X] + chunk.offsets[LIKE_X]], 2 * block.Span());
+        } else {
+            CopyBlock(tiles_.x_first, xGm_[group.offsets[LIKE_X] + chunk.offsets[LIKE_X]], block, LIKE_X);
+        }
+        if constexpr (!Formula::PACKED) {
+            CopyBlock(tiles_.x_second,
+                      xGm_[group.offsets[LIKE_X] + chunk.offsets[LIKE_X] + tiling_->halfOffsets[LIKE_X]], block,
+                      LIKE_X);
+        }
+        inQueue_.EnQue(inputs);
+        inputs = inQueue_.DeQue<uint8_t>();
+        return inputs;
+    }
+
+    __aicore__ inline void WriteTile(const Piece& group, const Piece& chunk)
+    {
+        const Block block = BlockOf(group, chunk);
+        AscendC::LocalTensor<uint8_t> outputs = outQueue_.AllocTensor<uint8_t>();
         PlaceOutputs(outputs);
         if constexpr (Formula::PACKED) {
             // Whole rows fill the arrays of both halves, from the start of the first.
             tiles_.x_second = tiles_.x_first;
         }
-        compute_.Map(tiles_, count);
+        compute_.Map(tiles_, block.Span());
         outQueue_.EnQue(outputs);
-        inQueue_.FreeTensor(inputs);
-    }
-
-    __aicore__ inline void CopyOut(int64_t row, [[maybe_unused]] int64_t column, const Block& block)
-    {
-        AscendC::LocalTensor<uint8_t> outputs = outQueue_.DeQue<uint8_t>();
-        PlaceOutputs(outputs);
-        const int64_t columns = tiling_->columns;
-        CopyLines(yGm_[row * columns + column], tiles_.y, block, columns);
+        outputs = outQueue_.DeQue<uint8_t>();
+        CopyBlock(yGm_[group.offsets[LIKE_Y] + chunk.offsets[LIKE_Y]], tiles_.y, block, LIKE_Y);
         outQueue_.FreeTensor(outputs);
     }
 
@@ -115,11 +129,12 @@ private:
     AscendC::TQue<AscendC::TPosition::VECOUT, 1> outQueue_;
     Arrays tiles_;
     Formula compute_;
-    const SwiGluTilingData* tiling_ = nullptr;
+    const BlockTiling* tiling_ = nullptr;
     int64_t begin_ = 0;
     int64_t end_ = 0;
     uint32_t tile_ = 0;
 };
+
 } // namespace NsSwiGlu
 
 #endif // OPS_SWI_GLU_KERNEL_H_

@@ -6,23 +6,40 @@
 #include <cstdint>
 
 namespace NsSwiGlu {
-// The values of SCHEDULE in the tiling key.
+// The schedules. The tiling key holds the one in use.
 constexpr uint32_t HALF_ROWS = 0;   // a tile holds part of each half of one or more rows
 constexpr uint32_t PACKED_ROWS = 1; // rows are short, so they are copied whole and the halves parted in UB
 
 constexpr int32_t QUEUE_DEPTH = 2;
+constexpr int32_t LAYOUT_COUNT = 2;
+constexpr int32_t ROW_DIMENSIONS = 2;
+constexpr int32_t POSITION_DIMENSIONS = 1;
+constexpr int32_t LIKE_X = 0; // which of the strides such tensors have
+constexpr int32_t LIKE_Y = 1; // which of the strides such tensors have
+
+struct Dimension {
+    int64_t size;
+    int64_t strides[LAYOUT_COUNT]; // in elements; 0 where a tensor repeats
+};
+
+struct BlockTiling {
+    int64_t total;                            // pieces of work: groups of rows, or slices of them
+    int64_t share;                            // pieces for each core; the last core takes what is left
+    int64_t tile;                             // elements that each buffer holds
+    Dimension rows[ROW_DIMENSIONS];           // the joined axes that tell rows apart, innermost first
+    Dimension positions[POSITION_DIMENSIONS]; // those within a row
+    int64_t halfOffsets[LAYOUT_COUNT];        // elements from the first half to the second
+    int64_t groupRows;                        // rows in a tile
+    int64_t chunk;                            // positions in a tile
+    int64_t chunks;                           // tiles that cover a group of rows
+    int64_t pitch;                            // elements from one line of a tile to the next, in UB
+    int32_t bypassL2;                         // set if the tensors are too large for the L2 cache to help
+    uint32_t schedule;
+};
 } // namespace NsSwiGlu
 
 struct SwiGluTilingData {
-    int64_t total;   // blocks
-    int64_t share;   // blocks for each core; the last core takes what is left
-    int64_t tile;    // elements that each buffer holds
-    int64_t rows;    // the product of the sizes before the axis
-    int64_t columns; // elements in one half of a row
-    int64_t blockRows;
-    int64_t blockColumns;
-    int64_t pitch;    // elements from one row of a block to the next, in UB
-    int32_t bypassL2; // set if the tensors are too large for the L2 cache to help
+    NsSwiGlu::BlockTiling sweep;
 };
 
 #endif // OPS_SWI_GLU_TILING_DATA_H_

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 from opgen.api.arguments import PathLike, Progress, as_dtype, as_list, as_soc
 from opgen.api.settings import find_project
-from opgen.api.targets import Target, find_spec, find_targets
+from opgen.api.targets import find_spec, find_targets
 from opgen.api.workloads import ShapeLike, as_attrs, as_shapes, one_of_each_family, require_among
 from opgen.chips import Soc
 from opgen.dtypes import DType
-from opgen.emit.layout import Layout, Paths
 from opgen.errors import InputError
 
 if TYPE_CHECKING:
@@ -49,7 +48,7 @@ def explain(
     chips = dict.fromkeys(wanted_socs or one_of_each_family(operator.spec.socs))
     combinations = {main: spec_dtypes(operator)[main] for main in wanted_dtypes or operator.spec.dtypes[:1]}
 
-    explainer = Explainer(operator, _tiling_header(target))
+    explainer = Explainer(operator)
     if reason := _why_nothing_can_run():
         return [explainer.unrun(soc, main, inputs, reason) for soc in chips for main, inputs in combinations.items()]
     explanations = []
@@ -60,11 +59,6 @@ def explain(
                 for main, inputs in combinations.items():
                     explanations.append(explainer.run(simulated, main, make_workload(operator, inputs, shapes, values)))
     return explanations
-
-
-def _tiling_header(target: Target) -> str:
-    assert target.files is not None
-    return target.files[Paths(target.directory.name, Layout.MAINLINE).tiling_data]
 
 
 def _why_nothing_can_run() -> str | None:

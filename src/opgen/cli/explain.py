@@ -52,7 +52,7 @@ def command(
         )
     first = explanations[0]
     operator = first.operator
-    click.secho(f"{operator.spec.op} ({operator.pattern})", bold=True)
+    click.secho(operator.spec.op, bold=True)
     _show("Formula", operator.spec.formula.text.strip().splitlines())
     _show("Rewrites, on any chip or dtype", first.rewrites or ["none"])
     for explanation in explanations:
@@ -116,7 +116,8 @@ def _tiling(explanation: "Explanation") -> Iterator[str]:
     if tiling is None:
         yield "not run"
         return
-    yield f"{tiling.schedule.name} (key {tiling.key}): {tiling.schedule.purpose}"
+    for sweep, schedule in tiling.schedules.items():
+        yield f"{f'{sweep}: ' * (len(tiling.schedules) > 1)}{schedule.name} (key {tiling.key}): {schedule.purpose}"
     yield f"{tiling.cores} of {explanation.soc.cores} cores"
     lists = {name: field for name, field in tiling.fields.items() if isinstance(field.value, list)}
     rows = [[name, field.text, field.meaning] for name, field in tiling.fields.items() if name not in lists]

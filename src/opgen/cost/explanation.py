@@ -11,8 +11,7 @@ from opgen.cost.measurement import Cost, measure, showing_refused
 from opgen.cost.tiling_data import ReadTiling, read_tiling
 from opgen.cost.workload import MOST_BYTES, Workload
 from opgen.dtypes import DType
-from opgen.emit.kernel.model import KernelModel
-from opgen.lower import lower
+from opgen.kernel import build_kernel
 from opgen.lower.plan import USABLE_UB_BYTES
 from opgen.sim import SimulatedOperator
 from opgen.space.operator import Operator
@@ -37,19 +36,18 @@ class Explanation:
 
 
 class Explainer:
-    def __init__(self, operator: Operator, tiling_header: str) -> None:
-        self._model = KernelModel(operator, lower(operator))
-        self._tiling_header = tiling_header
+    def __init__(self, operator: Operator) -> None:
+        self._kernel = build_kernel(operator)
 
     def unrun(self, soc: Soc, main: DType, inputs: Mapping[str, DType], reason: str) -> Explanation:
         return replace(self._explain(soc, main, inputs, None, None), not_run=reason)
 
     def run(self, simulated: SimulatedOperator, main: DType, workload: Workload) -> Explanation:
         with showing_refused(workload.inputs, workload.attrs):
-            tiling = read_tiling(simulated.tile(workload.inputs, workload.attrs), self._model, self._tiling_header)
+            tiling = read_tiling(simulated.tile(workload.inputs, workload.attrs), self._kernel)
         cost = None
         if workload.fits_simulator:
-            cost = measure(simulated, workload.arrays(), workload.attrs, self._model.operator).cost
+            cost = measure(simulated, workload.arrays(), workload.attrs, self._kernel.operator).cost
         inputs = {name: info.dtype for name, info in workload.inputs.items()}
         explanation = self._explain(simulated.soc, main, inputs, tiling, cost)
         reason = "" if cost else f"inputs of more than {MOST_BYTES >> 30} GiB are not simulated"
@@ -63,21 +61,22 @@ class Explainer:
         tiling: ReadTiling | None,
         cost: Cost | None,
     ) -> Explanation:
-        model, spec = self._model, self._model.operator.spec
+        kernel, spec = self._kernel, self._kernel.operator.spec
         instance = next(
             each
-            for each in model.instances(soc.family)
+            for each in kernel.instances
             if input_dtypes(spec, each.signature) == inputs and each.variant == (tiling.variant if tiling else 0)
         )
+        plans = [(each, each.plan(soc.family, instance)) for each in kernel.sweeps if instance in each.instances]
         allocated = int(cost.counters["ub_bytes"]) if cost else None
         return Explanation(
-            operator=model.operator,
+            operator=kernel.operator,
             soc=soc,
             dtype=main,
-            variant_count=model.variant_count,
-            rewrites=model.lowered.rewrites,
-            instructions=list_instructions(model, soc.family, instance),
-            buffers=map_buffers(model.plan(soc.family, instance), model.depth, tiling, allocated or None),
+            variant_count=kernel.variant_count,
+            rewrites=kernel.lowered.rewrites,
+            instructions=list_instructions(kernel, soc.family, instance),
+            buffers=map_buffers(plans, kernel.depth, tiling, allocated or None),
             usable_ub_bytes=USABLE_UB_BYTES[soc.family],
             tiling=tiling,
             cost=cost,

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from opgen.chips import Family
-from opgen.emit.kernel.model import Instance, KernelModel
+from opgen.kernel.instances import Instance
+from opgen.kernel.model import Kernel
 from opgen.lower.ir import Kind, Value
 from opgen.lower.plan import buffer_name
 from opgen.lower.program import Body, Instruction, Place, Temporary
@@ -26,15 +27,18 @@ class Section:
     lines: tuple[str, ...]
 
 
-def list_instructions(model: KernelModel, family: Family, instance: Instance) -> tuple[Section, ...]:
-    writer = _Writer(family, model.fields, [statement.text for statement in model.operator.graph.statements])
-    program = instance.program
-    sections = [*writer.sections("for each position along the axis", program.positions)]
-    for number, stage in enumerate(program.stages, 1):
-        prefix = f"pass {number}, " if len(program.stages) > 1 else ""
-        sections += writer.sections(f"{prefix}for each element", stage.tile)
-        sections.append(Section(f"{prefix}pairwise along the axis", tuple(map(_reduction, stage.reductions))))
-        sections += writer.sections(f"{prefix}for each row", stage.rows)
+def list_instructions(kernel: Kernel, family: Family, instance: Instance) -> tuple[Section, ...]:
+    writer = _Writer(family, kernel.scalars, [statement.text for statement in kernel.operator.graph.statements])
+    sections: list[Section] = []
+    for sweep in (sweep for sweep in kernel.sweeps if instance in sweep.instances):
+        program, name = sweep.programs[family, instance], f"{sweep.member}, " if sweep.prefix else ""
+        sections += writer.sections(f"{name}for each position in a row", program.positions)
+        sections += writer.sections(f"{name}for each row", program.rows)
+        for number, stage in enumerate(program.stages, 1):
+            prefix = name + (f"pass {number}, " if len(program.stages) > 1 else "")
+            sections += writer.sections(f"{prefix}for each element", stage.tile)
+            sections.append(Section(f"{prefix}pairwise along each row", tuple(map(_reduction, stage.reductions))))
+            sections += writer.sections(f"{prefix}for each row", stage.rows)
     return tuple(section for section in sections if section.lines)
 
 

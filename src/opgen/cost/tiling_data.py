@@ -1,25 +1,26 @@
 """Reads the tiling data and the tiling key of a generated operator."""
 
-import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from opgen.emit.kernel.keys import Schedule
-from opgen.emit.kernel.model import KernelModel
+from opgen.kernel import tiling_data
+from opgen.kernel.model import Kernel
+from opgen.kernel.schedules import Schedule
+from opgen.kernel.sweep import Sweep
 from opgen.sim import Tiling
 
 _SCHEDULE_BITS = 8
-_TYPES = {"int64_t": np.int64, "int32_t": np.int32, "float": np.float32}
-_MEMBER = re.compile(r"^ +(\w+) (\w+)((?:\[[\w:]+\])*);(?: +// (.*))?$", re.MULTILINE)
-_CONSTANT = re.compile(r"constexpr \w+ (\w+) = (\d+);")
+_NUMBERS = {"int64_t": np.int64, "int32_t": np.int32, "uint32_t": np.uint32, "float": np.float32}
 
 
 @dataclass(frozen=True)
 class Field:
     """`meaning` is the member's comment."""
 
-    value: int | float | list[int] | list[list[int]]
+    value: int | float | list[Any]
     meaning: str
 
     @property
@@ -29,27 +30,53 @@ class Field:
 
 @dataclass(frozen=True)
 class ReadTiling:
+    """`schedules` has that of each sweep that runs, and `schedule` the first. Several sweeps' fields have prefixes."""
+
     cores: int
     key: int
     schedule: Schedule
     variant: int
     fields: dict[str, Field]
+    schedules: dict[str, Schedule]
 
-    def number(self, name: str) -> int:
-        value = self.fields[name].value
+    def number(self, name: str, sweep: Sweep | None = None) -> int:
+        value = self.fields[_prefix(sweep) + name].value
         assert isinstance(value, int)
         return value
 
 
-def read_tiling(tiling: Tiling, model: KernelModel, header: str) -> ReadTiling:
-    """`header` is the text of the emitted file that declares the tiling data."""
-    constants = {name: int(value) for name, value in _CONSTANT.findall(header)}
-    members = _MEMBER.findall(header[header.rindex("\nstruct ") :])
-    layout = [
-        (name, _TYPES[type_], tuple(constants[size] for size in re.findall(r"(\w+)\]", sizes)))
-        for type_, name, sizes, _ in members
-    ]
-    record = np.frombuffer(tiling.data, np.dtype(layout, align=True), count=1)[0]
-    fields = {name: Field(record[name].tolist(), comment) for _, name, _, comment in members}
-    variant, schedule = divmod(tiling.key, 1 << _SCHEDULE_BITS)
-    return ReadTiling(tiling.cores, tiling.key, model.schedules[schedule], variant, fields)
+def read_tiling(tiling: Tiling, kernel: Kernel) -> ReadTiling:
+    data = kernel.tiling_data
+    record = np.frombuffer(tiling.data, _layout(data, data.fields), count=1)[0]
+    sweeps = {sweep.member: sweep for sweep in kernel.sweeps if record[sweep.member]["share"]}
+    fields: dict[str, Field] = {}
+    for member in data.fields:
+        if member.name in sweeps:
+            fields |= _read(data, data.structs[member.type], record[member.name], _prefix(sweeps[member.name]))
+        elif member.type in _NUMBERS:
+            fields |= _read(data, [member], record, "")
+    schedules = {name: kernel.schedules[record[name]["schedule"]] for name in sweeps}
+    first = next(iter(schedules.values()), kernel.schedules[0])
+    return ReadTiling(tiling.cores, tiling.key, first, tiling.key >> _SCHEDULE_BITS, fields, schedules)
+
+
+def _prefix(sweep: Sweep | None) -> str:
+    return f"{sweep.member}." if sweep and sweep.prefix else ""
+
+
+def _layout(data: tiling_data.TilingData, members: Sequence[tiling_data.Field]) -> "np.dtype[np.void]":
+    types = (_NUMBERS.get(each.type) or _layout(data, data.structs[each.type]) for each in members)
+    extents = (tuple(data.constants[name] for name in each.extents) for each in members)
+    return np.dtype(list(zip((each.name for each in members), types, extents, strict=True)), align=True)
+
+
+def _read(
+    data: tiling_data.TilingData, members: Sequence[tiling_data.Field], record: Any, prefix: str
+) -> Iterator[tuple[str, Field]]:
+    for member in (member for member in members if member.name != "schedule"):
+        if member.type in _NUMBERS:
+            yield prefix + member.name, Field(record[member.name].tolist(), member.meaning)
+            continue
+        for part in data.structs[member.type]:
+            values = record[member.name][part.name].tolist()
+            yield f"{prefix}{member.name}.{part.name}", Field(values, part.meaning or member.meaning)

@@ -116,7 +116,7 @@ def with_row_seeds(operator: Operator, ports: Ports, still_reduces: bool) -> Por
     for port in operator.spec.outputs:
         if port.name not in seeds or operator.output_extents[port.name] is not Extent.ROW:
             continue
-        if port.keepdims is not False and not still_reduces:
+        if port.keepdims and not still_reduces:
             seeds[port.name] = replace(seeds[port.name], shape=ShapeRule.BROADCAST)
         else:
             notes.append(

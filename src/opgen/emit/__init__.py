@@ -1,15 +1,19 @@
 """Renders an operator's whole directory."""
 
+from collections.abc import Callable, Sequence
+
 from opgen.emit import aclnn, build_files, definition, formatting, host, kernel, readme, unit_tests
 from opgen.emit.context import Context, Files, Style
-from opgen.emit.kernel.model import KernelModel
+from opgen.emit.helpers import drop_unused
 from opgen.space.operator import Operator
 
+Part = Callable[[Context], Files]
+GRAPH_MODE: tuple[Part, ...] = (host.files, kernel.files, definition.files, build_files.files)
+"""What it takes to run an operator without its API."""
+EVERYTHING = (*GRAPH_MODE, readme.files, aclnn.files, unit_tests.files)
 
-def render_operator(operator: Operator, style: Style) -> Files:
+
+def render_operator(operator: Operator, style: Style, parts: Sequence[Part] = EVERYTHING) -> Files:
     context = Context(operator, style)
-    model = KernelModel(operator, context.lowered)
-    files = host.files(context, model) | kernel.files(context, model)
-    for part in (definition, build_files, readme, aclnn, unit_tests):
-        files |= part.files(context)
-    return dict(sorted(formatting.finish(files, style).items()))
+    files = {path: text for part in parts for path, text in part(context).items()}
+    return dict(sorted(formatting.finish(drop_unused(files), style).items()))

@@ -6,8 +6,10 @@ from typing import Any, Literal
 
 import jinja2
 
+from opgen.emit.helpers import if_used
 from opgen.emit.layout import Layout, Paths, include_path
-from opgen.lower import Lowered, lower
+from opgen.kernel import build_kernel
+from opgen.kernel.model import Kernel
 from opgen.resources import TEMPLATES
 from opgen.space.operator import Operator
 from opgen.spec.model import OpSpec
@@ -48,8 +50,8 @@ class Context:
         return self.operator.spec
 
     @cached_property
-    def lowered(self) -> Lowered:
-        return lower(self.operator)
+    def kernel(self) -> Kernel:
+        return build_kernel(self.operator)
 
     @property
     def paths(self) -> Paths:
@@ -67,10 +69,12 @@ class Context:
             .get_template(template)
             .render(
                 spec=self.spec,
+                kernel=self.kernel,
                 paths=self.paths,
                 namespace=self.namespace,
                 guard="OPS_" + path.rpartition("/")[2].upper().replace(".", "_") + "_",
                 include=lambda header: include_path(header, path),
+                if_used=if_used,
                 **view,
             )
         )

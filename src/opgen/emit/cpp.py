@@ -8,6 +8,7 @@ from opgen.float32 import to_float32
 from opgen.spec.model import Attr, AttrType, AttrValue
 
 _ATTR_TYPES = {AttrType.FLOAT: "float", AttrType.BOOL: "bool", AttrType.STRING: "const char*"}
+_PYTHON_TYPES: dict[AttrType, type] = {AttrType.FLOAT: float, AttrType.BOOL: bool, AttrType.STRING: str}
 _FLOAT32_DIGITS = 9
 
 
@@ -44,16 +45,22 @@ def braces(items: Iterable[object]) -> str:
     return "{" + ", ".join(map(str, items)) + "}"
 
 
+def literal(value: bool | float | str) -> str:
+    if isinstance(value, bool | str):
+        return string_literal(value) if isinstance(value, str) else str(value).lower()
+    return integer_literal(value) if isinstance(value, int) else float_literal(value)
+
+
 def attr_type(attr: Attr) -> str:
-    return _ATTR_TYPES.get(attr.type, "int64_t")
+    entry = _ATTR_TYPES.get(attr.type, "int64_t")
+    return f"std::vector<{entry}>" if attr.is_sequence else entry
 
 
 def attr_literal(attr: Attr, value: AttrValue) -> str:
-    if attr.type is AttrType.STRING:
-        return string_literal(str(value))
-    if attr.type is AttrType.BOOL:
-        return "true" if value else "false"
-    return float_literal(float(value)) if attr.type is AttrType.FLOAT else integer_literal(int(value))
+    """For a list attr, `value` is the list or one entry."""
+    if isinstance(value, tuple):
+        return braces(attr_literal(attr, entry) for entry in value)
+    return literal(_PYTHON_TYPES.get(attr.type, int)(value))
 
 
 def attr_field(name: str) -> str:

@@ -76,9 +76,7 @@ def _input_row(operator: Operator, port: Port, dtypes: tuple[DType, ...]) -> Por
 
 def _output_row(operator: Operator, port: Port, dtypes: tuple[DType, ...]) -> PortRow:
     extent = operator.output_extents[port.name]
-    shape = {Extent.ROW: "row" if port.keepdims is not False else "dropped", Extent.DOUBLE: "double"}.get(
-        extent, "same"
-    )
+    shape = {Extent.ROW: "row" if port.keepdims else "dropped", Extent.DOUBLE: "double"}.get(extent, "same")
     return PortRow(port.name, False, _dtype_names(dtypes), shape, str(operator.axis))
 
 

@@ -1,4 +1,4 @@
-"""Lowers a formula to instructions, for each chip family, combination of dtypes and kernel variant."""
+"""Lowers a formula to instructions, for each sweep, chip family, combination of dtypes and kernel variant."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,8 +15,10 @@ from opgen.lower.program import Body, Program, Stage
 from opgen.lower.selection import drop_idle_roundings
 from opgen.lower.stages import cut_stages, reduction_depths
 from opgen.lower.streams import Scope
+from opgen.lower.sweeps import Cutter, Step
 from opgen.lower.variants import Variant, find_variants
-from opgen.space.operator import Operator, Pattern
+from opgen.space.operator import Operator
+from opgen.space.spreads import Over
 from opgen.spec.model import Signature
 
 _CONSTANT_TILES = 2
@@ -26,25 +28,41 @@ _REGISTERS = 30
 
 
 @dataclass(frozen=True)
+class LoweredSweep:
+    """`programs` is keyed by family, signature and variant number, and lacks those that skip the sweep."""
+
+    over: Over
+    programs: Mapping[tuple[Family, Signature, int], Program]
+
+
+@dataclass(frozen=True)
 class Lowered:
-    """`programs` is keyed by family, signature and variant number. `rewrites` says what was done to the formula."""
+    """`sweeps` are in the order in which they run. `rewrites` says what was done to the formula."""
 
     variants: tuple[Variant, ...]
-    programs: Mapping[tuple[Family, Signature, int], Program]
+    sweeps: tuple[LoweredSweep, ...]
     rewrites: tuple[str, ...]
 
 
 def lower(operator: Operator) -> Lowered:
-    spec = operator.spec
     variants, rewrites = find_variants(Builder(), operator)
-    stages = _stage_count(operator, variants)
-    programs = {
-        (family, signature, number): _fitting_program(operator, signature, stores, family, stages, rewrites)
-        for family in spec.families
-        for number, variant in enumerate(variants)
-        for signature, stores in variant.stores.items()
-    }
-    return Lowered(tuple(variants), programs, tuple(dict.fromkeys(rewrites)))
+    cutter = Cutter(operator.spec)
+    parts: dict[Step, dict[tuple[Signature, int], list[Value]]] = {}
+    for number, variant in enumerate(variants):
+        for signature, stores in variant.stores.items():
+            for step, own in cutter.cut(stores).items():
+                parts.setdefault(step, {})[signature, number] = own
+    sweeps = []
+    for step in sorted(parts):
+        # One kernel class serves every program of a sweep, so all have as many stages as the longest needs.
+        stages = 1 + max(reduction_depths(store for stores in parts[step].values() for store in stores).values())
+        programs = {
+            (family, signature, number): _fitting_program(operator, signature, stores, family, stages, rewrites)
+            for family in operator.spec.families
+            for (signature, number), stores in parts[step].items()
+        }
+        sweeps.append(LoweredSweep(cutter.overs[step.number], programs))
+    return Lowered(tuple(variants), tuple(sweeps), tuple(dict.fromkeys(rewrites)))
 
 
 def _fitting_program(
@@ -65,23 +83,16 @@ def _fitting_program(
     raise InputError(message, spec.buffers.position, "raise max_temps or simplify the formula")
 
 
-def _stage_count(operator: Operator, variants: Sequence[Variant]) -> int:
-    """One kernel class serves every program, so all have as many stages as the longest needs."""
-    stores = (store for variant in variants for stores in variant.stores.values() for store in stores)
-    deepest = max(reduction_depths(stores).values())
-    return 1 + max(deepest, operator.pattern is Pattern.REDUCE)
-
-
 def _program(
     operator: Operator, stores: list[Value], family: Family, stage_count: int, constant_tiles: int, rewrites: list[str]
 ) -> Program:
     # Sums, and the indices that part packed halves, need 32-bit lanes.
-    narrowed = narrow_to_half(stores) if operator.axis is None else None
+    narrowed = narrow_to_half(stores) if stage_count == 1 and operator.split is None else None
     if narrowed:
         rewrites.append("float16 arithmetic, where it is exact")
     lane = Kind.HALF if narrowed else Kind.FLOAT
     primitives = narrowed or drop_idle_roundings(simplify(stores, family is Family.REGISTER, rewrites))
-    positions, stages = cut_stages(primitives, stage_count)
+    positions, rows, stages = cut_stages(primitives, stage_count)
 
     def body(roots: Sequence[Value], scope: Scope) -> Body:
         if family is Family.REGISTER:
@@ -93,6 +104,7 @@ def _program(
 
     return Program(
         body(positions, Scope.POSITION),
+        body(rows, Scope.ROW),
         tuple(
             Stage(body(each.tile, Scope.TILE), tuple(each.reductions), body(each.rows, Scope.ROW)) for each in stages
         ),

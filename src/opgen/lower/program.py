@@ -94,14 +94,18 @@ class Stage:
 
 @dataclass(frozen=True)
 class Program:
-    """`positions` converts vector inputs. Without reductions there is one stage, and only its `tile` has code."""
+    """One sweep. `positions` and `rows` convert the inputs of those scopes.
+
+    Without reductions there is one stage, and only its `tile` has code.
+    """
 
     positions: Body
+    rows: Body
     stages: tuple[Stage, ...]
 
     @property
     def bodies(self) -> list[Body]:
-        return [self.positions, *(body for stage in self.stages for body in (stage.tile, stage.rows))]
+        return [self.positions, self.rows, *(body for stage in self.stages for body in (stage.tile, stage.rows))]
 
     @property
     def reductions(self) -> list[Reduction]:

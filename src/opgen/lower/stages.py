@@ -1,4 +1,4 @@
-"""Cuts a formula at its reductions. Values that cross a cut travel in carrier arrays."""
+"""Cuts a sweep at its reductions. Values that cross a cut travel in carrier arrays."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -35,8 +35,8 @@ def reduction_depths(roots: Iterable[Value]) -> dict[Value, int]:
     return depths
 
 
-def cut_stages(stores: Sequence[Value], count: int) -> tuple[list[Value], list[StageStores]]:
-    """The stores that convert vector inputs, and `count` stages: the last writes the full-size outputs."""
+def cut_stages(stores: Sequence[Value], count: int) -> tuple[list[Value], list[Value], list[StageStores]]:
+    """The stores that convert position inputs and row inputs, and `count` stages: the last writes full-size outputs."""
     return _Cutter(stores, count).cut()
 
 
@@ -51,7 +51,7 @@ class _Cutter:
         self._last_stage: dict[Value, int] = {}
         self._frontiers: list[set[Value]] = []
 
-    def cut(self) -> tuple[list[Value], list[StageStores]]:
+    def cut(self) -> tuple[list[Value], list[Value], list[StageStores]]:
         reductions = [value for value in self._scopes if value.op == "reduce"]
         outputs = [store for store in self._stores if store.detail.scope is Scope.TILE]
         for number in range(len(self._stages) - 1):
@@ -61,11 +61,12 @@ class _Cutter:
         positions = [
             self._store(value, self._carry(value)) for value in crossing if self._scopes[value] is Scope.POSITION
         ]
+        rows: list[Value] = []
         for value in crossing:
             if self._scopes[value] is Scope.ROW:
-                carrier = self._carry(value)
+                carrier, depth = self._carry(value), self._depths[value]
                 if value.op != "reduce":
-                    self._stages[self._depths[value] - 1].rows.append(self._store(value, carrier))
+                    (self._stages[depth - 1].rows if depth else rows).append(self._store(value, carrier))
         tiles = self._place_tiles()
         self._stages[-1].tile += outputs
         if len(self._stages) > 1:
@@ -73,12 +74,12 @@ class _Cutter:
         for value in reductions:
             source = tiles.get(value.args[0]) or value.args[0].detail.stream
             self._stages[self._depths[value] - 1].reductions.append(
-                Reduction(value.detail, source, self._carriers[value])
+                Reduction(value.detail.op, source, self._carriers[value])
             )
         for stage, frontier in zip(self._stages, self._frontiers, strict=True):
             stage.tile = _loading(stage.tile, {value: self._carriers.get(value) or tiles[value] for value in frontier})
             stage.rows = _loading(stage.rows, {value: self._carriers[value] for value in reductions})
-        return positions, self._stages
+        return positions, rows, self._stages
 
     def _visit(self, roots: list[Value], number: int, buffered: bool) -> None:
         """Finds what stage `number` computes, and the frontier of values that it loads instead."""

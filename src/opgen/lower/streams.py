@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from opgen.dtypes import DType
+from opgen.language.axes import NO_AXES, Axes
 
 
 class Role(Enum):
@@ -17,18 +18,23 @@ class Scope(Enum):
 
     TILE = "tile"  # each element
     ROW = "row"  # each reduced row
-    POSITION = "position"  # each position along the reduced axis
+    POSITION = "position"  # each position in a row
 
 
 @dataclass(frozen=True)
 class Stream:
-    """A port, or one `half` (0 or 1) of a port that is split or joined. A carrier's `name` is its number."""
+    """A port, or one `half` (0 or 1) of a port that is split or joined. A carrier's `name` is its number.
+
+    Its tensor has one value along the axes of `repeats`. One `in_workspace` hands results from one sweep to another.
+    """
 
     name: str
     role: Role
     dtype: DType
     scope: Scope = Scope.TILE
     half: int | None = None
+    repeats: Axes = NO_AXES
+    in_workspace: bool = False
 
 
 @dataclass(frozen=True)

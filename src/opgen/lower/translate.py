@@ -1,22 +1,24 @@
 """Turns a formula's graph into typed values, for one combination of dtypes."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from opgen.dtypes import DType
 from opgen.language import operations
-from opgen.language.graph import Graph, Node
+from opgen.language.axes import listed
+from opgen.language.graph import Graph, Node, reachable
 from opgen.language.stable import stabilize
 from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, value_type, whole_nodes
 from opgen.lower import integers, wholes
 from opgen.lower.integers import Integer
-from opgen.lower.ir import Builder, Kind, Value, select
-from opgen.lower.streams import Access, Role, Scope, Stream
+from opgen.lower.ir import Builder, Kind, Value, select, to_float
+from opgen.lower.streams import Access, Role, Stream
+from opgen.lower.sweeps import Fold
 from opgen.lower.wholes import Whole
 from opgen.lower.words import Words
-from opgen.space.operator import Extent, Operator, Pattern
-from opgen.spec.model import VECTOR_RULES, Attr, AttrType, ShapeRule, Signature
+from opgen.space.operator import Operator
+from opgen.space.spreads import Over, Spreads
+from opgen.spec.model import Attr, AttrType, ShapeRule, Signature
 
 Term = Value | Integer | Whole
 _ATTR_KINDS = {AttrType.FLOAT: Kind.FLOAT, AttrType.BOOL: Kind.BOOL, AttrType.STRING: Kind.STRING}
@@ -26,20 +28,28 @@ _REDUCTIONS = {"sum": "add", "mean": "add", "amax": "max", "amin": "min"}
 
 @dataclass(frozen=True)
 class PortStates:
-    """Which optional inputs are absent, and which `scalar_or_same` inputs hold one element."""
+    """Which optional inputs are absent, which `scalar_or_` inputs hold one element, and which outputs are left out.
+
+    `case` is the index of the outputs' shapes among the operator's cases.
+    """
 
     absent: frozenset[str] = frozenset()
     scalar: frozenset[str] = frozenset()
+    unwanted: frozenset[str] = frozenset()
+    case: int = 0
 
 
 def translate(
     builder: Builder, operator: Operator, signature: Signature, states: PortStates
 ) -> tuple[list[Value], list[str]]:
     """One `store` per output array, and the stable rewrites that were applied."""
-    spec = operator.spec
-    graph, rewrites = stabilize(operator.graph, infer_types(operator.graph.nodes, spec, signature))
-    translation = _Translation(builder, operator, signature, states, infer_types(graph.nodes, spec, signature))
-    return translation.stores(graph), rewrites
+    graph, rewrites = stabilize(operator.graph, infer_types(operator.graph.nodes, operator.spec, signature))
+    return _Translation(builder, operator, signature, states).stores(graph), rewrites
+
+
+def case_conditions(builder: Builder, operator: Operator, states: PortStates) -> dict[Value, bool]:
+    """The outcomes of the tests on attrs that give the outputs the shapes of `states.case`."""
+    return _Translation(builder, operator, operator.spec.signatures[0], states).decided
 
 
 def _as_float(term: Term) -> Value:
@@ -105,24 +115,24 @@ def _attr_range(attr: Attr) -> integers.Range:
 class _Translation:
     """Each node becomes one term, or two if it spans both halves of a split."""
 
-    def __init__(
-        self,
-        builder: Builder,
-        operator: Operator,
-        signature: Signature,
-        states: PortStates,
-        types: Mapping[Node, ValueType],
-    ) -> None:
+    def __init__(self, builder: Builder, operator: Operator, signature: Signature, states: PortStates) -> None:
         self._builder = builder
         self._operator = operator
         self._signature = signature
         self._states = states
-        self._types = types
+        self._spreads = operator.spreads
         self._wholes: set[Node] = set()
         self._terms: dict[Node, list[Term]] = {}
+        self._case = operator.cases[states.case]
+        self._types = infer_types(reachable(self._case.conditions), operator.spec, signature)
+        self.decided: dict[Value, bool] = {}
+        tests = self._case.conditions.items()
+        self.decided = {_as_condition(self._translate(test)[0]): outcome for test, outcome in tests}
 
     def stores(self, graph: Graph) -> list[Value]:
         builder = self._builder
+        self._types = infer_types(graph.nodes, self._operator.spec, self._signature)
+        self._spreads = Spreads(graph, self._operator.inputs, self._operator.split)
         self._wholes = whole_nodes(graph, self._types, self._signature)
         for number, statement in enumerate(graph.statements):
             builder.statement = number
@@ -136,12 +146,10 @@ class _Translation:
         builder.statement = None
         stores = []
         for port, dtype in zip(self._operator.spec.outputs, self._signature.outputs, strict=True):
-            node = graph.outputs[port.name]
-            extent = self._operator.output_extents[port.name]
-            scope = Scope.ROW if extent is Extent.ROW else Scope.TILE
-            for half in (0, 1) if extent is Extent.DOUBLE else (None,):
+            node, shape = graph.outputs[port.name], self._case.outputs[port.name]
+            for half in () if port.name in self._states.unwanted else (0, 1) if shape.whole else (None,):
                 stored = _stored_as(self._terms[node][-(half or 0)], self._types[node], dtype)
-                stream = Stream(port.name, Role.OUTPUT, dtype, scope, half)
+                stream = Stream(port.name, Role.OUTPUT, dtype, half=half, repeats=shape.reduced)
                 stores.append(builder.make("store", *self._lanes(stored, dtype), kind=Kind.FLOAT, detail=stream))
         return stores
 
@@ -165,7 +173,7 @@ class _Translation:
     def _parts(self, node: Node) -> list[Term]:
         args = [self._terms[arg] for arg in node.args]
         if node.op == "input":
-            halves = (0, 1) if self._operator.input_extents[node.value] is Extent.DOUBLE else (None,)
+            halves = (0, 1) if self._operator.inputs[node.value].whole else (None,)
             return [self._input(node.value, half) for half in halves]
         if node.op in operations.HALVES:
             return [args[0][-operations.HALVES.index(node.op)]]
@@ -173,8 +181,14 @@ class _Translation:
             return [_as_whole(parts[0]) for parts in args]
         if node.op == "concat":
             return [self._in_type(parts[0], self._types[node]) for parts in args]
+        if node.op == "expand_as":
+            return args[0] * (1 + (self._spreads.of[node].whole and len(args[0]) == 1))
+        if node.op == "size":
+            return [integers.on_host(self._count(node), (0, INTEGER_RANGES[ValueType.INTEGER][1]))]
+        if node.op in _REDUCTIONS:
+            return self._reduction(node, args[0])
         count = max(map(len, args), default=1)
-        return [self._term(node, [parts[-half] for parts in args]) for half in range(count)]
+        return [self._term(node, node.op, [parts[-half] for parts in args]) for half in range(count)]
 
     def _input(self, name: str, half: int | None) -> Term:
         index, port = next((i, port) for i, port in enumerate(self._operator.spec.inputs) if port.name == name)
@@ -185,8 +199,7 @@ class _Translation:
             op, half = "uniform", None
         else:
             op = "load"
-        along_axis = self._operator.pattern is Pattern.REDUCE and port.shape in VECTOR_RULES
-        stream = Stream(name, Role.INPUT, dtype, Scope.POSITION if along_axis else Scope.TILE, half)
+        stream = Stream(name, Role.INPUT, dtype, half=half, repeats=self._operator.inputs[name].constant)
         kind = Kind.FLOAT if dtype.is_float else Kind.INT32
         low, high = (self._builder.make(op, kind=kind, detail=Access(stream, word)) for word in (0, 1))
         for word, word_name in ((low, name), (high, f"{name}_high")):
@@ -204,8 +217,9 @@ class _Translation:
             return integers.saturated(_as_integer(term), INTEGER_RANGES[wanted])
         return _as_float(term) if wanted is ValueType.FLOAT else term
 
-    def _term(self, node: Node, args: list[Term]) -> Term:
-        op, result = node.op, self._types[node]
+    def _term(self, node: Node, op: str, args: list[Term]) -> Term:
+        """`op` in the type of `node`."""
+        result = self._types[node]
         if op in operations.LEAVES:
             return self._leaf(node)
         if op in operations.LOGICAL:
@@ -219,22 +233,46 @@ class _Translation:
             return _as_float(stored).apply("round_to", detail=main) if main.is_float and main.size == 2 else stored
         if op == "where":
             condition = _as_condition(args[0])
+            if condition in self.decided:
+                condition = self._builder.const(self.decided[condition], Kind.BOOL)
             if node in self._wholes:
                 return wholes.choose(condition, _as_whole(args[1]), _as_whole(args[2]))
             chosen, other = (self._in_type(arm, result) for arm in args[1:])
             if isinstance(chosen, Value) and isinstance(other, Value):
                 return select(condition, chosen, other)
             return integers.choose(condition, _as_integer(chosen), _as_integer(other))
-        if op in _REDUCTIONS:
-            return self._reduction(node, args[0])
         if result in INTEGER_RANGES:
             return integers.elementwise(op, [_as_integer(arg) for arg in args], INTEGER_RANGES[result])
         rounded = _float_term(op, [_as_float(arg) for arg in args])
         return wholes.elementwise(op, [_as_whole(arg) for arg in args], rounded) if node in self._wholes else rounded
 
-    def _reduction(self, node: Node, term: Term) -> Term:
+    def _reduction(self, node: Node, halves: list[Term]) -> list[Term]:
+        """The halves of a whole are reduced apart, and joined if the split axis is among the reduced ones."""
+        results = [self._folded(node, half, self._spreads.over[node]) for half in halves]
+        if self._spreads.of[node.args[0]].whole:
+            joined = self._term(node, _REDUCTIONS[node.op], [results[0], results[-1]])
+            results = [self._term(node, "where", [self._covers_split(node), joined, each]) for each in results]
+        if node.op == "mean":
+            results = [_as_float(each) / to_float(self._count(node)) for each in results]
+        return [results[0], results[-1]] if self._spreads.of[node].whole else results[:1]
+
+    def _covers_split(self, node: Node) -> Value:
+        over = self._spreads.over[node]
+        assert self._operator.split is not None
+        split, counted = listed(self._operator.split), over.axes & ~over.skipped
+        if split <= counted or split <= ~counted:
+            return self._builder.const(split <= counted, Kind.BOOL)
+        return self._builder.make("overlap", kind=Kind.BOOL, detail=(counted, split))
+
+    def _count(self, node: Node) -> Value:
+        over = self._spreads.over[node]
+        count = self._builder.make("size", kind=Kind.INT64, detail=over.axes & ~over.skipped)
+        is_whole = node.args and self._spreads.of[node.args[0]].whole
+        return select(self._covers_split(node), count * 2, count) if is_whole else count
+
+    def _folded(self, node: Node, term: Term, over: Over) -> Term:
         def fold(op: str, value: Value) -> Value:
-            return value.apply("reduce", detail=op)
+            return value if over.axes <= over.skipped else value.apply("reduce", detail=Fold(op, over))
 
         op, result = _REDUCTIONS[node.op], self._types[node]
         if result in INTEGER_RANGES:
@@ -244,8 +282,6 @@ class _Translation:
             rounded = fold(op, _as_float(term)).apply(op, float(op == "min"))
             return _as_whole(rounded > 0) if node in self._wholes else rounded
         rounded = fold(op, _as_float(term))
-        if node.op == "mean":
-            return rounded / self._builder.make("row_length", kind=Kind.FLOAT)
         return wholes.over_row(op, _as_whole(term), rounded, fold) if node in self._wholes else rounded
 
     def _leaf(self, node: Node) -> Term:
@@ -255,9 +291,10 @@ class _Translation:
         if node.op == "const":
             value = builder.const(node.value, _CONST_KINDS.get(type(node.value), Kind.INT64))
             return integers.on_host(value) if value.kind is Kind.INT64 else value
-        attr = next(attr for attr in self._operator.spec.attrs if attr.name == node.value)
-        value = builder.make("attr", kind=_ATTR_KINDS.get(attr.type, Kind.INT64), detail=attr.name)
-        builder.names[value] = attr.name
+        name, *index = node.value if node.op == "entry" else (node.value,)
+        attr = next(attr for attr in self._operator.spec.attrs if attr.name == name)
+        value = builder.make(node.op, kind=_ATTR_KINDS.get(attr.type, Kind.INT64), detail=node.value)
+        builder.names[value] = name + "".join(map(str, index))
         return integers.on_host(value, _attr_range(attr)) if value.kind is Kind.INT64 else value
 
     def _comparison(self, node: Node, args: list[Term]) -> Value:

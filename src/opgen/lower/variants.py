@@ -1,7 +1,7 @@
 """Splits an operator into kernel variants: one for each way that its optional inputs and attr branches can go."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import product
 
@@ -10,7 +10,7 @@ from opgen.lower import maths
 from opgen.lower.ir import Builder, Kind, Value, rewrite, walk
 from opgen.lower.outcomes import Outcome, Outcomes
 from opgen.lower.shortcuts import Shortcuts
-from opgen.lower.translate import PortStates, translate
+from opgen.lower.translate import PortStates, case_conditions, translate
 from opgen.space.operator import Operator
 from opgen.spec.limits import MAX_BRANCHED_STEPS, MAX_STEPS, MAX_VARIANTS
 from opgen.spec.model import ShapeRule, Signature
@@ -41,8 +41,14 @@ class Variant:
 
 def find_variants(builder: Builder, operator: Operator) -> tuple[list[Variant], list[str]]:
     """The variants, and the rewrites that were applied."""
-    cases = list(_port_cases(builder, operator))
-    brancher = _Brancher(Outcomes(operator.spec.attrs))
+    outcomes = Outcomes(operator.spec.attrs)
+    cases = [
+        each for case in _port_cases(builder, operator) for each in _shape_cases(builder, operator, outcomes, *case)
+    ]
+    if len(cases) > MAX_VARIANTS:
+        message = f"the optional ports and the outputs' shapes make more than {MAX_VARIANTS} kernel variants"
+        raise InputError(message, operator.spec.outputs[0].position, "fix the shape or presence of some of them")
+    brancher = _Brancher(outcomes)
     variants = []
     for conditions, states in cases:
         stores = {}
@@ -74,13 +80,14 @@ def _port_cases(builder: Builder, operator: Operator) -> Iterator[tuple[tuple[Ou
     read = {node.value for node in operator.graph.nodes if node.op in ("input", "present")}
     choices: list[list[tuple[str, str]]] = []
     count = 1
-    for port in (port for port in operator.spec.inputs if port.name in read):
-        may_be_scalar = port.shape in (ShapeRule.SCALAR_OR_SAME, ShapeRule.SCALAR_OR_VECTOR)
-        states = ["tensor", *["scalar"] * may_be_scalar, *["absent"] * port.optional]
+    inputs = [port for port in operator.spec.inputs if port.name in read]
+    for port in (*inputs, *(port for port in operator.spec.outputs if port.optional)):
+        may_be_scalar = operator.spec.shape_rule(port) in (ShapeRule.SCALAR_OR_SAME, ShapeRule.SCALAR_OR_VECTOR)
+        states = ["tensor", *["scalar"] * may_be_scalar, *["absent" if port in inputs else "unwanted"] * port.optional]
         choices.append([(port.name, state) for state in states])
         count *= len(states)
         if count > MAX_VARIANTS:
-            message = f"the optional and scalar_or_same inputs make more than {MAX_VARIANTS} kernel variants"
+            message = f"the optional ports and scalar_or_same inputs make more than {MAX_VARIANTS} kernel variants"
             raise InputError(message, port.position, "fix the shape or presence of some of them")
     for case in product(*choices):
         conditions = []
@@ -89,8 +96,26 @@ def _port_cases(builder: Builder, operator: Operator) -> Iterator[tuple[tuple[Ou
                 conditions.append((builder.make("present", kind=Kind.BOOL, detail=name), state != "absent"))
             if (name, "scalar") in options and state != "absent":
                 conditions.append((builder.make("one_element", kind=Kind.BOOL, detail=name), state == "scalar"))
-        absent, scalar = (frozenset(name for name, state in case if state == kind) for kind in ("absent", "scalar"))
-        yield tuple(conditions), PortStates(absent, scalar)
+            if (name, "unwanted") in options:
+                conditions.append((builder.make("wanted", kind=Kind.BOOL, detail=name), state != "unwanted"))
+        kinds = ("absent", "scalar", "unwanted")
+        absent, scalar, unwanted = (frozenset(name for name, state in case if state == kind) for kind in kinds)
+        yield tuple(conditions), PortStates(absent, scalar, unwanted)
+
+
+def _shape_cases(
+    builder: Builder, operator: Operator, outcomes: Outcomes, conditions: tuple[Outcome, ...], states: PortStates
+) -> Iterator[tuple[tuple[Outcome, ...], PortStates]]:
+    """Each set of the outputs' shapes that a call with these ports can have."""
+    for number in range(len(operator.cases)):
+        own, given = replace(states, case=number), conditions
+        for test, outcome in case_conditions(builder, operator, own).items():
+            forced = bool(test.detail) if test.is_const else outcomes.settled(given, [test]).get(test)
+            if forced not in (None, outcome):
+                break
+            given += ((test, outcome),) * (forced is None)
+        else:
+            yield given, own
 
 
 class _Brancher:

@@ -51,12 +51,12 @@ class OutputShapes:
         self._check_operands(options)
         varying = [port for port in spec.outputs if len(options[graph.outputs[port.name]]) > 1]
         self._following = [
-            port for port in varying if port.keepdims is not None or _is_exact(options[graph.outputs[port.name]])
+            port for port in varying if port.sets_keepdims or _is_exact(options[graph.outputs[port.name]])
         ]
         self.notes = tuple(_widest_shape_note(port) for port in varying if port not in self._following)
         self.cases = tuple(self._cases({}, MAX_CASES))
         for port in spec.outputs:
-            if port.keepdims not in (None, True) and all(c.outputs[port.name].reduced == NO_AXES for c in self.cases):
+            if port.keepdims is not True and all(c.outputs[port.name].reduced == NO_AXES for c in self.cases):
                 raise InputError(f"'{port.name}' has no reduced axis to drop", port.position, "remove its 'keepdims'")
 
     def _is_branch(self, node: Node) -> bool:
@@ -124,7 +124,7 @@ class OutputShapes:
         if not spread.is_reduced:
             widths = {access.whole for access in self._inputs.values() if access.rule is not ShapeRule.SCALAR}
             return OutputShape(whole=spread.whole or (widths == {True} and spread.is_scalar))
-        if port.keepdims is None or (port.keepdims is True and spread.like):
+        if not port.sets_keepdims or (port.keepdims is True and spread.like):
             return OutputShape(spread.constant, spread.whole, not spread.is_total, spread.like)
         return OutputShape(spread.constant, spread.whole, port.keepdims)
 

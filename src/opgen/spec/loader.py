@@ -146,7 +146,8 @@ def _port(name: str, options: Node, main: tuple[DType, ...]) -> Port:
         shape=ShapeRule(options.get_data("shape", ShapeRule.SAME)),
         axis=axis if not isinstance(axis, list) else axis[0] if len(axis) == 1 else f"({', '.join(map(str, axis))})",
         optional=options.get_data("optional", False),
-        keepdims=options.get_data("keepdims"),
+        keepdims=options.get_data("keepdims", True),
+        sets_keepdims=options.get("keepdims") is not None,
         beside_main=beside_main,
         dtype_of=options.get_data("dtype_of"),
     )

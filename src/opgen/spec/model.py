@@ -58,9 +58,10 @@ class Port:
     shape: ShapeRule = ShapeRule.SAME
     axis: Axis | None = None
     optional: bool = False
-    keepdims: bool | str | None = None
+    keepdims: bool | str = True
     beside_main: tuple[DType, ...] = ()
     dtype_of: str | None = None
+    sets_keepdims: bool = False
 
     def dtypes_with(self, main: DType) -> tuple[DType, ...]:
         return tuple(dict.fromkeys((main, *self.beside_main))) if self.beside_main else self.dtypes or (main,)

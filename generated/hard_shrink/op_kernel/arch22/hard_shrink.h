@@ -29,13 +29,13 @@ class Compute {
 public:
     using Arrays = Tiles<T>;
 
-    __aicore__ inline void Init(const Addresses& /* addresses */, const HardShrinkTilingData& tiling,
-                                AscendC::TPipe& pipe)
+    __aicore__ inline void Init(const Addresses& /* addresses */, const HardShrinkTilingData& data,
+                                const FlatTiling& tiling, AscendC::TPipe& pipe)
     {
         if constexpr (std::is_same_v<T, half>) {
-            lambdAsHalfValue_ = tiling.lambdAsHalfValue;
+            lambdAsHalfValue_ = data.lambdAsHalfValue;
         } else {
-            lambdValue_ = tiling.lambdValue;
+            lambdValue_ = data.lambdValue;
         }
         if constexpr (std::is_same_v<T, bfloat16_t>) {
             pipe.InitBuffer(temp0_, ArrayBytes<float>(tiling.tile));

@@ -125,8 +125,8 @@ class Compute {
 public:
     using Arrays = Tiles<T>;
 
-    __aicore__ inline void Init(const Addresses& /* addresses */, const Relu6TilingData& /* tiling */,
-                                AscendC::TPipe& /* pipe */)
+    __aicore__ inline void Init(const Addresses& /* addresses */, const Relu6TilingData& /* data */,
+                                const FlatTiling& /* tiling */, AscendC::TPipe& /* pipe */)
     {}
 
     __aicore__ inline void Map(const Arrays& tiles, uint32_t count)

@@ -142,16 +142,14 @@ template <typename T, uint32_t SCHEDULE, uint32_t VARIANT>
 class Compute {
 public:
     using Arrays = Tiles<T>;
-    // Otherwise each lane is a row, and each line a position along the reduced axis.
+    // Otherwise each lane is a row, and each line a position in the rows.
     static constexpr bool LINES_ARE_ROWS = SCHEDULE == ROWS || SCHEDULE == LONG_ROWS;
 
-    __aicore__ inline void Init([[maybe_unused]] const Addresses& addresses, const SoftmaxGradExtTilingData& tiling,
-                                AscendC::TPipe& pipe)
+    __aicore__ inline void Init([[maybe_unused]] const Addresses& addresses, const SoftmaxGradExtTilingData& /* data */,
+                                const BlockTiling& tiling, AscendC::TPipe& pipe)
     {
-        if constexpr (VARIANT == 0) {
-            rowCapacity_ = static_cast<uint32_t>(tiling.rowCapacity);
-        } else {
-            rowCapacity_ = static_cast<uint32_t>(tiling.rowCapacity);
+        rowCapacity_ = static_cast<uint32_t>(tiling.rowCapacity);
+        if constexpr (VARIANT == 1) {
             x2Value_ = ReadFloat<T>(addresses.x2);
         }
         if constexpr (std::is_same_v<T, float>) {

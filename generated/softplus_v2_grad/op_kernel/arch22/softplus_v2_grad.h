@@ -21,12 +21,12 @@ class Compute {
 public:
     using Arrays = Tiles<T>;
 
-    __aicore__ inline void Init(const Addresses& /* addresses */, const SoftplusV2GradTilingData& tiling,
-                                AscendC::TPipe& pipe)
+    __aicore__ inline void Init(const Addresses& /* addresses */, const SoftplusV2GradTilingData& data,
+                                const FlatTiling& tiling, AscendC::TPipe& pipe)
     {
-        betaValue_ = tiling.betaValue;
-        betaValue2_ = tiling.betaValue2;
-        thresholdValue_ = tiling.thresholdValue;
+        betaValue_ = data.betaValue;
+        betaValue2_ = data.betaValue2;
+        thresholdValue_ = data.thresholdValue;
         if constexpr (std::is_same_v<T, float>) {
             pipe.InitBuffer(temp0_, ArrayBytes<float>(tiling.tile));
             pipe.InitBuffer(mask0_, tiling.tile / BITS_PER_BYTE);

@@ -86,12 +86,12 @@ class Compute {
 public:
     using Arrays = Tiles<T>;
 
-    __aicore__ inline void Init(const Addresses& /* addresses */, const SoftplusV2GradTilingData& tiling,
-                                AscendC::TPipe& /* pipe */)
+    __aicore__ inline void Init(const Addresses& /* addresses */, const SoftplusV2GradTilingData& data,
+                                const FlatTiling& /* tiling */, AscendC::TPipe& /* pipe */)
     {
-        betaValue_ = tiling.betaValue;
-        betaValue2_ = tiling.betaValue2;
-        thresholdValue_ = tiling.thresholdValue;
+        betaValue_ = data.betaValue;
+        betaValue2_ = data.betaValue2;
+        thresholdValue_ = data.thresholdValue;
     }
 
     __aicore__ inline void Map(const Arrays& tiles, uint32_t count)

@@ -13,8 +13,8 @@ class Compute {
 public:
     using Arrays = Tiles<T>;
 
-    __aicore__ inline void Init(const Addresses& /* addresses */, [[maybe_unused]] const SoftsignTilingData& tiling,
-                                [[maybe_unused]] AscendC::TPipe& pipe)
+    __aicore__ inline void Init(const Addresses& /* addresses */, const SoftsignTilingData& /* data */,
+                                [[maybe_unused]] const FlatTiling& tiling, [[maybe_unused]] AscendC::TPipe& pipe)
     {
         if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) {
             pipe.InitBuffer(temp0_, ArrayBytes<float>(tiling.tile));

@@ -106,8 +106,8 @@ class Compute {
 public:
     using Arrays = Tiles<T>;
 
-    __aicore__ inline void Init(const Addresses& /* addresses */, const SoftsignTilingData& /* tiling */,
-                                AscendC::TPipe& /* pipe */)
+    __aicore__ inline void Init(const Addresses& /* addresses */, const SoftsignTilingData& /* data */,
+                                const FlatTiling& /* tiling */, AscendC::TPipe& /* pipe */)
     {}
 
     __aicore__ inline void Map(const Arrays& tiles, uint32_t count)

@@ -15,8 +15,8 @@ public:
     // Only the register API can part the halves as it loads them, so tiling never packs rows on these chips.
     static constexpr bool PACKED = false;
 
-    __aicore__ inline void Init(const Addresses& /* addresses */, [[maybe_unused]] const SwiGluTilingData& tiling,
-                                [[maybe_unused]] AscendC::TPipe& pipe)
+    __aicore__ inline void Init(const Addresses& /* addresses */, const SwiGluTilingData& /* data */,
+                                [[maybe_unused]] const BlockTiling& tiling, [[maybe_unused]] AscendC::TPipe& pipe)
     {
         if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) {
             pipe.InitBuffer(temp0_, ArrayBytes<float>(tiling.tile));

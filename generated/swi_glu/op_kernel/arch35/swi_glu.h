@@ -138,10 +138,10 @@ public:
     using Arrays = Tiles<T>;
     static constexpr bool PACKED = SCHEDULE == PACKED_ROWS;
 
-    __aicore__ inline void Init(const Addresses& /* addresses */, const SwiGluTilingData& tiling,
-                                AscendC::TPipe& /* pipe */)
+    __aicore__ inline void Init(const Addresses& /* addresses */, const SwiGluTilingData& /* data */,
+                                const BlockTiling& tiling, AscendC::TPipe& /* pipe */)
     {
-        columns_ = static_cast<int32_t>(tiling.blockColumns);
+        columns_ = static_cast<int32_t>(tiling.chunk);
         reciprocal_ = 1.0f / static_cast<float>(columns_);
     }
 

@@ -146,9 +146,7 @@ class _Writer:
             direction, description = self.say("both"), self.say("updated", port.name, tensor.output.name)
         else:
             direction, description = self.say("input" if tensor.input else "output"), self.say("term", port.name)
-        has_axis = (
-            bool(used_axes(self.operator)) and port.keepdims is not False and port.shape.value in ("same", "vector")
-        )
+        has_axis = bool(used_axes(self.operator)) and port.keepdims and port.shape.value in ("same", "vector")
         ranks = f"{int(has_axis)}-{MAX_RANK}"
         return direction, description, self.say("sentences").join(notes), self.dtypes(dtypes), "ND", ranks, "√"
 
@@ -156,7 +154,7 @@ class _Writer:
         operator, port = self.operator, tensor.port
         extent = (operator.input_extents if tensor.input else operator.output_extents)[port.name]
         if extent in (Extent.ROW, Extent.DOUBLE):
-            return self.say(extent.value if port.keepdims is not False else "dropped", self.axis(operator.axis))
+            return self.say(extent.value if port.keepdims else "dropped", self.axis(operator.axis))
         axis = operator.vector_axis(port) if port.shape in VECTOR_RULES else None
         return self.say(port.shape.value, self.axis(axis))
 

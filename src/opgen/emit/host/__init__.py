@@ -2,23 +2,25 @@
 
 from opgen.chips import Family
 from opgen.emit.context import Context, Files
-from opgen.emit.host.budgets import describe_budgets
+from opgen.emit.host.axes import axes_text
 from opgen.emit.host.rules import describe_rules
+from opgen.emit.host.shapes import describe_shapes
+from opgen.emit.host.sweeps import describe_sweeps
 from opgen.emit.host.terms import describe_terms
-from opgen.emit.kernel.model import KernelModel
+from opgen.kernel.budgets import MEANINGS, budget_names
 from opgen.lower.plan import USABLE_UB_BYTES
 
 
-def files(context: Context, model: KernelModel) -> Files:
-    spec, paths = context.spec, context.paths
-    terms = describe_terms(model)
-    schedule = "reduce" if model.has("ROWS") else "flat" if model.has("FLAT") else "split"
+def files(context: Context) -> Files:
+    spec, paths, kernel = context.spec, context.paths, context.kernel
+    terms = describe_terms(kernel)
+    budgets = [budget for table in kernel.budgets.values() for budget in table]
     templates = {
         paths.rules: "op_host/rules.h",
         paths.infershape: "op_host/infershape.cpp",
         f"op_graph/{spec.name}_graph_infer.cpp": "op_graph/graph_infer.cpp",
         paths.host_header("buffers"): "op_host/buffers.h",
-        paths.host_header("schedule"): f"op_host/schedule_{schedule}.h",
+        paths.host_header("schedule"): "op_host/schedule.h",
         paths.plan: "op_host/plan.h",
         paths.tiling_header: "op_host/tiling.h",
     }
@@ -27,12 +29,13 @@ def files(context: Context, model: KernelModel) -> Files:
     if terms:
         templates[paths.host_header("scalars")] = "op_host/scalars.h"
     view = {
-        "model": model,
         "rules": describe_rules(context.operator),
+        "shapes": describe_shapes(context.operator),
         "terms": terms,
-        "budgets": {family: describe_budgets(model, family) for family in spec.families},
+        "sweeps": describe_sweeps(kernel),
+        "saved": [(each, axes_text(context.operator, ~each.repeats)) for each in kernel.saved],
+        "budget_members": {name: MEANINGS[name] for name in budget_names(budgets)},
         "usable_ub_bytes": USABLE_UB_BYTES,
-        "scopes": {array.scope.value for array in model.arrays},
     }
     emitted: Files = {}
     for path, template in templates.items():

@@ -1,13 +1,15 @@
 """What makes a call valid, as the emitted checks state it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from opgen.emit import cpp
-from opgen.space.operator import Extent, Operator
-from opgen.spec.model import VECTOR_RULES, Attr, AttrType, Axis, Port, ShapeRule
+from opgen.emit.host.shapes import describe_shapes
+from opgen.space.operator import Operator
+from opgen.spec.model import Attr, AttrType, Port
 
 _GETTERS = {AttrType.FLOAT: "GetFloat", AttrType.BOOL: "GetBool", AttrType.STRING: "GetStr"}
+_LIST_GETTERS = {AttrType.FLOAT: "GetListFloat", AttrType.BOOL: "GetAttrPointer<gert::TypedContinuousVector<bool>>"}
 
 
 @dataclass(frozen=True)
@@ -28,92 +30,88 @@ class InputRule:
 
     port: Port
     index: int
-    rule: ShapeRule
-    is_double: bool
-    axis: str
     getter: str
-
-    @property
-    def shape(self) -> str:
-        return f"*inputs[{self.index}]"
-
-    @property
-    def if_present(self) -> str:
-        """The start of a condition on the input's shape."""
-        return f"inputs[{self.index}] != nullptr && " if self.port.optional else ""
 
 
 @dataclass(frozen=True)
 class Rules:
-    """`axis` is the reduced or split axis as C++, and empty if there is none."""
-
     attrs: tuple[AttrRule, ...]
     inputs: tuple[InputRule, ...]
-    outputs: tuple[tuple[Port, Extent], ...]
-    axis: str
+    splits: bool
     dtype_refusal: str
-
-    def having(self, *rules: str) -> list[InputRule]:
-        return [each for each in self.inputs if each.rule in rules]
-
-    @property
-    def has_anchor(self) -> bool:
-        """Whether some input always has the common shape."""
-        return any(not each.port.optional for each in self.having(ShapeRule.SAME))
+    standard_headers: tuple[str, ...]
 
 
 def describe_rules(operator: Operator) -> Rules:
     spec = operator.spec
     inputs = tuple(_input_rule(operator, index) for index in range(len(spec.inputs)))
-    outputs = tuple((port, operator.output_extents[port.name]) for port in spec.outputs)
-    axis = "" if operator.axis is None else _axis(operator.axis)
-    return Rules(tuple(map(_attr_rule, spec.attrs)), inputs, outputs, axis, _dtype_refusal(operator))
-
-
-def _axis(axis: Axis) -> str:
-    return f"attrs.{cpp.attr_field(axis)}" if isinstance(axis, str) else str(axis)
+    attrs = tuple(_attr_rule(attr, _entries_read(operator, attr)) for attr in spec.attrs)
+    headers = {
+        "algorithm": "std::all_of" in str(attrs),
+        "cstring": any(attr.type is AttrType.STRING for attr in spec.attrs),
+        "limits": "numeric_limits" in str((attrs, describe_shapes(operator))),
+        "string": True,
+        "vector": bool(operator.named_axes) or any(attr.is_sequence for attr in spec.attrs),
+    }
+    needed = tuple(header for header, is_needed in headers.items() if is_needed)
+    return Rules(attrs, inputs, operator.split is not None, _dtype_refusal(operator), needed)
 
 
 def _input_rule(operator: Operator, index: int) -> InputRule:
-    spec = operator.spec
-    port = spec.inputs[index]
-    # What is updated in place has to be as large as the result.
-    rule = ShapeRule.SAME if spec.is_in_place(port.name) else port.shape
-    axis = operator.vector_axis(port)
+    inputs = operator.spec.inputs
     # A plain index counts only the inputs that are present.
-    getter = "Optional" if port.optional else "Required" if any(each.optional for each in spec.inputs[:index]) else ""
-    is_double = operator.input_extents[port.name] is Extent.DOUBLE
-    return InputRule(port, index, rule, is_double, _axis(axis) if rule in VECTOR_RULES else "", getter)
+    follows_optional = any(each.optional for each in inputs[:index])
+    return InputRule(inputs[index], index, "Optional" if inputs[index].optional else "Required" * follows_optional)
+
+
+def _entries_read(operator: Operator, attr: Attr) -> int:
+    entries = (node.value for node in operator.graph.nodes if node.op == "entry")
+    return max((index + 1 for name, index in entries if name == attr.name), default=0)
 
 
 def _dtype_refusal(operator: Operator) -> str:
     spec = operator.spec
     shared = [port.name for port in spec.inputs if not port.dtypes]
-    demands = [(" and ".join(shared), spec.dtypes, len(shared) > 1)] if shared else []
-    demands += [(port.name, port.dtypes, False) for port in spec.inputs if port.dtypes]
-    texts = (f"{names} must {'all ' * several}be {' or '.join(map(str, dtypes))}" for names, dtypes, several in demands)
-    return cpp.string_literal("; ".join(texts))
+    demands = [f"{' and '.join(shared)} must {'all ' * (len(shared) > 1)}be {_either(spec.dtypes)}"] if shared else []
+    for port in (port for port in spec.inputs if port.dtypes):
+        if port.dtype_of:
+            demands.append(f"{port.name} must have the dtype of {port.dtype_of}")
+        elif port.beside_main:
+            demands.append(f"{port.name} must have the main dtype, or be {_either(port.beside_main)}")
+        else:
+            demands.append(f"{port.name} must be {_either(port.dtypes)}")
+    return cpp.string_literal("; ".join(demands))
 
 
-def _attr_rule(attr: Attr) -> AttrRule:
+def _either(options: Iterable[object]) -> str:
+    return " or ".join(map(str, options))
+
+
+def _attr_rule(attr: Attr, entries_read: int) -> AttrRule:
     empty = '""' if attr.type is AttrType.STRING else "{}"
     default = empty if attr.default is None else cpp.attr_literal(attr, attr.default)
-    getter = "GetListInt" if attr.is_list else _GETTERS.get(attr.type, "GetInt")
-    refusals = tuple((test, cpp.string_literal(f"{attr.name} must {demand}")) for test, demand in _refusals(attr))
+    getter = _LIST_GETTERS.get(attr.type, "GetListInt") if attr.is_list else _GETTERS.get(attr.type, "GetInt")
+    demands = _refusals(attr, entries_read)
+    refusals = tuple((test, cpp.string_literal(f"{attr.name} must {demand}")) for test, demand in demands)
     return AttrRule(attr, cpp.attr_field(attr.name), cpp.attr_type(attr), default, getter, refusals)
 
 
-def _refusals(attr: Attr) -> Iterator[tuple[str, str]]:
+def _refusals(attr: Attr, entries_read: int) -> Iterator[tuple[str, str]]:
     value = f"attrs.{cpp.attr_field(attr.name)}"
     is_string = attr.type is AttrType.STRING
     if is_string:
         yield f"{value} == nullptr", "not be null"
+    if entries_read:
+        yield f"{value}.size() < {entries_read}", f"have {entries_read} or more entries"
     # Written as what must hold, so that a NaN is refused too.
     for bound, holds, words in ((attr.minimum, ">=", "least"), (attr.maximum, "<=", "most")):
-        if bound is not None:
+        if bound is not None and attr.is_sequence:
+            test = f"[](auto entry) {{ return entry {holds} {cpp.attr_literal(attr, bound)}; }}"
+            yield f"!std::all_of({value}.begin(), {value}.end(), {test})", f"have entries of at {words} {bound}"
+        elif bound is not None:
             yield f"!({value} {holds} {cpp.attr_literal(attr, bound)})", f"be at {words} {bound}"
     if attr.choices:
         literals = [cpp.attr_literal(attr, choice) for choice in attr.choices]
         tests = (f"std::strcmp({value}, {each}) != 0" if is_string else f"{value} != {each}" for each in literals)
         shown = (str(choice).lower() if isinstance(choice, bool) else repr(choice) for choice in attr.choices)
-        yield " && ".join(tests), f"be {' or '.join(shown)}"
+        yield " && ".join(tests), f"be {_either(shown)}"

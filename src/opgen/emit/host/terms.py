@@ -1,12 +1,14 @@
 """The terms without a tensor as host C++: the scalars that tiling hands to the kernel, and the choice of variant."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from opgen.emit import cpp
-from opgen.emit.identifiers import Identifiers, stem
-from opgen.emit.kernel.model import KernelModel
+from opgen.emit.host.axes import axes_text
+from opgen.identifiers import Identifiers, stem
+from opgen.kernel.model import Kernel
 from opgen.language.functions import FUNCTIONS
 from opgen.lower.ir import Kind, Value, walk
 
@@ -16,16 +18,27 @@ _STANDARD = {name: row.host for name, row in FUNCTIONS.items() if row.host.start
 _STANDARD |= {"pow": "std::pow", "fma": "std::fma"}
 _WRITTEN_OUT = {name: name.capitalize() for name in FUNCTIONS if name not in _STANDARD}
 _HELPERS = {"min": "Minimum", "max": "Maximum", "half_below": "Float16Below", **_WRITTEN_OUT}
+_PARAMETERS = {
+    "inputs": "const gert::Shape* const (&inputs)[INPUT_COUNT]",
+    "attrs": "const Attrs& attrs",
+    "wanted": "const bool (&wanted)[OUTPUT_COUNT]",
+    "common": "const gert::Shape& common",
+}
 _MAX_INLINE_LENGTH = 100
 
 
 @dataclass(frozen=True)
 class HostFunction:
-    """Expressions, the local variables that they need, and the parameters that they read."""
+    """Expressions, and the local variables that they need."""
 
     locals: tuple[str, ...]
     results: tuple[str, ...]
-    reads: frozenset[str]
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        """The declaration of each part of the call that they read, by its name."""
+        code = re.sub(r'"(?:[^"\\]|\\.)*"', "", " ".join((*self.locals, *self.results)))
+        return {name: text for name, text in _PARAMETERS.items() if re.search(rf"(?<![\w.]){name}\b", code)}
 
 
 @dataclass(frozen=True)
@@ -42,16 +55,16 @@ class HostTerms:
         return {helper: FUNCTIONS[name].host for name, helper in _WRITTEN_OUT.items() if helper in self.helpers}
 
 
-def describe_terms(model: KernelModel) -> HostTerms | None:
+def describe_terms(kernel: Kernel) -> HostTerms | None:
     """None if the kernel needs nothing of the kind."""
-    conditions = [variant.conditions for variant in model.lowered.variants[:-1]]
-    if not conditions and not model.fields:
+    conditions = [variant.conditions for variant in kernel.lowered.variants[:-1]]
+    if not conditions and not kernel.scalars:
         return None
-    tests = _Printer(model, [value for each in conditions for value, _ in each])
-    values = _Printer(model, list(model.fields))
+    tests = _Printer(kernel, [value for each in conditions for value, _ in each])
+    values = _Printer(kernel, list(kernel.scalars))
     return HostTerms(
         tests.function(tests.conjunction(each) for each in conditions),
-        values.function(map(values.text, model.fields)),
+        values.function(map(values.text, kernel.scalars)),
         frozenset(tests.helpers | values.helpers),
     )
 
@@ -59,13 +72,12 @@ def describe_terms(model: KernelModel) -> HostTerms | None:
 class _Printer:
     """A term that is used twice, or has grown long, gets a local variable."""
 
-    def __init__(self, model: KernelModel, roots: Sequence[Value]) -> None:
-        self._inputs = [port.name for port in model.operator.spec.inputs]
+    def __init__(self, kernel: Kernel, roots: Sequence[Value]) -> None:
+        self._operator = kernel.operator
         self._texts: dict[Value, str] = {}
         self._compound: set[Value] = set()
         self._locals: list[str] = []
         self.helpers: set[str] = set()
-        self._reads: set[str] = set()
         values = walk(roots, into_host=True)
         uses = Counter([*roots, *(arg for value in values for arg in value.args)])
         names = Identifiers()
@@ -88,7 +100,7 @@ class _Printer:
         return " && ".join("!" * (not outcome) + self._operand(value) for value, outcome in outcomes)
 
     def function(self, results: Iterable[str]) -> HostFunction:
-        return HostFunction(tuple(self._locals), tuple(results), frozenset(self._reads))
+        return HostFunction(tuple(self._locals), tuple(results))
 
     def _operand(self, value: Value) -> str:
         return f"({self._texts[value]})" if value in self._compound else self._texts[value]
@@ -132,12 +144,17 @@ class _Printer:
             text = _literal(value)
             return self._compose(value, text) if text.startswith("-") else text
         if value.op == "attr":
-            self._reads.add("attrs")
             return f"attrs.{cpp.attr_field(value.detail)}"
-        if value.op == "row_length":
-            return "static_cast<float>(data.length)"
-        self._reads.add("inputs")
-        shape = f"inputs[{self._inputs.index(value.detail)}]"
+        if value.op == "entry":
+            return f"attrs.{cpp.attr_field(value.detail[0])}[{value.detail[1]}]"
+        if value.op == "size":
+            return f"Product(common, {axes_text(self._operator, value.detail)})"
+        if value.op == "overlap":
+            sets = (axes_text(self._operator, axes, is_operand=True) for axes in value.detail)
+            return self._compose(value, f"({' & '.join(sets)}) != 0")
+        if value.op == "wanted":
+            return f"wanted[{[port.name for port in self._operator.spec.outputs].index(value.detail)}]"
+        shape = f"inputs[{list(self._operator.inputs).index(value.detail)}]"
         if value.op == "present":
             return self._compose(value, f"{shape} != nullptr")
         self.helpers.add("IsOneElement")

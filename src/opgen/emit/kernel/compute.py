@@ -1,4 +1,4 @@
-"""The compute class of one chip family: its methods, with one branch for each distinct body."""
+"""The compute class of one sweep and chip family: its methods, with one branch for each distinct body."""
 
 import re
 from collections import Counter
@@ -6,22 +6,26 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from opgen.chips import Family
-from opgen.emit.kernel.dispatch import chain
+from opgen.dtypes import DType
 from opgen.emit.kernel.memory import MemoryWriter
-from opgen.emit.kernel.model import Instance, KernelModel
 from opgen.emit.kernel.register import RegisterWriter
-from opgen.emit.kernel.routes import Route, describe_routes
 from opgen.emit.kernel.writer import FunctionUse, VectorFunction, Writer
+from opgen.kernel.dispatch import chain
+from opgen.kernel.instances import Instance
+from opgen.kernel.model import Kernel
+from opgen.kernel.sweep import Sweep
+from opgen.kernel.tiling_data import STRUCT_NAMES
 from opgen.lower.ir import Kind
 from opgen.lower.plan import SCRATCH, Buffer
 from opgen.lower.program import NATIVE_KINDS, Body, Program
+from opgen.lower.stages import Reduction
 from opgen.lower.streams import Scope
-from opgen.space.operator import Pattern
 
 _LENGTHS = {Scope.TILE: "tiling.tile", Scope.ROW: "tiling.rowCapacity", Scope.POSITION: "tiling.positionCapacity"}
 _ELEMENTS = {16: "half", 32: "float", 64: "int64_t"}
 _FOLDS = {"add": "Fold::SUM", "max": "Fold::MAX", "min": "Fold::MIN"}
 _TILES = "const Arrays& tiles"
+_PARTIALS = "const Partials& partials"
 _SPARE_BUFFERS = 48
 """Of a kernel's 64 buffers, what its queues and a transpose leave. Each input that broadcasts takes one more."""
 
@@ -41,25 +45,27 @@ class Method:
 class ComputeClass:
     """`values` has the C++ type of each member that is no buffer. With `shares_buffer`, all are parts of one TBuf."""
 
+    sweep: Sweep
     methods: tuple[Method, ...]
     functions: dict[VectorFunction, FunctionUse]
     buffers: tuple[str, ...]
     shares_buffer: bool
     values: dict[str, str]
     helpers: set[str]
-    routes: dict[str, list[Route]]
+    moved: dict[str, set[DType]]
 
 
-def describe_compute(model: KernelModel, family: Family) -> ComputeClass:
-    writer = MemoryWriter(model) if family is Family.MEMORY else RegisterWriter(model)
-    instances = list(model.instances(family))
+def describe_compute(kernel: Kernel, sweep: Sweep, family: Family) -> ComputeClass:
+    writer = (MemoryWriter if family is Family.MEMORY else RegisterWriter)(kernel, sweep, family)
+    instances = sweep.instances
     methods = [_method(name, parameters, [write], instances) for name, parameters, write in _methods(writer)]
-    buffers = sorted({buffer.name for instance in instances for buffer in model.plan(family, instance).buffers})
-    shares = len(buffers) + len(model.broadcast_arrays) > _SPARE_BUFFERS
-    methods.insert(0, _init(writer, family, instances, shares))
+    buffers = sorted({buffer.name for instance in instances for buffer in sweep.plan(family, instance).buffers})
+    shares = len(buffers) + len(sweep.expanded) > _SPARE_BUFFERS
+    methods.insert(0, _init(writer, shares))
     values = writer.scalars.members
-    routes = {helper: describe_routes(dtypes) for helper, dtypes in writer.moved.items()}
-    return ComputeClass(tuple(methods), writer.functions, tuple(buffers), shares, values, writer.helpers, routes)
+    return ComputeClass(
+        sweep, tuple(methods), writer.functions, tuple(buffers), shares, values, writer.helpers, writer.moved
+    )
 
 
 def _method(name: str, parameters: Sequence[str], parts: Sequence[Write], instances: Sequence[Instance]) -> Method:
@@ -75,42 +81,48 @@ def _method(name: str, parameters: Sequence[str], parts: Sequence[Write], instan
     return Method(name, tuple(map(declared, parameters)), tuple(line for part in written for line in chain(part)))
 
 
-def _init(writer: Writer, family: Family, instances: Sequence[Instance], shares_buffer: bool) -> Method:
-    model = writer.model
+def _init(writer: Writer, shares_buffer: bool) -> Method:
+    sweep = writer.sweep
 
     def assign(instance: Instance) -> list[str]:
-        scalars = (scalar for body in instance.program.bodies for scalar in body.scalars)
-        return [*writer.geometry(), *writer.scalars.assignments(scalars)]
+        return writer.scalars.assignments(scalar for body in writer.program(instance).bodies for scalar in body.scalars)
 
     def allocate(instance: Instance) -> list[str]:
-        buffers = model.plan(family, instance).buffers
+        buffers = sweep.plan(writer.family, instance).buffers
         if shares_buffer and buffers:
             return _shared_allocation(buffers)
         return [f"pipe.InitBuffer({buffer.name}_, {_size(buffer)});" for buffer in buffers]
 
-    tiling = f"const {model.operator.spec.op}TilingData& tiling"
-    parameters = ("const Addresses& addresses", tiling, "AscendC::TPipe& pipe")
-    return _method("Init", parameters, [assign, allocate, writer.setup], instances)
+    data, tiling = (
+        f"const {writer.kernel.operator.spec.op}TilingData& data",
+        f"const {STRUCT_NAMES[sweep.skeleton]}& tiling",
+    )
+    parameters = ("const Addresses& addresses", data, tiling, "AscendC::TPipe& pipe")
+    return _method("Init", parameters, [lambda _: writer.geometry(), assign, allocate, writer.setup], sweep.instances)
 
 
 def _methods(writer: Writer) -> Iterator[tuple[str, tuple[str, ...], Write]]:
-    programs = list(writer.model.lowered.programs.values())
+    sweep = writer.sweep
 
     def running(name: str, size: str, pick: Callable[[Program], Body]) -> Iterator[tuple[str, tuple[str, ...], Write]]:
-        if any(pick(program).loop for program in programs):
-            yield name, (_TILES, size), lambda instance: writer.body(name, pick(instance.program), instance)
+        if any(pick(program).loop for program in sweep.programs.values()):
+            yield name, (_TILES, size), lambda instance: writer.body(name, pick(writer.program(instance)), instance)
 
-    if writer.model.operator.pattern is not Pattern.REDUCE:
+    if not sweep.reduces:
         yield from running("Map", "uint32_t count", lambda program: program.stages[0].tile)
         return
     yield from running("ConvertVectors", "uint32_t count", lambda program: program.positions)
-    for number in range(len(programs[0].stages)):
-        stage = _StageWriter(writer, number)
-        yield from running(f"Map{number}", "const Block& block", stage.tile)
-        if number < len(programs[0].stages) - 1:
-            yield f"Reduce{number}", (_TILES, "const Block& block", "uint32_t level"), stage.reduce
-            yield f"Merge{number}", ("uint32_t level", "uint32_t count"), stage.merge
-        yield from running(f"FinishRows{number}", "uint32_t count", stage.rows)
+    yield from running("ConvertRows", "uint32_t count", lambda program: program.rows)
+    for each in sweep.passes:
+        stage = _StageWriter(writer, each.number)
+        yield from running(f"Map{each.number}", "const Block& block", stage.tile)
+        if each is not sweep.passes[-1]:
+            yield f"Reduce{each.number}", (_TILES, "const Block& block", "uint32_t level"), stage.reduce
+            yield f"Merge{each.number}", ("uint32_t level", "uint32_t count"), stage.merge
+        if each is not sweep.passes[-1] and writer.kernel.shares_rows:
+            yield f"Publish{each.number}", (_PARTIALS, "uint32_t count"), stage.publish
+            yield f"Collect{each.number}", (_PARTIALS, "uint32_t count"), stage.collect
+        yield from running(f"FinishRows{each.number}", "uint32_t count", stage.rows)
 
 
 @dataclass(frozen=True)
@@ -126,7 +138,7 @@ class _StageWriter:
 
     def reduce(self, instance: Instance) -> list[str]:
         lines = []
-        for each in instance.program.stages[self.number].reductions:
+        for each in self._reductions(instance):
             kind = NATIVE_KINDS[each.result.dtype]
             if kind is Kind.INT32:
                 self.writer.helper("WrappingFold")
@@ -139,8 +151,26 @@ class _StageWriter:
         return [
             f"MergeLevels<{_FOLDS[each.op]}>({self.writer.tensor(each.result, NATIVE_KINDS[each.result.dtype])}, "
             "level, rowCapacity_, count);"
-            for each in instance.program.stages[self.number].reductions
+            for each in self._reductions(instance)
         ]
+
+    def publish(self, instance: Instance) -> list[str]:
+        return [f"partials.Publish({self._partial(instance, each)}, count);" for each in self._reductions(instance)]
+
+    def collect(self, instance: Instance) -> list[str]:
+        return [
+            f"partials.Collect<{_FOLDS[each.op]}>({self._partial(instance, each)}, "
+            f"{SCRATCH}_.Get<{NATIVE_KINDS[each.result.dtype].value}>(), count);"
+            for each in self._reductions(instance)
+        ]
+
+    def _partial(self, instance: Instance, reduction: Reduction) -> str:
+        """The reduction's number among the sweep's, and its results."""
+        number = self.writer.program(instance).reductions.index(reduction)
+        return f"{number}, {self.writer.tensor(reduction.result, NATIVE_KINDS[reduction.result.dtype])}"
+
+    def _reductions(self, instance: Instance) -> tuple[Reduction, ...]:
+        return self.writer.program(instance).stages[self.number].reductions
 
 
 def _size(buffer: Buffer) -> str:

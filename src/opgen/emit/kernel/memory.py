@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from opgen.dtypes import DType
-from opgen.emit.identifiers import Identifiers, stem
-from opgen.emit.kernel.model import Instance
 from opgen.emit.kernel.writer import COMPARE_MODES, KIND_SUFFIXES, ROUND_MODES, Writer, is_per_line
+from opgen.identifiers import Identifiers, stem
+from opgen.kernel.instances import Instance
 from opgen.language import operations
 from opgen.lower.ir import Kind, Value
 from opgen.lower.plan import SCRATCH, WORD_OFFSETS, buffer_name
@@ -28,10 +28,10 @@ _NARROW_DTYPES = {Kind.HALF: DType.FLOAT16, Kind.BFLOAT: DType.BFLOAT16}
 class MemoryWriter(Writer):
     def setup(self, instance: Instance) -> list[str]:
         lines = []
-        if any(stream.dtype.has_two_words and stream.role is Role.OUTPUT for stream in instance.program.streams):
+        if any(stream.dtype.has_two_words and stream.role is Role.OUTPUT for stream in self.program(instance).streams):
             table, scratch = f"{WORD_OFFSETS}_.Get<int32_t>()", f"{SCRATCH}_.Get<float>()"
             lines.append(f"{self.helper('BuildWordOffsets')}({table}, {scratch}, tile);")
-        body = instance.program.stages[0].tile
+        body = self.program(instance).stages[0].tile
         if body.setup:
             lines += ["// These are the same for every tile.", *_Calls(self, body, instance, "tile").lines(body.setup)]
         return ["const uint32_t tile = static_cast<uint32_t>(tiling.tile);", *lines, BARRIER] if lines else []
@@ -57,7 +57,7 @@ class _Calls:
     def lines(self, instructions: Sequence[Instruction]) -> list[str]:
         calls = list(self._writer.commented(instructions, self._with_barrier))
         # The stages of a reduction share buffers, so each waits for the one before.
-        if self._writer.model.has("ROWS") and not instructions[0].barrier:
+        if self._writer.sweep.reduces and not instructions[0].barrier:
             calls.insert(0, BARRIER)
         return [*self._declarations.values(), *calls]
 
@@ -146,7 +146,7 @@ class _Calls:
             return "uint8_t"
         signature = self._instance.signature
         narrow = _NARROW_DTYPES.get(kind)
-        parameters = (each.name for each in self._writer.model.types if each.source.dtype(signature) is narrow)
+        parameters = (each.name for each in self._writer.kernel.types if each.source.dtype(signature) is narrow)
         return next(parameters, kind.value)
 
 

@@ -1,8 +1,6 @@
 """Writes a body as one vector function of the register API (ascend950), and the call that starts it."""
 
 from opgen.dtypes import DType, Packed
-from opgen.emit.identifiers import Identifiers, stem
-from opgen.emit.kernel.model import Instance
 from opgen.emit.kernel.writer import (
     COMPARE_MODES,
     KIND_SUFFIXES,
@@ -12,6 +10,8 @@ from opgen.emit.kernel.writer import (
     Writer,
     is_per_line,
 )
+from opgen.identifiers import Identifiers, stem
+from opgen.kernel.instances import Instance
 from opgen.language import operations
 from opgen.lower.ir import Kind, Value
 from opgen.lower.plan import buffer_name
@@ -33,11 +33,11 @@ _HALF_POSITIONS = {0: "firstAt", 1: "secondAt"}
 
 class RegisterWriter(Writer):
     def geometry(self) -> list[str]:
-        if not self.model.has("PACKED_ROWS"):
+        if not self.sweep.packs:
             return super().geometry()
         self.scalars.members |= {"columns": "int32_t", "reciprocal": "float"}
         return [
-            "columns_ = static_cast<int32_t>(tiling.blockColumns);",
+            "columns_ = static_cast<int32_t>(tiling.chunk);",
             "reciprocal_ = 1.0f / static_cast<float>(columns_);",
         ]
 
@@ -46,8 +46,9 @@ class RegisterWriter(Writer):
             return []
         builder = _FunctionBuilder(self, body, instance)
         function = builder.build()
-        earlier = sum(use.name.startswith(f"{method}Vf") for use in self.functions.values())
-        use = self.functions.setdefault(function, FunctionUse(f"{method}Vf{earlier + 1 if earlier else ''}", []))
+        name = f"{self.sweep.prefix}{method}Vf"
+        earlier = sum(use.name.startswith(name) for use in self.functions.values())
+        use = self.functions.setdefault(function, FunctionUse(f"{name}{earlier + 1 if earlier else ''}", []))
         use.labels.append(instance.label)
         parameters = ", ".join(parameter.split()[-1] for parameter in function.template_parameters)
         callee = f"{use.name}<{parameters}>" if parameters else use.name
@@ -62,7 +63,7 @@ class _FunctionBuilder:
         self._names = Identifiers(["mask", "count", "offset", "vectors", "line", "lines", "width", "pitch", "columns"])
         self._registers: dict[str, str] = {}
         self._loaded_words: set[Stream] = set()
-        self._can_pack = writer.model.has("PACKED_ROWS") and any(stream.half is not None for stream in body.streams)
+        self._can_pack = writer.sweep.packs and any(stream.half is not None for stream in body.streams)
         self.arguments: dict[str, str] = {}
         """The call's argument for each of the function's parameters."""
 
@@ -78,7 +79,7 @@ class _FunctionBuilder:
         declarations = sorted(self._registers.values(), key=lambda line: (line.startswith("Reg::MaskReg"), line))
         lines = (*declarations, f"Reg::MaskReg mask{mask};", *setup, *loops)
         words = set(" ".join((*self.arguments, *lines)).translate(str.maketrans("<>*,!(", "      ")).split())
-        template = [f"typename {each.name}" for each in self._writer.model.types if each.name in words]
+        template = [f"typename {each.name}" for each in self._writer.kernel.types if each.name in words]
         template += [f"bool {flag}" for flag in ("LINES_ARE_ROWS", "PACKED") if flag in words]
         return VectorFunction(tuple(template), tuple(self.arguments), lines)
 
@@ -138,7 +139,7 @@ class _FunctionBuilder:
         if op in ROUND_MODES:
             return f"Reg::Truncate<float, AscendC::RoundMode::{ROUND_MODES[op]}>"
         if op == "round_to":
-            signature, types = self._instance.signature, self._writer.model.types
+            signature, types = self._instance.signature, self._writer.kernel.types
             parameters = (each.name for each in types if each.source.dtype(signature) is instruction.detail)
             return f"{self._writer.helper('RoundTo')}<{next(parameters, instruction.detail.device)}>"
         if op == "convert" and kind is Kind.INT32:
@@ -188,8 +189,8 @@ class _FunctionBuilder:
             name, element, tensor = buffer_name(stream), kind.value, self._writer.tensor(stream, kind)
             name += KIND_SUFFIXES[kind]
         else:
-            array = self._writer.model.array(stream)
-            name, element, tensor = stem(array.member), array.port.type, self._writer.tensor(stream, Kind.FLOAT)
+            array = self._writer.sweep.array(stream)
+            name, element, tensor = stem(array.member), array.tensor.type, self._writer.tensor(stream, Kind.FLOAT)
         name = self._names.name(stream, f"{name}Addr")
         self.arguments[f"__ubuf__ {element}* {name}"] = f"Address({tensor})"
         return name

@@ -1,20 +1,20 @@
 """The scalar operands of a compute class: literals, fields of the tiling data, and one-element tensors."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from opgen.emit import cpp
-from opgen.emit.identifiers import Identifiers, stem
-from opgen.emit.kernel.model import KernelModel, is_tiling_field
+from opgen.identifiers import Identifiers, stem
+from opgen.kernel.model import Kernel
+from opgen.kernel.scalars import is_tiling_field
 from opgen.lower.ir import Kind, Value
 
 
 class Scalars:
     """Names each scalar that is not a literal. The class keeps it in a member of that name and an underscore."""
 
-    def __init__(self, model: KernelModel, helper: Callable[[str], str]) -> None:
-        self._model = model
-        self._helper = helper
-        self._names = Identifiers(model.fields.values())
+    def __init__(self, kernel: Kernel) -> None:
+        self._kernel = kernel
+        self._names = Identifiers(kernel.scalars.values())
         self.members: dict[str, str] = {}
         """The C++ type of each name that was given."""
 
@@ -23,7 +23,7 @@ class Scalars:
         if scalar.on_host and not is_tiling_field(scalar):
             return None
         if scalar.on_host:
-            name = self._model.fields[scalar]
+            name = self._kernel.scalars[scalar]
         else:
             stream, word = scalar.detail.stream, scalar.detail.word
             suffix = "High" if word else "Int" if scalar.kind is Kind.INT32 else "Value"
@@ -50,10 +50,10 @@ class Scalars:
 
     def _source(self, scalar: Value, name: str) -> str:
         if scalar.on_host:
-            return f"tiling.{name}"
-        port = self._model.input_port(scalar.detail.stream.name)
+            return f"data.{name}"
+        port = self._kernel.input_port(scalar.detail.stream.name)
         if scalar.kind is not Kind.INT32:
-            return f"{self._helper('ReadFloat')}<{port.type}>(addresses.{port.name})"
+            return f"ReadFloat<{port.type}>(addresses.{port.name})"
         # An int64 is two int32 words, the low one first.
         stored = "int32_t" if scalar.detail.stream.dtype.has_two_words else port.type
-        return f"{self._helper('ReadInteger')}<{stored}>(addresses.{port.name}, {scalar.detail.word})"
+        return f"ReadInteger<{stored}>(addresses.{port.name}, {scalar.detail.word})"

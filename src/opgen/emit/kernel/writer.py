@@ -4,13 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from opgen.chips import Family
 from opgen.dtypes import DType
 from opgen.emit import cpp
-from opgen.emit.kernel.model import Instance, KernelModel
 from opgen.emit.kernel.scalars import Scalars
+from opgen.kernel.instances import Instance
+from opgen.kernel.model import Kernel
+from opgen.kernel.sweep import Sweep
 from opgen.lower.ir import Kind
 from opgen.lower.plan import buffer_name
-from opgen.lower.program import Body, Instruction
+from opgen.lower.program import Body, Instruction, Program
 from opgen.lower.streams import Role, Scope, Stream
 
 COMPARE_MODES = {op: f"AscendC::CMPMODE::{op.upper()}" for op in ("lt", "le", "gt", "ge", "eq", "ne")}
@@ -38,17 +41,22 @@ class FunctionUse:
 class Writer(ABC):
     """Writes the bodies of one compute class. `helpers` collects the names of the helper functions that they call."""
 
-    def __init__(self, model: KernelModel) -> None:
-        self.model = model
-        self.scalars = Scalars(model, self.helper)
+    def __init__(self, kernel: Kernel, sweep: Sweep, family: Family) -> None:
+        self.kernel = kernel
+        self.sweep = sweep
+        self.family = family
+        self.scalars = Scalars(kernel)
         self.helpers: set[str] = set()
         self.moved: dict[str, set[DType]] = {}
         """The dtypes that each helper loads or stores."""
         self.functions: dict[VectorFunction, FunctionUse] = {}
 
+    def program(self, instance: Instance) -> Program:
+        return self.sweep.programs[self.family, instance]
+
     def geometry(self) -> list[str]:
         """The lines of `Init` that keep what the methods need to know of the tile's shape."""
-        if not self.model.has("ROWS"):
+        if not self.sweep.reduces:
             return []
         self.scalars.members["rowCapacity"] = "uint32_t"
         return ["rowCapacity_ = static_cast<uint32_t>(tiling.rowCapacity);"]
@@ -67,18 +75,18 @@ class Writer(ABC):
 
     def is_blocked(self, body: Body) -> bool:
         """Whether the body's method is given a block of lines, and not a count of elements."""
-        return self.model.has("ROWS") and body.scope is Scope.TILE
+        return self.sweep.reduces and body.scope is Scope.TILE
 
     def tensor(self, stream: Stream, kind: Kind) -> str:
         if stream.role is Role.CARRIER:
             return f"{buffer_name(stream)}_.Get<{kind.value}>()"
-        return f"tiles.{self.model.array(stream).member}"
+        return f"tiles.{self.sweep.array(stream).member}"
 
     def commented(
         self, instructions: Iterable[Instruction], write: Callable[[Instruction], list[str]]
     ) -> Iterator[str]:
         """The instructions, each run of them below the line of the formula that it computes."""
-        statements = self.model.operator.graph.statements
+        statements = self.kernel.operator.graph.statements
         current = None
         for instruction in instructions:
             if instruction.statement not in (current, None):

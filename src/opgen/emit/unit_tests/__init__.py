@@ -4,7 +4,6 @@ from functools import partial
 
 from opgen.emit import samples
 from opgen.emit.context import Context, Files
-from opgen.emit.kernel.keys import tiling_keys
 from opgen.emit.layout import Layout
 from opgen.emit.sample_values import Ordinary, ordinary_values
 from opgen.emit.unit_tests import host, kernel
@@ -61,7 +60,6 @@ def _kernel_files(context: Context, golden: Golden, values: Ordinary) -> Files:
         context.render,
         signature=signature,
         cases=[kernel.describe_case(spec, case) for case in (*calls, *tabled)],
-        keys=tiling_keys(context.operator, context.lowered),
         place=place_in_repository(spec, context.style.layout),
         products=";".join(kernel.PRODUCTS[soc] for soc in spec.socs),
         macros=kernel.dtype_macros(spec, signature),

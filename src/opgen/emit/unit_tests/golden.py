@@ -181,7 +181,7 @@ class _Writer:
 
     def output(self, port: Port) -> tuple[Text, Text]:
         """Its shape and its dtype."""
-        change = {Extent.DOUBLE: "doubled", Extent.ROW: "reduced" if port.keepdims is not False else "dropped"}
+        change = {Extent.DOUBLE: "doubled", Extent.ROW: "reduced" if port.keepdims else "dropped"}
         extent = self.operator.output_extents[port.name]
         shape = call(change[extent], "shape", self.axis) if extent in change else "shape"
         updated = next((each for each in self.spec.inputs if each.name == port.name), None)

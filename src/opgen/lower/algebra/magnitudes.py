@@ -1,6 +1,7 @@
 """How small and how large a float can be, apart from 0, infinity and NaN. Sizes are powers of two."""
 
 import math
+from dataclasses import replace
 
 from opgen.dtypes import Floats
 from opgen.lower.ir import Value, walk
@@ -25,7 +26,7 @@ def _sizes(value: Value, args: list[Sizes]) -> Sizes:
     op = value.op
     if value.is_const and isinstance(value.detail, float):
         return (math.log2(abs(value.detail)),) * 2 if 0 < abs(value.detail) < math.inf else (0, 0)
-    if op in ("row_length", "convert") or _is_softmax_total(value):
+    if op == "convert" or _is_softmax_total(value):
         return _COUNT
     if op in ("load", "uniform"):
         values = value.detail.stream.dtype.values
@@ -46,7 +47,7 @@ def _sizes(value: Value, args: list[Sizes]) -> Sizes:
 
 
 def _is_total(value: Value) -> bool:
-    return value.op == "reduce" and value.detail == "add"
+    return value.op == "reduce" and value.detail.op == "add"
 
 
 def _is_softmax_total(value: Value) -> bool:
@@ -54,4 +55,4 @@ def _is_softmax_total(value: Value) -> bool:
     if not (_is_total(value) and value.args[0].op == "exp" and value.args[0].args[0].op == "sub"):
         return False
     term, shift = value.args[0].args[0].args
-    return shift.op == "reduce" and shift.detail == "max" and shift.args[0] is term
+    return shift.op == "reduce" and shift.detail == replace(value.detail, op="max") and shift.args[0] is term

@@ -27,7 +27,7 @@ class Pass:
         self._shared: set[Value] = set()
         self.results: set[Value] = set()
         self.scopes = scopes_of(roots)
-        self.pinned = set(walk(arg for value in self._users if value.op in _DECIDING for arg in value.args))
+        self.pinned = set(walk(arg for value in self._users if _is_deciding(value) for arg in value.args))
 
     def run(self, step: Step) -> list[Value]:
         def rule(value: Value, args: list[Value]) -> Value:
@@ -53,6 +53,11 @@ class Pass:
         if self.is_private("mul", value) and value.args[1].is_const and is_normal(value.args[1].detail):
             return value.args[1].detail, value.args[0]
         return 1.0, value
+
+
+def _is_deciding(value: Value) -> bool:
+    """A later sweep may compare what this one saves."""
+    return value.op in _DECIDING or (value.op == "store" and value.detail.in_workspace)
 
 
 def is_normal(number: float) -> bool:

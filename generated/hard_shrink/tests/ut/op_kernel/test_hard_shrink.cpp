@@ -75,8 +75,8 @@ protected:
     {
         ASSERT_TRUE(hasData_) << "gen_data.py failed";
         NsHardShrink::Plan plan{};
-        const char* reason = MakeTestPlan(inputShapes, plan);
-        ASSERT_TRUE(reason == nullptr) << reason;
+        std::string reason = MakeTestPlan(inputShapes, plan);
+        ASSERT_TRUE(reason.empty()) << reason;
 
         uint8_t* inputs[NsHardShrink::INPUT_COUNT] = {};
         for (size_t i = 0; i < NsHardShrink::INPUT_COUNT; ++i) {
@@ -113,7 +113,7 @@ private:
     }
 
     // The same arithmetic as tiling's, which ops-nn does not link into kernel tests.
-    const char* MakeTestPlan(const Shapes& inputShapes, NsHardShrink::Plan& plan) const
+    std::string MakeTestPlan(const Shapes& inputShapes, NsHardShrink::Plan& plan) const
     {
         ge::DataType dtypes[NsHardShrink::INPUT_COUNT];
         const gert::Shape* shapes[NsHardShrink::INPUT_COUNT];

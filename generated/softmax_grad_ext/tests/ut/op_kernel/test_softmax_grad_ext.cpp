@@ -77,8 +77,8 @@ protected:
     {
         ASSERT_TRUE(hasData_) << "gen_data.py failed";
         NsSoftmaxGradExt::Plan plan{};
-        const char* reason = MakeTestPlan(inputShapes, plan);
-        ASSERT_TRUE(reason == nullptr) << reason;
+        std::string reason = MakeTestPlan(inputShapes, plan);
+        ASSERT_TRUE(reason.empty()) << reason;
 
         uint8_t* inputs[NsSoftmaxGradExt::INPUT_COUNT] = {};
         for (size_t i = 0; i < NsSoftmaxGradExt::INPUT_COUNT; ++i) {
@@ -115,7 +115,7 @@ private:
     }
 
     // The same arithmetic as tiling's, which ops-nn does not link into kernel tests.
-    const char* MakeTestPlan(const Shapes& inputShapes, NsSoftmaxGradExt::Plan& plan) const
+    std::string MakeTestPlan(const Shapes& inputShapes, NsSoftmaxGradExt::Plan& plan) const
     {
         ge::DataType dtypes[NsSoftmaxGradExt::INPUT_COUNT];
         const gert::Shape* shapes[NsSoftmaxGradExt::INPUT_COUNT];

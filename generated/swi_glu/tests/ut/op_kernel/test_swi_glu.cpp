@@ -76,8 +76,8 @@ protected:
     {
         ASSERT_TRUE(hasData_) << "gen_data.py failed";
         NsSwiGlu::Plan plan{};
-        const char* reason = MakeTestPlan(inputShapes, plan);
-        ASSERT_TRUE(reason == nullptr) << reason;
+        std::string reason = MakeTestPlan(inputShapes, plan);
+        ASSERT_TRUE(reason.empty()) << reason;
 
         uint8_t* inputs[NsSwiGlu::INPUT_COUNT] = {};
         for (size_t i = 0; i < NsSwiGlu::INPUT_COUNT; ++i) {
@@ -114,7 +114,7 @@ private:
     }
 
     // The same arithmetic as tiling's, which ops-nn does not link into kernel tests.
-    const char* MakeTestPlan(const Shapes& inputShapes, NsSwiGlu::Plan& plan) const
+    std::string MakeTestPlan(const Shapes& inputShapes, NsSwiGlu::Plan& plan) const
     {
         ge::DataType dtypes[NsSwiGlu::INPUT_COUNT];
         const gert::Shape* shapes[NsSwiGlu::INPUT_COUNT];

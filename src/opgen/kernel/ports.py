@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from opgen.dtypes import DType
-from opgen.emit.identifiers import Identifiers, stem
+from opgen.identifiers import Identifiers, stem
 from opgen.lower.streams import Role
 from opgen.names import pascal_case
 from opgen.spec.model import OpSpec, Port, Signature
@@ -51,14 +51,17 @@ def describe_ports(spec: OpSpec) -> tuple[list[KernelPort], list[TypeParameter]]
     """Ports of the main dtype share one type parameter, and an input with a choice of dtypes has its own."""
     names = Identifiers(port.name for port in (*spec.inputs, *spec.outputs))
     stems = Identifiers()
-    parameter_names = {port.name: _parameter_name(spec, port, names) for port in reversed(spec.inputs)}
+    by_name = {port.name: port for port in (*spec.outputs, *spec.inputs)}
+    parameter_names = {
+        port.name: _parameter_name(spec, port, names) for port in reversed(spec.inputs) if not port.dtype_of
+    }
     ports: list[KernelPort] = []
     sources: dict[str, KernelPort] = {}
     for role, declared in ((Role.INPUT, spec.inputs), (Role.OUTPUT, spec.outputs)):
         for index, port in enumerate(declared):
             in_place = role is Role.OUTPUT and spec.is_in_place(port.name)
-            typed = next(each for each in (*spec.inputs, *spec.outputs) if each.name == port.name)
-            parameter = parameter_names.get(port.name) or _parameter_name(spec, typed, names)
+            typed = by_name[by_name[port.name].dtype_of or port.name]
+            parameter = parameter_names.get(typed.name) or _parameter_name(spec, typed, names)
             name = names.name(("ref", port.name), f"{port.name.rstrip('_')}_ref") if in_place else port.name
             wanted_stem = stem(port.name) + "Out" * in_place
             view = KernelPort(
@@ -66,7 +69,7 @@ def describe_ports(spec: OpSpec) -> tuple[list[KernelPort], list[TypeParameter]]
             )
             ports.append(view)
             # Only a required port has a macro to rely on.
-            if parameter and (parameter not in sources or sources[parameter].port.optional):
+            if parameter and (parameter not in sources or (sources[parameter].port.optional and not port.optional)):
                 sources[parameter] = view
     return ports, [TypeParameter(name, source) for name, source in sources.items()]
 

@@ -1,0 +1,45 @@
+"""Sets of axes as host C++, where `common`, `inputs` and `attrs` describe the call."""
+
+from opgen.emit import cpp
+from opgen.language.axes import ALL_AXES, Axes
+from opgen.space.operator import Operator
+from opgen.spec.model import Axis, ShapeRule
+
+_OPERATORS = {"both": " & ", "any": " | "}
+
+
+def axis_text(axis: Axis) -> str:
+    return f"attrs.{cpp.attr_field(axis)}" if isinstance(axis, str) else str(axis)
+
+
+def axes_text(operator: Operator, axes: Axes, is_operand: bool = False) -> str:
+    if axes.op == "others":
+        return "~" + axes_text(operator, axes.parts[0], is_operand=True)
+    if axes.op not in _OPERATORS:
+        return _leaf(operator, axes)
+    if not axes.parts:
+        return "ALL_AXES" if axes == ALL_AXES else "NO_AXES"
+    text = _OPERATORS[axes.op].join(axes_text(operator, part, is_operand=True) for part in axes.parts)
+    return f"({text})" if is_operand else text
+
+
+def list_text(axes: Axes) -> str:
+    """The axes that a `listed`, `attr` or `from` set names, as a std::vector."""
+    if axes.op == "attr":
+        return axis_text(axes.value)
+    return cpp.braces(map(axis_text, axes.value if axes.op == "listed" else [axes.value]))
+
+
+def _leaf(operator: Operator, axes: Axes) -> str:
+    if axes.single is not None:
+        return f"OneAxis(common, {axis_text(axes.single)})"
+    if axes.op in ("listed", "attr"):
+        return f"ListedAxes(common, {list_text(axes)})"
+    if axes.op == "from":
+        return f"AxesFrom(common, {axis_text(axes.value)})"
+    shape = f"inputs[{list(operator.inputs).index(axes.value)}]"
+    if axes.op == "spans":
+        return f"SpannedAxes(common, *{shape})"
+    if operator.inputs[axes.value].rule in (ShapeRule.SCALAR_OR_SAME, ShapeRule.SCALAR_OR_VECTOR):
+        return f"AllIfOneElement({shape})"
+    return f"RepeatedAxes(common, {shape})"

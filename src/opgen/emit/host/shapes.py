@@ -1,0 +1,206 @@
+"""Shape inference as C++: the checks on the inputs' shapes, and the shape of each output."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from opgen.emit import cpp
+from opgen.emit.host.axes import axes_text, axis_text, list_text
+from opgen.language.axes import ALL_AXES, NO_AXES, Axes
+from opgen.language.graph import Node
+from opgen.space.access import Access
+from opgen.space.operator import Operator
+from opgen.space.outputs import OutputShape
+from opgen.spec.model import SHAPING_RULES, VECTOR_RULES, ShapeRule
+
+_SYMBOLS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!=", "and": "&&", "or": "||"}
+
+
+@dataclass(frozen=True)
+class ShapeFunctions:
+    """The statements of ResolveCommonShape, and those that ResolveShapes adds."""
+
+    common: tuple[str, ...]
+    outputs: tuple[str, ...]
+
+
+def describe_shapes(operator: Operator) -> ShapeFunctions:
+    writer = _Writer(operator)
+    return ShapeFunctions(tuple(writer.common()), tuple(writer.outputs()))
+
+
+def _refuse(condition: str, reason: str) -> list[str]:
+    return [f"if ({condition}) {{", f"return {reason};", "}"]
+
+
+def _when(condition: str, lines: list[str]) -> list[str]:
+    return [f"if ({condition}) {{", *lines, "}"] if condition else lines
+
+
+class _Writer:
+    def __init__(self, operator: Operator) -> None:
+        self._operator = operator
+        self._split = "" if operator.split is None else axis_text(operator.split)
+
+    def common(self) -> Iterator[str]:
+        for access in self._operator.inputs.values():
+            name, valid = access.port.name, f"IsValid({self._shape(access)})"
+            if access.port.optional:
+                yield from _refuse(self._unless(access, valid), f'"{name} must have at most 8 dimensions"')
+            else:
+                missing = f"{self._pointer(access)} == nullptr || !{valid}"
+                yield from _refuse(missing, f'"{name} must be a tensor of at most 8 dimensions"')
+        for access in self._having(ShapeRule.SCALAR):
+            one = f"MayBeOneElement({self._shape(access)})"
+            yield from _refuse(self._unless(access, one), self._misfit(access, "have one element"))
+        yield from self._gather()
+        for axes in self._operator.named_axes:
+            yield f"if (std::string reason = CheckAxes({_label(axes)}, {list_text(axes)}, common); !reason.empty()) {{"
+            yield from ("return reason;", "}")
+        if self._split:
+            yield from _refuse("common.IsScalar()", '"a 0-d tensor has no axis to split or join along"')
+        # The rows of a reduced input may follow from a trailing one.
+        for access in sorted(self._operator.inputs.values(), key=lambda access: access.rule is ShapeRule.REDUCED):
+            yield from self._fit(access)
+
+    def _gather(self) -> Iterator[str]:
+        """The inputs that have the common shape give it. Without one, the others broadcast to it."""
+        full = self._having(ShapeRule.SAME, ShapeRule.SCALAR_OR_SAME)
+        is_anchored = any(access.rule is ShapeRule.SAME and not access.port.optional for access in full)
+        if full and self._if_full(full[0]):
+            yield "common = gert::Shape({UNKNOWN_RANK});"
+        for access in full:
+            shape, lines = self._shape(access), []
+            if access.whole:
+                halves = self._misfit(access, "have the split axis, with an even size along it")
+                lines += _refuse(f"!CanHalve({shape}, {self._split})", halves)
+                shape = f"Halved({shape}, {self._split})"
+            alternative = "one element or " * (access.rule is ShapeRule.SCALAR_OR_SAME)
+            merge = _refuse(f"!Merge({shape}, common)", self._misfit(access, f"have {alternative}the shape", True))
+            yield from _when(self._if_full(access), lines + ([f"common = {shape};"] if access is full[0] else merge))
+        if not is_anchored:
+            none_is_full = " && ".join(f"!({self._if_full(access)})" for access in full)
+            yield from _when(none_is_full, list(self._broadcast()))
+
+    def _broadcast(self) -> Iterator[str]:
+        broadcasts, maybe_scalars = self._having(ShapeRule.BROADCAST), self._having(ShapeRule.SCALAR_OR_SAME)
+        yield "common = gert::Shape();"
+        for access in (*broadcasts, *maybe_scalars) or self._having(ShapeRule.SCALAR):
+            shape = self._shape(access)
+            # One element leaves the shape to the others, but it may yet turn out to have more.
+            counts = f"HasUnknownSize({shape}) && " if broadcasts and access in maybe_scalars else ""
+            if access.whole:
+                shape = f"HalvedFromEnd({shape}, {self._split}, HighestRank({self._shaping_inputs()}))"
+            failed = f"{self._if_present(access)}{counts}!Broadcast({shape}, common)"
+            yield from _refuse(failed, self._misfit(access, "broadcast with", True, whole=False))
+
+    def _fit(self, access: Access) -> list[str]:
+        shape, whole = self._shape(access), self._common(access.whole)
+        if access.rule in VECTOR_RULES:
+            along = axis_text(access.axes.value[0])
+            may_be_scalar = access.rule is ShapeRule.SCALAR_OR_VECTOR
+            test = f"!MayBeOneElement({shape}) && " * may_be_scalar + f"!LiesAlong({shape}, {whole}, {along})"
+            demand = f"have {'one element or ' * may_be_scalar}one dimension, as long as {_words(access.axes)} of"
+        elif access.rule is ShapeRule.TRAILING:
+            test, demand = f"!IsTrailing({shape}, {whole})", "have one or more of the last dimensions of"
+        elif access.rule is ShapeRule.REDUCED:
+            known = "".join(f"!{test} && " for test in self._unknown(access.axes))
+            test = f"{known}!IsReduced({shape}, {whole}, {axes_text(self._operator, access.axes)})"
+            demand = f"have one value for each row that is reduced along {_words(access.axes)} of"
+        elif access.rule is ShapeRule.BROADCAST and (access.whole or self._having(*set(SHAPING_RULES) - {access.rule})):
+            test, demand = f"!BroadcastsTo({shape}, {whole})", "broadcast to"
+        else:
+            return []
+        return _refuse(self._if_present(access) + test, self._misfit(access, demand, True))
+
+    def outputs(self) -> Iterator[str]:
+        for index, port in enumerate(self._operator.spec.outputs):
+            cases = self._operator.cases
+            texts = [self._output(case.outputs[port.name]) for case in cases]
+            if len(set(texts)) == 1:
+                yield f"outputs[{index}] = {texts[0]};"
+                continue
+            # The cases are the leaves of a tree, so a test that has failed need not be repeated.
+            for case, text in zip(cases, texts, strict=True):
+                tests = [self._test(test) for test, outcome in case.conditions.items() if outcome]
+                opening = f"if ({' && '.join(f'({each})' for each in tests) if tests[1:] else ''.join(tests)}) "
+                yield f"{'} else ' * (case is not cases[0])}{opening * bool(tests)}{{"
+                yield f"outputs[{index}] = {text};"
+            yield "}"
+
+    def _output(self, shape: OutputShape) -> str:
+        like = self._operator.inputs[shape.like] if shape.like else None
+        if like and not like.port.optional:
+            return self._shape(like)
+        keeps = shape.keepdims and not like
+        text = self._common(shape.whole)
+        if shape.reduced == ALL_AXES and not keeps:
+            text = "gert::Shape()"
+        elif shape.reduced != NO_AXES:
+            flag = axis_text(shape.keepdims) if isinstance(shape.keepdims, str) else cpp.literal(keeps)
+            text = f"Reduced({text}, {axes_text(self._operator, shape.reduced)}, {flag})"
+            text = f"{' || '.join(self._unknown(shape.reduced))} ? gert::Shape({{UNKNOWN_RANK}}) : {text}"
+        return f"{self._pointer(like)} != nullptr ? {self._shape(like)} : ({text})" if like else text
+
+    def _unknown(self, axes: Axes) -> list[str]:
+        """Tests that hold while graph mode does not know enough to tell which the axes are."""
+        tests = ["HasUnknownRank(common)"]
+        for leaf in (leaf for leaf in axes.leaves() if leaf.op in ("spans", "repeats")):
+            access = self._operator.inputs[leaf.value]
+            test = f"{'HasUnknownRank' if leaf.op == 'spans' else 'HasUnknownSize'}({self._shape(access)})"
+            tests.append(f"({self._if_present(access)}{test})" if access.port.optional else test)
+        return list(dict.fromkeys(tests))
+
+    def _test(self, node: Node, is_operand: bool = False) -> str:
+        if node.op == "const":
+            return cpp.literal(node.value)
+        if node.op in ("attr", "entry"):
+            return axis_text(node.value) if node.op == "attr" else f"{axis_text(node.value[0])}[{node.value[1]}]"
+        operands = [self._test(arg, is_operand=True) for arg in node.args]
+        if node.op == "not":
+            return f"!{operands[0]}"
+        if node.op == "present":
+            text = f"{self._pointer(self._operator.inputs[node.value])} != nullptr"
+        elif any(arg.op == "const" and isinstance(arg.value, str) for arg in node.args):
+            text = f"std::strcmp({', '.join(operands)}) {_SYMBOLS[node.op]} 0"
+        else:
+            text = f" {_SYMBOLS[node.op]} ".join(operands)
+        return f"({text})" if is_operand else text
+
+    def _having(self, *rules: ShapeRule) -> list[Access]:
+        return [access for access in self._operator.inputs.values() if access.rule in rules]
+
+    def _pointer(self, access: Access) -> str:
+        return f"inputs[{list(self._operator.inputs).index(access.port.name)}]"
+
+    def _shape(self, access: Access) -> str:
+        return f"*{self._pointer(access)}"
+
+    def _shaping_inputs(self) -> str:
+        return cpp.braces(map(self._pointer, self._having(ShapeRule.BROADCAST)))
+
+    def _common(self, whole: bool) -> str:
+        return f"Doubled(common, {self._split})" if whole else "common"
+
+    def _if_present(self, access: Access) -> str:
+        return f"{self._pointer(access)} != nullptr && " * access.port.optional
+
+    def _if_full(self, access: Access) -> str:
+        is_tensor = f"!MayBeOneElement({self._shape(access)})" * (access.rule is ShapeRule.SCALAR_OR_SAME)
+        return (self._if_present(access) + is_tensor).removesuffix(" && ")
+
+    def _unless(self, access: Access, test: str) -> str:
+        return f"{self._if_present(access)}!{test}"
+
+    def _misfit(self, access: Access, demand: str, shows_common: bool = False, whole: bool = True) -> str:
+        other = f' + " " + Show({self._common(whole and access.whole)})' * shows_common
+        return f'Misfit("{access.port.name}", {self._shape(access)}, "{demand}"){other}'
+
+
+def _words(axes: Axes) -> str:
+    return f"axis {axes}" if axes.single is not None else str(axes)
+
+
+def _label(axes: Axes) -> str:
+    """What names the axes: an attr, or else the spec."""
+    names = [each for each in (axes.value if axes.op == "listed" else [axes.value]) if isinstance(each, str)]
+    return cpp.string_literal(" or ".join(names) or "the operator")

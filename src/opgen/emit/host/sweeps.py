@@ -1,0 +1,73 @@
+"""Each sweep as tiling describes it to a scheduler."""
+
+from dataclasses import dataclass
+
+from opgen.emit import cpp
+from opgen.emit.host.axes import axes_text, axis_text
+from opgen.kernel.arrays import Array, Layout
+from opgen.kernel.instances import host_condition
+from opgen.kernel.model import Kernel
+from opgen.kernel.schedules import Skeleton
+from opgen.kernel.sweep import Sweep
+from opgen.language.axes import NO_AXES
+from opgen.names import snake_case
+
+
+@dataclass(frozen=True)
+class SweepCall:
+    """`call` plans the sweep, and is false if UB is too small. `table` ends the names of its budgets.
+
+    `counted` are the axes of its largest output, where an empty input does not keep that small.
+    """
+
+    sweep: Sweep
+    table: str
+    call: str
+    counted: str
+
+
+def describe_sweeps(kernel: Kernel) -> list[SweepCall]:
+    return [_describe(kernel, sweep) for sweep in kernel.sweeps]
+
+
+def _describe(kernel: Kernel, sweep: Sweep) -> SweepCall:
+    operator, over = kernel.operator, sweep.over
+    shape = "common" if over.skipped == NO_AXES else f"Reduced(common, {axes_text(operator, over.skipped)}, true)"
+    tiling = f"machine, plan.data.{sweep.member}"
+    if sweep.skeleton is Skeleton.FLAT and sweep.expanded:
+        repeats = cpp.braces(_repeats(kernel, sweep, [array], array.layout, "NO_AXES") for array in sweep.expanded)
+        call = f"ScheduleBroadcast({shape}, {repeats}, {tiling})"
+    elif sweep.skeleton is Skeleton.FLAT:
+        call = f"ScheduleFlat(Product({shape}, ALL_AXES), {tiling})"
+    else:
+        arguments = f"{shape}, {cpp.braces(_layout(kernel, sweep, layout) for layout in kernel.layouts)}"
+        if any(each.traits.has_halves for each in kernel.sweeps):
+            assert operator.split is not None
+            arguments += (
+                f", {f'OneAxis(common, {axis_text(operator.split)})' if sweep.traits.has_halves else 'NO_AXES'}"
+            )
+        if sweep.reduces:
+            options = [axes_text(operator, over.axes), cpp.literal("rowOutputs" in sweep.queues)]
+            options += [cpp.literal(sweep.transposes)] * any(each.transposes for each in kernel.sweeps)
+            call = f"ReductionScheduler({tiling}).Run({{{arguments}}}, {', '.join(options)})"
+        else:
+            options = [cpp.literal(sweep.packs)] * any(each.packs for each in kernel.sweeps)
+            call = f"ScheduleHalves({', '.join([f'{{{arguments}}}', *options, tiling])})"
+    may_outgrow = "rowOutputs" in sweep.queues or over.skipped != NO_AXES
+    counted = axes_text(operator, ~over.result) if may_outgrow and ~over.result != NO_AXES else ""
+    return SweepCall(sweep, f"{snake_case(sweep.prefix).upper()}_BUFFERS".lstrip("_"), call, counted)
+
+
+def _layout(kernel: Kernel, sweep: Sweep, layout: Layout) -> str:
+    """A layout that the sweep does not use repeats along every axis, and so keeps none from being joined."""
+    arrays = [array for array in sweep.arrays if array.layout == layout]
+    repeats = _repeats(kernel, sweep, arrays, layout, "ALL_AXES")
+    return cpp.braces([repeats, *[cpp.literal(layout.whole)] * any(each.whole for each in kernel.layouts)])
+
+
+def _repeats(kernel: Kernel, sweep: Sweep, arrays: list[Array], layout: Layout, otherwise: str) -> str:
+    if not arrays:
+        return otherwise
+    test = host_condition({instance for array in arrays for instance in array.streams}, sweep.instances)
+    repeats = axes_text(kernel.operator, layout.repeats)
+    return f"{test} ? {repeats} : {otherwise}" if test else repeats

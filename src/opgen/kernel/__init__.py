@@ -1,0 +1,107 @@
+"""Decides what a kernel moves, keeps and is told by tiling: its sweeps, schedules, buffers and tiling data."""
+
+from collections.abc import Iterator, Sequence
+
+from opgen.identifiers import Identifiers, stem
+from opgen.kernel.arrays import ArrayFinder, offset_field
+from opgen.kernel.budgets import find_budget
+from opgen.kernel.instances import Instance, condition, find_instances, host_condition
+from opgen.kernel.model import Kernel, SavedValue
+from opgen.kernel.ports import describe_ports
+from opgen.kernel.scalars import name_scalars
+from opgen.kernel.sweep import Sweep, find_traits
+from opgen.kernel.tiling_data import Field, describe_tiling_data
+from opgen.kernel.verify import verify
+from opgen.lower import Lowered, lower
+from opgen.space.operator import Operator
+
+DEFAULT_DEPTH = 2
+
+
+def build_kernel(operator: Operator) -> Kernel:
+    spec, lowered = operator.spec, lower(operator)
+    ports, types = describe_ports(spec)
+    instances = find_instances(spec.signatures, types, len(lowered.variants))
+    finder = ArrayFinder(ports, [*(port.name for port in ports), *(each.name for each in types)])
+    sweeps = list(_sweeps(operator, lowered, instances, finder))
+    optional = (each for each in types if each.source.port.optional)
+    late_types = [each for each in optional if len(set(map(each.source.dtype, spec.signatures))) > 1]
+    scalars = name_scalars(program for sweep in sweeps for program in sweep.programs.values())
+    saved = _saved_values(sweeps, instances)
+    # Rows along one axis are mostly many, and a kernel without barriers needs no workspace and starts sooner.
+    shares_rows = any(sweep.reduces and (len(sweeps) > 1 or sweep.over.axes.single is None) for sweep in sweeps)
+    depth = spec.buffers.depth or DEFAULT_DEPTH
+    fields = [
+        *(Field(each.field, "bytes into the workspace") for each in saved),
+        *[Field("partialsOffset", "where the cores' partial results start in the workspace")] * shares_rows,
+        *(Field(each.field, "a ge::DataType", "int32_t") for each in late_types),
+        *(Field(name, type=value.kind.value) for value, name in scalars.items()),
+    ]
+    kernel = Kernel(
+        operator=operator,
+        lowered=lowered,
+        ports=tuple(ports),
+        types=tuple(types),
+        late_types=tuple(late_types),
+        instances=tuple(instances),
+        sweeps=tuple(sweeps),
+        layouts=tuple(finder.layouts),
+        saved=tuple(saved),
+        scalars=scalars,
+        depth=depth,
+        shares_rows=shares_rows,
+        tiling_data=describe_tiling_data(sweeps, len(finder.layouts), shares_rows, fields),
+        budgets={
+            (family, sweep.member): tuple(
+                find_budget(sweep, family, each, depth, shares_rows) if (family, each) in sweep.programs else {}
+                for each in instances
+            )
+            for family in spec.families
+            for sweep in sweeps
+        },
+    )
+    verify(kernel)
+    return kernel
+
+
+def _sweeps(operator: Operator, lowered: Lowered, instances: list[Instance], finder: ArrayFinder) -> Iterator[Sweep]:
+    """A sweep that is not the whole kernel is named after the first thing that it writes."""
+    spec, names = operator.spec, Identifiers()
+    started: set[Instance] = set()
+    for number, part in enumerate(lowered.sweeps):
+        own = [each for each in instances if (spec.families[0], each.signature, each.variant) in part.programs]
+        programs = {
+            (family, each): part.programs[family, each.signature, each.variant]
+            for family in spec.families
+            for each in own
+        }
+        streams = {each: [s for family in spec.families for s in programs[family, each].streams] for each in own}
+        arrays = finder.find(part.over, streams)
+        first = next(array.tensor.name for array in arrays if not array.is_input)
+        name = names.name(number, stem(first)) if len(lowered.sweeps) > 1 or own != instances else ""
+        waiting = started.intersection(own)
+        yield Sweep(
+            prefix=name[:1].upper() + name[1:],
+            member=f"{name}Sweep" if name else "sweep",
+            over=part.over,
+            instances=tuple(own),
+            programs=programs,
+            arrays=tuple(arrays),
+            traits=find_traits(spec, part.over, arrays, own),
+            condition=condition(set(own), instances),
+            barrier_condition=condition(waiting, own) if waiting else None,
+        )
+        started.update(own)
+
+
+def _saved_values(sweeps: Sequence[Sweep], instances: Sequence[Instance]) -> list[SavedValue]:
+    users: dict[str, set[Instance]] = {}
+    streams = {}
+    for array in (array for sweep in sweeps for array in sweep.arrays):
+        for instance, stream in array.streams.items():
+            if stream.in_workspace:
+                users.setdefault(stream.name, set()).add(instance)
+                streams[stream.name] = stream
+    return [
+        SavedValue(offset_field(name), streams[name].repeats, host_condition(users[name], instances)) for name in users
+    ]

@@ -1,0 +1,107 @@
+"""All that a kernel and its tiling agree on. It is complete before any template sees it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from opgen.chips import Family
+from opgen.dtypes import DType
+from opgen.kernel.arrays import Layout
+from opgen.kernel.budgets import Budget
+from opgen.kernel.instances import Instance
+from opgen.kernel.ports import KernelPort, TypeParameter
+from opgen.kernel.schedules import Schedule, Skeleton
+from opgen.kernel.sweep import Sweep
+from opgen.kernel.tiling_data import TilingData
+from opgen.language.axes import Axes
+from opgen.lower import Lowered
+from opgen.lower.ir import Value
+from opgen.space.operator import Operator
+
+
+@dataclass(frozen=True)
+class SavedValue:
+    """32-bit values in the workspace, from the byte in the tiling data's `field` on."""
+
+    field: str
+    repeats: Axes
+    host_condition: str
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """The tiling key holds the first sweep's schedule and the variant; other sweeps read theirs from the tiling data.
+
+    `late_types` are chosen at run time, since CANN builds one binary for all dtypes of an optional input.
+    With `shares_rows`, several cores may reduce one row, and meet at a barrier with their partial results.
+    `budgets` is keyed by family and sweep member, and has an entry for each instance: empty if it skips the sweep.
+    """
+
+    operator: Operator
+    lowered: Lowered
+    ports: tuple[KernelPort, ...]
+    types: tuple[TypeParameter, ...]
+    late_types: tuple[TypeParameter, ...]
+    instances: tuple[Instance, ...]
+    sweeps: tuple[Sweep, ...]
+    layouts: tuple[Layout, ...]
+    saved: tuple[SavedValue, ...]
+    scalars: Mapping[Value, str]
+    depth: int
+    shares_rows: bool
+    tiling_data: TilingData
+    budgets: Mapping[tuple[Family, str], tuple[Budget, ...]]
+
+    @property
+    def variant_count(self) -> int:
+        return len(self.lowered.variants)
+
+    @property
+    def schedules(self) -> list[Schedule]:
+        """In the order of their values."""
+        return list(dict.fromkeys(schedule for sweep in self.sweeps for schedule in sweep.schedules))
+
+    @property
+    def keys(self) -> list[tuple[int, int]]:
+        """Each pair of SCHEDULE and VARIANT that the kernel declares."""
+        schedules = range(len(self.sweeps[0].schedules))
+        return [(schedule, variant) for schedule in schedules for variant in range(self.variant_count)]
+
+    @property
+    def synchronises(self) -> bool:
+        """Whether it has barriers between cores."""
+        return self.shares_rows or any(sweep.barrier_condition is not None for sweep in self.sweeps)
+
+    @property
+    def has_workspace(self) -> bool:
+        return self.shares_rows or bool(self.saved)
+
+    @property
+    def tiles_by_family(self) -> bool:
+        """Whether some schedule is planned differently for the register API."""
+        return any(sweep.packs or sweep.transposes for sweep in self.sweeps) or any(
+            s.expanded for s in self.flat_sweeps
+        )
+
+    @property
+    def flat_sweeps(self) -> list[Sweep]:
+        return [sweep for sweep in self.sweeps if sweep.skeleton is Skeleton.FLAT]
+
+    @property
+    def block_sweeps(self) -> list[Sweep]:
+        return [sweep for sweep in self.sweeps if sweep.skeleton is Skeleton.BLOCKS]
+
+    @property
+    def reducing_sweeps(self) -> list[Sweep]:
+        return [sweep for sweep in self.sweeps if sweep.reduces]
+
+    @property
+    def type_arguments(self) -> dict[tuple[str, ...], list[DType]]:
+        """Each way that the entry instantiates the kernel, with the dtypes that `late_types` then have."""
+        found = {}
+        for signature in self.operator.spec.signatures:
+            arguments = tuple(each.argument(signature) for each in self.types)
+            found[arguments] = [each.source.dtype(signature) for each in self.late_types]
+        return found
+
+    def input_port(self, name: str) -> KernelPort:
+        return next(port for port in self.ports if port.port.name == name)

@@ -1,0 +1,106 @@
+"""The ways in which a sweep can move its data. Tiling picks one for each call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+_GATHERED_SIZES = {2, 4}
+
+
+class Skeleton(StrEnum):
+    """A flat kernel's tile is one run of elements; a tile of blocks is lines that lie apart."""
+
+    FLAT = "flat"
+    BLOCKS = "blocks"
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What a sweep asks of its movers. `sizes` has, for each signature, the widths of the arrays to be gathered."""
+
+    reduces: bool
+    has_halves: bool
+    expands: bool
+    skips_axes: bool
+    sizes: tuple[frozenset[int], ...]
+    has_registers: bool
+    chooses_depth: bool
+
+    @property
+    def skeleton(self) -> Skeleton:
+        return Skeleton.BLOCKS if self.reduces or self.has_halves else Skeleton.FLAT
+
+    @property
+    def can_gather(self) -> bool:
+        return not self.expands and all(sizes <= _GATHERED_SIZES for sizes in self.sizes)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    name: str
+    skeleton: Skeleton
+    purpose: str
+    is_offered: Callable[[Traits], bool]
+
+
+FLAT = Schedule("FLAT", Skeleton.FLAT, "the tensors are read as flat arrays, a tile at a time", lambda _: True)
+ONE_TILE = Schedule(
+    "ONE_TILE",
+    Skeleton.FLAT,
+    "each core has a single tile, so one buffer per queue will do",
+    lambda sweep: sweep.chooses_depth,
+)
+BROADCAST = Schedule(
+    "BROADCAST",
+    Skeleton.FLAT,
+    "some inputs are smaller than the outputs, and are expanded in UB",
+    lambda sweep: sweep.expands,
+)
+HALF_ROWS = Schedule(
+    "HALF_ROWS",
+    Skeleton.BLOCKS,
+    "a tile holds part of each half of one or more rows",
+    lambda sweep: not sweep.reduces,
+)
+PACKED_ROWS = Schedule(
+    "PACKED_ROWS",
+    Skeleton.BLOCKS,
+    "rows are short, so they are copied whole and the halves parted in UB",
+    lambda sweep: not sweep.reduces and sweep.has_registers and sweep.can_gather and not sweep.skips_axes,
+)
+ROWS = Schedule(
+    "ROWS",
+    Skeleton.BLOCKS,
+    "the innermost axis is reduced, and a tile holds whole rows",
+    lambda sweep: sweep.reduces,
+)
+LONG_ROWS = Schedule(
+    "LONG_ROWS",
+    Skeleton.BLOCKS,
+    "a row does not fit in a tile, so each pass reads it again in chunks",
+    lambda sweep: sweep.reduces,
+)
+COLUMNS = Schedule(
+    "COLUMNS",
+    Skeleton.BLOCKS,
+    "the innermost axis is not reduced: each lane is a row, and a tile holds all of it",
+    lambda sweep: sweep.reduces,
+)
+LONG_COLUMNS = Schedule(
+    "LONG_COLUMNS",
+    Skeleton.BLOCKS,
+    "as COLUMNS, with each pass reading the rows again in chunks",
+    lambda sweep: sweep.reduces,
+)
+SHORT_ROWS = Schedule(
+    "SHORT_ROWS",
+    Skeleton.BLOCKS,
+    "rows are short, so the tile is transposed in UB until each lane is a row",
+    # One table of offsets serves every array.
+    lambda sweep: sweep.reduces and sweep.can_gather and not sweep.has_halves and {*map(len, sweep.sizes)} == {1},
+)
+SCHEDULES = (FLAT, ONE_TILE, BROADCAST, HALF_ROWS, PACKED_ROWS, ROWS, LONG_ROWS, COLUMNS, LONG_COLUMNS, SHORT_ROWS)
+
+
+def offered(traits: Traits) -> tuple[Schedule, ...]:
+    return tuple(each for each in SCHEDULES if each.skeleton is traits.skeleton and each.is_offered(traits))

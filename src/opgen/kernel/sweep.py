@@ -1,0 +1,177 @@
+"""One walk of a kernel over its tensors, with all that it moves and keeps."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from opgen.chips import Family
+from opgen.kernel import schedules
+from opgen.kernel.arrays import Array, Tensor
+from opgen.kernel.instances import Instance
+from opgen.kernel.passes import Pass, describe_passes
+from opgen.kernel.schedules import Schedule, Skeleton, Traits
+from opgen.language.axes import NO_AXES
+from opgen.lower.plan import BufferPlan, plan_buffers
+from opgen.lower.program import Program
+from opgen.lower.streams import Scope, Stream
+from opgen.space.spreads import Over
+from opgen.spec.model import OpSpec
+
+
+@dataclass(frozen=True)
+class Queue:
+    """A TQue whose slots hold `arrays`. `length` is the tiling's field with the elements of each."""
+
+    noun: str
+    member: str
+    scope: Scope
+    is_input: bool
+    length: str
+    arrays: tuple[Array, ...]
+
+    @property
+    def place(self) -> str:
+        """The method that cuts a slot into its arrays."""
+        return f"Place{self.noun[0].upper()}{self.noun[1:]}"
+
+    @property
+    def may_be_empty(self) -> bool:
+        return all(array.condition for array in self.arrays)
+
+
+_QUEUES = (
+    ("inputs", "inQueue_", Scope.TILE, True, "tile"),
+    ("outputs", "outQueue_", Scope.TILE, False, "tile"),
+    ("rowInputs", "rowInQueue_", Scope.ROW, True, "rowCapacity"),
+    ("rowOutputs", "rowOutQueue_", Scope.ROW, False, "rowCapacity"),
+    ("vectors", "vectorQueue_", Scope.POSITION, True, "positionCapacity"),
+)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """`prefix` starts the names of its classes, and is empty if it is the whole kernel.
+
+    `member` is its part of the tiling data. Instances that pass `condition` run it, after a barrier if they pass
+    `barrier_condition`; None stands for no instance, and an empty test for all.
+    """
+
+    prefix: str
+    member: str
+    over: Over
+    instances: tuple[Instance, ...]
+    programs: Mapping[tuple[Family, Instance], Program]
+    arrays: tuple[Array, ...]
+    traits: Traits
+    condition: str
+    barrier_condition: str | None
+
+    @property
+    def skeleton(self) -> Skeleton:
+        return self.traits.skeleton
+
+    @property
+    def reduces(self) -> bool:
+        return self.traits.reduces
+
+    @cached_property
+    def schedules(self) -> tuple[Schedule, ...]:
+        return schedules.offered(self.traits)
+
+    @property
+    def transposes(self) -> bool:
+        return schedules.SHORT_ROWS in self.schedules
+
+    @property
+    def packs(self) -> bool:
+        return schedules.PACKED_ROWS in self.schedules
+
+    @property
+    def may_have_one_tile(self) -> bool:
+        return schedules.ONE_TILE in self.schedules
+
+    @cached_property
+    def queues(self) -> dict[str, Queue]:
+        """By noun. The tile's input queue is there even if it is empty, since it paces the loop."""
+        found = {}
+        for noun, member, scope, is_input, length in _QUEUES:
+            arrays = tuple(array for array in self.arrays if (array.scope, array.is_input) == (scope, is_input))
+            if arrays or noun == "inputs":
+                found[noun] = Queue(noun, member, scope, is_input, length, arrays)
+        return found
+
+    @property
+    def tensors(self) -> list[Tensor]:
+        return list(dict.fromkeys(array.tensor for array in self.arrays))
+
+    @property
+    def expanded(self) -> list[Array]:
+        return [array for array in self.arrays if array.expands]
+
+    @property
+    def expands_bytes(self) -> bool:
+        return any(stream.dtype.size == 1 for array in self.expanded for stream in array.streams.values())
+
+    @property
+    def streamed(self) -> list[Array]:
+        """An array of each input that some schedule reads only once, so that caching it cannot help."""
+        inputs = (
+            array for array in self.queues["inputs"].arrays if not array.expands or self.skeleton is Skeleton.FLAT
+        )
+        return list({array.tensor: array for array in inputs}.values())
+
+    @cached_property
+    def passes(self) -> list[Pass]:
+        return describe_passes(list(self.programs.values()), self.arrays)
+
+    @property
+    def passes_differ(self) -> bool:
+        """Whether some pass over a chunk can leave an input unread."""
+        return any(self.reading_passes(array) for array in self.arrays)
+
+    def reading_passes(self, array: Array) -> str:
+        """The kernel's test for the passes that copy an array; empty if all do."""
+        used = self.passes if "outputs" in self.queues else self.passes[:-1]
+        readers = [f"PASS == {each.number}" for each in used if array in each.inputs]
+        is_needed = array.is_input and array.used and array.scope is Scope.TILE and len(readers) < len(used)
+        return " || ".join(["!IN_CHUNKS", *readers]) if is_needed else ""
+
+    @property
+    def element_type(self) -> str:
+        """A type as wide as the tile's arrays, if they have one width. Without any, no table is read."""
+        tiled = sorted((array for array in self.arrays if array.scope is Scope.TILE), key=lambda each: each.condition)
+        return tiled[0].tensor.type if tiled else "float"
+
+    @property
+    def converts_rows(self) -> bool:
+        return any(program.rows.loop for program in self.programs.values())
+
+    def array(self, stream: Stream) -> Array:
+        return next(array for array in self.arrays if array.holds(stream))
+
+    def plan(self, family: Family, instance: Instance) -> BufferPlan:
+        queued = [array.streams[instance] for array in self.arrays if instance in array.streams]
+        return plan_buffers(queued, self.programs[family, instance], family)
+
+
+def find_traits(spec: OpSpec, over: Over, arrays: Sequence[Array], instances: Sequence[Instance]) -> Traits:
+    reduces = not over.axes <= over.skipped
+    gathered = [array for array in arrays if array.scope is Scope.TILE and (reduces or array.half is not None)]
+    sizes = {
+        frozenset(
+            stream.dtype.size
+            for array in gathered
+            for each, stream in array.streams.items()
+            if each.signature == signature
+        )
+        for signature in {instance.signature for instance in instances}
+    }
+    return Traits(
+        reduces=reduces,
+        has_halves=any(array.half is not None for array in arrays),
+        expands=any(array.expands for array in arrays),
+        skips_axes=over.skipped != NO_AXES,
+        sizes=tuple(sizes),
+        has_registers=Family.REGISTER in spec.families,
+        chooses_depth=spec.buffers.depth is None,
+    )

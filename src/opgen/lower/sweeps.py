@@ -1,0 +1,176 @@
+"""Cuts a formula into sweeps. Each walks the tensors once, and reduces over one set of axes or none.
+
+A reduced value that a later sweep needs goes through the workspace, where that sweep reads it as a repeating input.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from opgen.dtypes import DType
+from opgen.errors import InputError
+from opgen.language.axes import NO_AXES, Axes
+from opgen.lower.ir import Kind, Value, rewrite, walk
+from opgen.lower.streams import Access, Role, Scope, Stream
+from opgen.space.spreads import Over
+from opgen.spec.model import OpSpec
+
+
+@dataclass(frozen=True, order=True)
+class Step:
+    """A sweep's place in the kernel. `level` counts the sweeps that it has to wait for; `number` names its `Over`."""
+
+    level: int
+    number: int
+
+
+@dataclass(frozen=True)
+class Fold:
+    """The detail of a `reduce`. `op` is add, max or min."""
+
+    op: str
+    over: Over
+
+
+class Cutter:
+    """Serves all instances of an operator, so that equal sweeps and saved values get equal numbers."""
+
+    def __init__(self, spec: OpSpec) -> None:
+        self.overs: list[Over] = []
+        self._spec = spec
+        self._saved: dict[tuple[int, DType, int], Stream] = {}
+
+    def cut(self, stores: Sequence[Value]) -> dict[Step, list[Value]]:
+        """The stores of each sweep, with every array in the scope that it has there."""
+        below: dict[Value, frozenset[Value]] = {}
+        steps: dict[Value, Step] = {}
+        for value in walk(stores):
+            sources = frozenset().union(*(below.get(arg, ()) for arg in value.args))
+            if value.op == "reduce":
+                steps[value] = self._step(value.detail.over, (steps[each] for each in sources if each in steps))
+            below[value] = frozenset([value]) if value.op in ("reduce", "load", "uniform") else sources
+        placed: dict[Step, list[Value]] = {step: [] for step in sorted(steps.values())}
+        outputs: dict[str, list[Value]] = {}
+        for store in stores:
+            outputs.setdefault(store.detail.name, []).append(store)
+        for name, step in self._place(outputs, below, steps).items():
+            placed.setdefault(step, []).extend(outputs[name])
+
+        saved: dict[Value, Stream] = {}
+        for step in sorted(placed, reverse=True):
+            for value in _foreign_reductions(placed[step], step, below, steps):
+                if value not in saved:
+                    saved[value] = self._save(value, steps[value], saved.values())
+                    placed[steps[value]].append(_store(value, saved[value]))
+        return {step: self._localised(placed[step], step, steps, saved) for step in sorted(placed)}
+
+    def _step(self, over: Over, after: Iterable[Step]) -> Step:
+        number = next((index for index, known in enumerate(self.overs) if known.equals(over)), len(self.overs))
+        self.overs[number : number + 1] = self.overs[number : number + 1] or [over]
+        return Step(max((step.level + (step.number != number) for step in after), default=0), number)
+
+    def _place(
+        self, outputs: dict[str, list[Value]], below: dict[Value, frozenset[Value]], steps: dict[Value, Step]
+    ) -> dict[str, Step]:
+        """Each output goes to the first sweep that has its shape. One in place also follows its input's readers."""
+        sources = {name: frozenset().union(*map(below.__getitem__, stores)) for name, stores in outputs.items()}
+        waits = {name: {steps[each] for each in sources[name] if each in steps} for name in outputs}
+        reading = [(step, frozenset().union(*(below.get(arg, ()) for arg in v.args))) for v, step in steps.items()]
+        for _ in range(len(outputs) + 1):
+            found: dict[str, Step] = {}
+            for name, stores in outputs.items():
+                known = sorted({*steps.values(), *found.values(), *waits[name]})
+                found[name] = self._output_step(stores[0].detail.repeats, sources[name], waits[name], known, steps)
+            readers = [*reading, *((found[name], sources[name]) for name in outputs)]
+            late = [
+                (name, step)
+                for name in outputs
+                for step, read in readers
+                if step > found[name] and any(each not in steps and each.detail.stream.name == name for each in read)
+            ]
+            if not late:
+                return found
+            for name, step in late:
+                waits[name].add(step)
+        port = next(port for port in self._spec.outputs if port.name == late[0][0])
+        message = f"'{port.name}' is updated in place, but an output of another shape still needs its old value"
+        raise InputError(message, port.position, "give one of them a name of its own")
+
+    def _output_step(
+        self, repeats: Axes, sources: frozenset[Value], waits: set[Step], known: list[Step], steps: dict[Value, Step]
+    ) -> Step:
+        def suits(step: Step) -> bool:
+            over = self.overs[step.number]
+            arrays = [
+                self.overs[steps[each].number].result if each in steps else each.detail.stream.repeats
+                for each in sources
+                if each.op != "uniform"
+            ]
+            is_per_row = all(scope_in(over, each) is Scope.ROW for each in (repeats, *arrays))
+            return all(step >= other for other in waits) and (is_per_row or repeats.equals(over.skipped))
+
+        if step := next(filter(suits, known), None):
+            return step
+        return self._step(Over(NO_AXES, repeats), waits)
+
+    def _save(self, value: Value, step: Step, taken: Iterable[Stream]) -> Stream:
+        dtype = DType.FLOAT32 if value.kind is Kind.FLOAT else DType.INT32
+        in_use = set(taken)
+        for ordinal in range(len(in_use) + 1):
+            fresh = Stream(f"saved{len(self._saved)}", Role.OUTPUT, dtype, repeats=self.overs[step.number].result)
+            stream = self._saved.setdefault((step.number, dtype, ordinal), replace(fresh, in_workspace=True))
+            if stream not in in_use:
+                break
+        return stream
+
+    def _localised(
+        self, stores: list[Value], step: Step, steps: dict[Value, Step], saved: dict[Value, Stream]
+    ) -> list[Value]:
+        over = self.overs[step.number]
+        if over.axes == NO_AXES and not saved:
+            return stores
+
+        def scoped(stream: Stream) -> Stream:
+            return replace(stream, scope=scope_in(over, stream.repeats))
+
+        def rule(value: Value, args: list[Value]) -> Value | None:
+            builder = value.builder
+            if value.op == "store":
+                return builder.make("store", *args, kind=value.kind, detail=scoped(value.detail))
+            if value.op == "load":
+                detail = replace(value.detail, stream=scoped(value.detail.stream))
+            elif value in saved and steps[value] != step:
+                detail = Access(scoped(replace(saved[value], role=Role.INPUT)))
+            else:
+                return None
+            builder.statement = None
+            return builder.make("load", kind=value.kind, detail=detail)
+
+        return rewrite(stores, rule)
+
+
+def scope_in(over: Over, repeats: Axes) -> Scope:
+    """Where a sweep keeps an array that has one value along `repeats`. Any that fits no other scope fills a tile."""
+    if over.axes <= over.skipped or repeats <= over.skipped:
+        return Scope.TILE
+    lacks = repeats | over.skipped
+    if lacks.equals(over.result):
+        return Scope.ROW
+    return Scope.POSITION if lacks.equals(~over.axes | over.skipped) else Scope.TILE
+
+
+def _foreign_reductions(
+    stores: Sequence[Value], step: Step, below: dict[Value, frozenset[Value]], steps: dict[Value, Step]
+) -> list[Value]:
+    """The results of other sweeps that this one reads."""
+    seen: set[Value] = set()
+    pending = [arg for store in stores for arg in store.args]
+    while pending:
+        for value in below.get(pending.pop(), frozenset()) - seen:
+            seen.add(value)
+            pending += value.args if steps.get(value) == step else ()
+    return sorted((value for value in seen if steps.get(value, step) != step), key=lambda value: value.index)
+
+
+def _store(value: Value, stream: Stream) -> Value:
+    value.builder.statement = None
+    return value.builder.make("store", value, kind=Kind.FLOAT, detail=stream)
