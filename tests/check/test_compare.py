@@ -13,10 +13,12 @@ from opgen.check.probe import Probe
 from opgen.check.values import every_value
 from opgen.chips import Soc
 from opgen.dtypes import DType
+from opgen.emit import expectation
 from opgen.emit.expectation import stable_form
 from opgen.emit.sample_attrs import odd_attrs
 from opgen.language import operations
 from opgen.oracle import accuracy
+from opgen.oracle.bounds import allowed_outputs
 from opgen.oracle.reference import Call, evaluate
 from opgen.space.operator import Pattern
 
@@ -69,6 +71,8 @@ def test_a_slightly_different_formula_fails(formula, faulty, dtype):
         ("y = where(exp(x) > 2.7182817, 1, 2)", "float32", 1, [1, 2], [0, nan]),
         ("y = x * sigmoid(x)", "float32", -75, [0, -2.0089777e-31], [-2.1e-31]),
         ("y = x + 1", "int32", 2**24, [2**24 + 1], [2**24]),
+        ("y = x / amax(abs(x), -1)", "float32", 1e38, [1], [0]),
+        ("y = sin(x * exp(x - x))", "float32", np.pi / 2, [1], [1.00001, 0.99999]),
         ("y = x ** 2", "float32", -3, [9], [-9, nan]),
         ("y = x ** 1.5", "float32", -3, [nan], [5.196152, -5.196152]),
     ],
@@ -113,7 +117,8 @@ class SloppyCall(Call):
     def step(self, node, args, real=np.float32):
         rng = np.random.default_rng(node.index)
         if node.op == "sum":
-            return np.flip(self.filled(args[0]), self.axis).sum(self.axis, keepdims=True)
+            terms, axes = self.covered(node, args[0])
+            return np.flip(terms, axes).sum(axes, keepdims=True)
         if node in self.host_terms or node.op not in operations.FLOAT_FUNCTIONS | {"div", "pow"}:
             return super().step(node, args, real)
 
@@ -150,3 +155,28 @@ def test_a_reciprocal_that_was_flushed_is_refused():
 def test_ulps_follow_the_dtype():
     values = np.array([0, 2**-20, 1, 1.99, -2])
     assert accuracy.ulp(values, DType.FLOAT16).tolist() == [2**-24, 2**-24, 2**-10, 2**-10, 2**-9]
+
+
+@pytest.mark.parametrize(
+    ("formula", "x", "true"),
+    [
+        ("y = log(1 + exp(x))", [-60, -20, 0, 200, 1e38], [np.exp(-60), np.log1p(np.exp(-20)), np.log(2), 200, 1e38]),
+        ("y = log(sum(exp(x), -1))", [[200, 200], [-200, -300], [1, 1]], [[200 + np.log(2)], [-200], [1 + np.log(2)]]),
+        ("y = (exp(x) - exp(-x)) / (exp(x) + exp(-x))", [1e-10, 1, 200, -1e30], [1e-10, np.tanh(1), 1, -1]),
+    ],
+)
+def test_a_form_that_overflows_or_cancels_is_held_to_its_true_value(formula, x, true):
+    operator = operator_for(formula)
+    inputs, true = tensors(operator, x=x), np.float32(true)
+    assert allowed_outputs(Call(operator, operator.spec.signatures[0], inputs, {}))["y"].admits(true).all()
+    assert mismatch(operator, inputs, true) is None
+    for is_changed in np.eye(true.size, dtype=bool):
+        for factor in (0, 1.0001, inf, nan):
+            assert mismatch(operator, inputs, np.where(is_changed.reshape(true.shape), factor, 1) * true)
+
+
+def test_a_kernel_from_a_wrong_rewrite_fails(monkeypatch):
+    operator, wrong = operator_for("y = log(1 + exp(x))"), operator_for("y = softplus(1.001 * x)")
+    inputs = tensors(operator, x=[1])
+    monkeypatch.setattr(expectation, "stable_form", lambda *_: wrong)
+    assert mismatch(operator, inputs, result(wrong, inputs))

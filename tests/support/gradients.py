@@ -79,13 +79,12 @@ def autograd_of_formula(forward, inputs, seeds, attrs=None):
     """Runs the forward graph in PyTorch. Branches and roundings take the values that define the formula."""
     call = reference.Call(forward, widest_signature(forward), inputs, attrs or {})
     known = call.evaluate()
-    ports = {port.name: port for port in forward.spec.inputs}
 
     def step(node, args, leaves):
         if call.types[node] is ValueType.STRING:
             return None
         if node.op == "input" and node.value in leaves:
-            return leaves[node.value].reshape(call.aligned(ports[node.value]).shape)
+            return leaves[node.value].reshape(call.aligned(node.value).shape)
         if node.op == "round_io" and call.types[node] is ValueType.FLOAT:
             return args[0] - args[0].detach() + to_torch(known[node])
         is_fixed = node.op in reference.DECISIONS or node in call.host_terms or not args
@@ -100,8 +99,7 @@ def autograd_of_formula(forward, inputs, seeds, attrs=None):
         outputs = {}
         for name, node in call.graph.outputs.items():
             if call.output_dtypes[name].is_float:
-                shape = shapes.extent_shape(forward, forward.output_extents[name], call.shape, call.attrs)
-                outputs[name] = values[node].broadcast_to(shape).reshape(call.output_shapes[name])
+                outputs[name] = values[node].broadcast_to(call.shapes.kept(name)).reshape(call.output_shapes[name])
         return outputs
 
     return autograd(function, inputs, seeds)
@@ -109,12 +107,17 @@ def autograd_of_formula(forward, inputs, seeds, attrs=None):
 
 def torch_step(call, node, args):
     if node.op in operations.REDUCTIONS:
-        return getattr(torch, node.op)(args[0].broadcast_to(call.shape), call.axis, keepdim=True)
-    if node.op in operations.HALVES:
-        doubled = shapes.resized(call.shape, call.axis, 2 * call.shape[call.axis])
-        return args[0].broadcast_to(doubled).chunk(2, call.axis)[operations.HALVES.index(node.op)]
-    if node.op == "concat":
-        return torch.cat([arg.broadcast_to(call.shape) for arg in args], call.axis)
+        shape, axes = call.shapes.covered(node)
+        terms = args[0].broadcast_to(shape)
+        return getattr(torch, node.op)(terms, axes, keepdim=True) if axes else terms
+    if node.op in reference.MOVES:
+        # The oracle says where each element goes.
+        operands = args[: len(call.operands(node))]
+        starts = np.cumsum([0, *(arg.numel() for arg in operands)])
+        places = [at + np.arange(arg.numel()).reshape(arg.shape) for at, arg in zip(starts, operands, strict=False)]
+        return torch.cat([arg.ravel() for arg in operands])[torch.tensor(np.array(call.moved(node, places)))]
+    if node.op == "where" and not args[0].ndim:
+        return args[1] if args[0] else args[2]
     if node.op == "where":
         return torch.where(args[0] != 0, *args[1:])
     if node.op == "softplus":

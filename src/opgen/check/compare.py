@@ -5,11 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from opgen.emit.expectation import stable_form, stated_bounds
+from opgen.language.axes import listed
 from opgen.oracle import arithmetic
 from opgen.oracle.arithmetic import Array
 from opgen.oracle.bounds import Allowed
 from opgen.oracle.reference import Call, Tensors, evaluate
-from opgen.space.operator import Extent, Operator, Pattern
+from opgen.space.operator import Operator
 from opgen.space.shapes import Attrs, Shape
 from opgen.spec.model import Signature
 
@@ -28,7 +29,7 @@ def first_mismatch(
             return f"{name} is {found.dtype} {list(found.shape)}, expected {dtype} {list(shape)}"
 
     places = None
-    if period and operator.pattern is Pattern.ELEMENTWISE:
+    if period:
         places = _unrepeated(outputs, period)
         call = Call(operator, signature, _taken(inputs, places), attrs)
     for name, allowed in stated_bounds(call).items():
@@ -79,21 +80,19 @@ def describe_place(call: Call, output: str, place: int) -> str:
 
 def _inputs_at(call: Call, output: str, place: int) -> Mapping[str, object]:
     """The elements of the inputs at one place of an output, or both halves of those that are split."""
-    operator, extent = call.operator, call.operator.output_extents[output]
-    if extent is Extent.ROW:
+    shapes, split = call.shapes, call.operator.split
+    if shapes.indices(shapes.case.outputs[output].reduced) or 0 in shapes.common:
         return {}
-    index = list(_index(place, call.output_shapes[output] or (1,)))
-    length = call.shape[call.axis]
-    index[call.axis] %= length
+    half = shapes.shape()
+    index = tuple(at % size for at, size in zip(_index(place, shapes.kept(output)), half, strict=True))
     found: dict[str, object] = {}
-    for port in operator.spec.inputs:
-        if port.name not in call.inputs:
-            continue
-        if operator.input_extents[port.name] is Extent.DOUBLE:
-            halves = np.split(call.inputs[port.name], 2, call.axis)
-            found[port.name] = f"({', '.join(_text(half[tuple(index)]) for half in halves)})"
+    for name in (name for name in call.operator.inputs if name in call.inputs):
+        if split is not None and call.operator.inputs[name].whole:
+            (axis,) = shapes.indices(listed(split))
+            halves = np.split(np.broadcast_to(call.aligned(name), shapes.shape(whole=True)), 2, axis)
+            found[name] = f"({', '.join(_text(each[index]) for each in halves)})"
         else:
-            found[port.name] = call.filled(call.aligned(port))[tuple(index)]
+            found[name] = np.broadcast_to(call.aligned(name), half)[index]
     return found
 
 

@@ -15,8 +15,8 @@ from opgen.check.report import Finding, Status, counted
 from opgen.check.values import random_tensor
 from opgen.chips import Soc
 from opgen.emit import unit_tests as emitted
-from opgen.space import shapes
 from opgen.space.operator import Operator
+from opgen.space.shapes import CallShapes
 
 _CHECK = "golden.py"
 _MOST_ELEMENTS = 100_000
@@ -56,14 +56,16 @@ def _first_problem(operator: Operator, golden: GoldenFunction, row: Mapping[str,
     signature = next((each for each in spec.signatures if [*map(str, each.inputs + each.outputs)] == dtypes), None)
     if signature is None:
         return f"the operator does not take the dtypes {', '.join(dtypes)}"
-    attrs = {name: value[0] if isinstance(value, list) else value for name, value in row["attributes"].items()}
+    attrs = dict(row["attributes"])
+    for attr in (attr for attr in spec.attrs if isinstance(attrs.get(attr.name), list)):
+        attrs[attr.name] = tuple(attrs[attr.name]) if attr.is_sequence else attrs[attr.name][0]
     ports = zip(spec.inputs, signature.inputs, row["input_shapes"], strict=True)
     given = {port.name: (dtype, tuple(shape)) for port, dtype, shape in ports if shape is not None}
-    common = shapes.common_shape(operator, {name: shape for name, (_, shape) in given.items()}, attrs)
-    expected = list(shapes.output_shapes(operator, common, attrs).values())
+    call = CallShapes.of(operator, {name: shape for name, (_, shape) in given.items()}, attrs)
+    expected = list(call.outputs.values())
     if [*map(tuple, row["output_shapes"])] != expected:
         return f"the output shapes are {list(row['output_shapes'])}, expected {expected}"
-    if prod(common) > _MOST_ELEMENTS:
+    if prod(call.common) > _MOST_ELEMENTS:
         return None
     rng = np.random.default_rng(0)
     inputs = {name: random_tensor(rng, dtype, shape) for name, (dtype, shape) in given.items()}

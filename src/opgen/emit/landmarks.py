@@ -14,7 +14,7 @@ from opgen.language import operations
 from opgen.language.functions import FUNCTIONS, SCALES
 from opgen.language.graph import Node
 from opgen.oracle import arithmetic
-from opgen.oracle.arithmetic import Array, Real
+from opgen.oracle.arithmetic import Array
 from opgen.oracle.reference import Call
 from opgen.space.operator import Operator
 from opgen.space.shapes import Attrs
@@ -77,16 +77,19 @@ class _Sweep(Call):
     def at(self, rows: Array) -> dict[Node, Array]:
         """Each node's value for each row."""
         pairs = np.stack(np.broadcast_arrays(rows, np.array([*self.held.values()])), -1)
-        self.shape, self.axis = (len(rows), 2), 1
         given = {}
         for node in self.graph.nodes:
             if node.op == "input" and node.value in self.held:
                 dtype, pair = self.dtypes[node.value], pairs[:, [*self.held].index(node.value)]
                 given[node] = arithmetic.load(arithmetic.tensor(pair, dtype), dtype)
-        return {node: self.filled(value)[:, 0] for node, value in self.evaluate(fixed=given).items()}
+        values = self.evaluate(fixed=given)
+        return {node: np.broadcast_to(value, (len(rows), 2))[:, 0] for node, value in values.items()}
 
-    def step(self, node: Node, args: Sequence[Array], real: Real = np.float32) -> Array:
-        return args[0] if node.op in (*operations.HALVES, "concat") else super().step(node, args, real)
+    def covered(self, node: Node, value: Array) -> tuple[Array, tuple[int, ...]]:
+        return np.broadcast_to(value, np.broadcast_shapes(value.shape, (1, 2))), (1,)
+
+    def moved(self, node: Node, args: Sequence[Array]) -> Array:
+        return args[0]
 
 
 @np.errstate(all="ignore")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from opgen.language import operations
+from opgen.language.axes import ALL_AXES, Axes, listed
 from opgen.language.functions import FUNCTIONS
 from opgen.language.graph import Graph, Node
 
@@ -89,6 +90,15 @@ class _Writer:
         name = self.rename.get(name, name)
         return name if len(name) == 1 and name.isalpha() else rf"\mathit{{{_identifier(name)}}}"
 
+    def _axes(self, axes: Axes) -> str:
+        if axes.op == "others":
+            return rf"\mathrm{{others}}({self._axes(axes.parts[0])})"
+        if axes.value is None:
+            return rf"\text{{{axes}}}"
+        entries = axes.value if axes.op == "listed" else (axes.value,)
+        text = ", ".join(self._symbol(entry) if isinstance(entry, str) else str(entry) for entry in entries)
+        return {"from": rf"\ge {text}", "spans": rf"\mathrm{{axes}}({text})"}.get(axes.op, text)
+
     def _term(self, node: Node, args: list[_Term]) -> _Term:
         op = node.op
         if op == "const":
@@ -97,10 +107,15 @@ class _Writer:
             return _Term(self._symbol(node.value))
         if op == "present":
             return _call(op, [_Term(self._symbol(node.value))])
-        if op in operations.REDUCTIONS or op in ("concat", *operations.HALVES):
-            along = getattr(node.value, "single", node.value)
-            axis = self._symbol(along) if isinstance(along, str) else str(along)
-            return _call(op, args, subscript=f"_{{{axis}}}")
+        if op == "entry":
+            return _Term(f"{{{self._symbol(node.value[0])}}}_{{{node.value[1]}}}")
+        if op == "expand_as":
+            return args[0]
+        if isinstance(node.value, Axes) and node.value.op == "repeats":
+            return _call(f"{op}_to", [*args, _Term(self._symbol(node.value.value))])
+        if isinstance(node.value, Axes) or op in ("concat", *operations.HALVES):
+            axes = node.value if isinstance(node.value, Axes) else listed(node.value)
+            return _call(op, args, subscript="" if axes == ALL_AXES else f"_{{{self._axes(axes)}}}")
         return _operation(op, args)
 
 

@@ -1,7 +1,9 @@
 """Attr values to test with, chosen from the spec and the formula."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import inf, isfinite, nan
+from typing import Any
 
 import numpy as np
 
@@ -69,11 +71,15 @@ def formula_numbers(operator: Operator, signature: Signature, attrs: Attrs) -> l
 
 
 def _candidates(operator: Operator, attr: Attr) -> list[AttrValue]:
-    if attr.type is AttrType.AXIS:
+    if attr.type in (AttrType.AXIS, AttrType.AXES):
         return []
+    if attr.is_sequence:
+        usual: Any = samples.sample_attrs(operator)[attr.name]
+        entries = _candidates(operator, replace(attr, is_list=False))
+        return [(*usual[:at], entry, *usual[at + 1 :]) for entry in entries for at in range(len(usual))]
     found = [*attr.choices, *_ODD_VALUES[attr.type], *(end for end in (attr.minimum, attr.maximum) if end is not None)]
     for node in operator.graph.nodes:
-        named = any(term.op == "attr" and term.value == attr.name for term in node.args)
+        named = any((term.value[0] if term.op == "entry" else term.value) == attr.name for term in node.args)
         if named and node.op in operations.COMPARISONS:
             found += [arg.value for arg in node.args if arg.op == "const"]
     if attr.type is AttrType.FLOAT:

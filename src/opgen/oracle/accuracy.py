@@ -7,7 +7,7 @@ import numpy as np
 
 from opgen.dtypes import DType
 from opgen.language.functions import FUNCTIONS
-from opgen.oracle import intervals
+from opgen.oracle import arithmetic, intervals
 from opgen.oracle.arithmetic import Array
 from opgen.oracle.intervals import Interval
 
@@ -140,13 +140,13 @@ class Accuracy:
         return result.including(np.inf, (result.high > 1 / SMALLEST_NORMAL) & (exponent.low < 0) & self.flushes)
 
 
-def total(terms: Interval, axis: int) -> Interval:
+def total(terms: Interval, axes: tuple[int, ...]) -> Interval:
     """A pairwise float32 sum in any order. A part of it may overflow although the whole does not."""
-    count = terms.low.shape[axis]
+    count = arithmetic.count(terms.low, axes)
     relative = min(count, ceil(log2(max(count, 1))) + SERIAL_ADDITIONS) * 2.0**-24
 
     def summed(value: Array) -> Array:
-        return np.asarray(value.sum(axis, np.float64, keepdims=True))
+        return np.asarray(value.sum(axes, np.float64, keepdims=True))
 
     def end(value: Array, direction: int) -> Array:
         error = relative * summed(np.where(np.isfinite(value), np.abs(value), 0))
@@ -154,7 +154,7 @@ def total(terms: Interval, axis: int) -> Interval:
 
     rises = summed(np.maximum(terms.high, 0)) * (1 + relative) > LARGEST
     falls = summed(np.minimum(terms.low, 0)) * (1 + relative) < -LARGEST
-    nan = terms.nan.any(axis, keepdims=True) | (rises & falls)
+    nan = terms.nan.any(axes, keepdims=True) | (rises & falls)
     result = intervals.spanning([end(terms.low, -1), end(terms.high, 1)], nan)
-    result = result.including(np.inf, rises & ~(terms.high == -np.inf).any(axis, keepdims=True))
-    return result.including(-np.inf, falls & ~(terms.low == np.inf).any(axis, keepdims=True))
+    result = result.including(np.inf, rises & ~(terms.high == -np.inf).any(axes, keepdims=True))
+    return result.including(-np.inf, falls & ~(terms.low == np.inf).any(axes, keepdims=True))

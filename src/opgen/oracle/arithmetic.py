@@ -4,6 +4,7 @@ Floats are float32 or float64 arrays, every integer type is held in int64, and c
 """
 
 from collections.abc import Callable, Sequence
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,17 @@ from opgen.language.types import INTEGER_RANGES, ValueType, promote, value_type
 
 Array = NDArray[Any]
 Real = type[np.float32] | type[np.float64]
+
+
+def where(test: Array, chosen: Array, other: Array) -> Array:
+    """With one test for all elements, the arm keeps its own shape, which may be an output's."""
+    if np.ndim(test):
+        return np.where(test, chosen, other)
+    return np.asarray(chosen if test else other, np.result_type(chosen, other))
+
+
+def count(value: Array, axes: tuple[int, ...]) -> int:
+    return prod(value.shape[axis] for axis in axes)
 
 
 # These are computed in float64 and then rounded.
@@ -42,7 +54,7 @@ PRIMITIVES: dict[str, Callable[..., Array]] = {
     "and": np.logical_and,
     "or": np.logical_or,
     "not": np.logical_not,
-    "where": np.where,
+    "where": where,
 }
 
 

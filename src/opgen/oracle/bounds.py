@@ -16,7 +16,7 @@ from opgen.language.types import INTEGER_RANGES, ValueType, value_type
 from opgen.oracle import accuracy, arithmetic, intervals
 from opgen.oracle.arithmetic import Array
 from opgen.oracle.intervals import Interval
-from opgen.oracle.reference import DECISIONS, Call
+from opgen.oracle.reference import DECISIONS, MOVES, Call
 from opgen.oracle.wholes import Wholes
 
 _FLUSHING = operations.FLOAT_FUNCTIONS | {"div", "pow", "mean"}
@@ -105,8 +105,7 @@ class _Bounds:
         return Allowed(Interval(low, high, nan), zero)
 
     def _operands(self, node: Node) -> list[Interval]:
-        kinds = self.call.operand_types(node)
-        operands = zip(node.args, kinds, strict=True)
+        operands = self.call.operands(node)
         return [self.wholes.converted(arg, kind, _converted(self.values[arg], kind)) for arg, kind in operands]
 
     def _step(self, node: Node) -> Interval:
@@ -138,24 +137,28 @@ class _Bounds:
         low = self.call.step(node, [arg.low for arg in args])
         if op in operations.WRAPPING:
             return intervals.wrapping(op, kind, args, low)
-        # What is left never decreases: the rounding functions, sign, amax, amin, split and concat.
+        # What is left never decreases: the rounding functions, sign, amax, amin and the moves.
         high = self.call.step(node, [arg.high for arg in args])
         if op in operations.REDUCTIONS:
-            return Interval(low, high, np.asarray(self.call.filled(args[0].nan).any(self.call.axis, keepdims=True)))
-        if op in (*operations.HALVES, "concat"):
+            nan, axes = self.call.covered(node, args[0].nan)
+            return Interval(low, high, np.asarray(nan.any(axes, keepdims=True)))
+        if op in MOVES:
             return Interval(low, high, self.call.step(node, [arg.nan for arg in args]))
         return Interval(low, high, args[0].nan)
 
     def _inexact(self, node: Node, args: list[Interval]) -> Interval:
         if node.op in ("sum", "mean"):
-            terms = Interval(*(self.call.filled(part) for part in (args[0].low, args[0].high, args[0].nan)))
-            total = accuracy.total(terms, self.call.axis)
+            (low, axes), (high, _), (nan, _) = (
+                self.call.covered(node, part) for part in (args[0].low, args[0].high, args[0].nan)
+            )
+            terms = Interval(low, high, nan)
+            total = accuracy.total(terms, axes)
             if node.op == "sum":
                 return total
-            count = self.call.shape[self.call.axis]
+            count = arithmetic.count(low, axes)
             mean = self.accuracy.divide(total, Interval.exactly(np.asarray(count, np.float32)), ulps=2)
             # Scaling the terms first gives a finite mean where the sum overflows.
-            scaled = accuracy.total(accuracy.in_float64(terms).map(lambda end: end / count), self.call.axis)
+            scaled = accuracy.total(accuracy.in_float64(terms).map(lambda end: end / count), axes)
             return mean | scaled.only(total.has_infinity)
         if node.op == "div":
             divisor = self._signed(node.args[1], args[1])

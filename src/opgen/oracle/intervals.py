@@ -8,7 +8,7 @@ import numpy as np
 
 from opgen.language.function_row import Curve
 from opgen.language.types import INTEGER_RANGES, ValueType
-from opgen.oracle.arithmetic import PRIMITIVES, Array
+from opgen.oracle.arithmetic import PRIMITIVES, Array, where
 
 
 @dataclass(frozen=True)
@@ -82,15 +82,18 @@ def image(function: Callable[[Array], Array], curve: Curve, a: Interval) -> Inte
     inside = (a.high >= least) & (a.low <= most)
     low = np.where(inside, np.where(a.low < least, least, a.low), np.nan)
     high = np.where(inside, np.where(a.high > most, most, a.high), np.nan)
-    values = [function(low), function(high)]
+    left, right = function(low), function(high)
+    # Unlike a minimum and a maximum, this keeps the signs of two zeros in order.
+    falls, nan = left > right, a.nan | (a.low < least) | (a.high > most)
+    result = Interval(np.where(falls, right, left), np.where(falls, left, right), nan)
     if curve.turns:
         first, spacing = curve.turns
         count = np.ceil((low - first) / spacing)
         for later in (0, 1):
             is_inside = (low < high) & (first + (count + later) * spacing <= high) | (high - low >= 2 * spacing)
             # The same turn of the first period, where float64 has all its digits.
-            values.append(np.where(is_inside, function(first + (count % 2 + later) * spacing), np.nan))
-    return spanning(values, a.nan | (a.low < least) | (a.high > most))
+            result |= Interval.exactly(function(first + (count % 2 + later) * spacing)).only(is_inside)
+    return result
 
 
 def add(a: Interval, b: Interval) -> Interval:
@@ -160,7 +163,7 @@ def select(test: Interval, a: Interval, b: Interval) -> Interval:
     either = a | b
 
     def pick(if_true: Array, if_unsure: Array, if_false: Array) -> Array:
-        return np.where(test.low, if_true, np.where(test.high, if_unsure, if_false))
+        return where(test.low, if_true, where(test.high, if_unsure, if_false))
 
     return Interval(pick(a.low, either.low, b.low), pick(a.high, either.high, b.high), pick(a.nan, either.nan, b.nan))
 

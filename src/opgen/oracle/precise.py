@@ -72,8 +72,7 @@ class _Evaluation:
 
     def _error(self, node: Node) -> Array:
         """An estimate of the absolute error: the step's own rounding, and how far each operand's error moves it."""
-        operands = zip(node.args, self._call.operand_types(node), strict=True)
-        args = [arithmetic.convert(self._values[arg], kind, np.float64) for arg, kind in operands]
+        args = [arithmetic.convert(self._values[arg], kind, np.float64) for arg, kind in self._call.operands(node)]
         error = np.abs(self._values[node]) * np.finfo(np.float64).eps
         for place, arg in enumerate(node.args):
             if arg in self._errors and args[place].dtype.kind == "f":
@@ -82,8 +81,8 @@ class _Evaluation:
         return np.where(np.isfinite(self._values[node]), np.nan_to_num(error), 0)
 
     def refined(self, node: Node, dtype: DType) -> Array:
-        if node.op == "concat":
-            return self._call.step(node, [self.refined(arg, dtype) for arg in node.args])
+        if node.op in ("concat", "expand_as"):
+            return self._call.step(node, [self.refined(arg, dtype) for arg, _ in self._call.operands(node)])
         value = self._values[node].astype(np.float64)
         if node not in self._errors or not dtype.is_float:
             return value
@@ -92,18 +91,24 @@ class _Evaluation:
             value[doubtful] = self._recomputed(node, doubtful)
         return value
 
+    def _read_by(self, node: Node) -> tuple[Node, ...]:
+        """An arm that no element takes may have another shape."""
+        if node.op == "where" and not self._values[node.args[0]].ndim:
+            return node.args[0], node.args[1 if self._values[node.args[0]] else 2]
+        return node.args
+
     def _recomputed(self, root: Node, doubtful: Array) -> list[float]:
         import mpmath
 
         needed = {root}
         for node in reversed(self._errors):
-            needed.update(node.args if node in needed else ())
+            needed.update(self._read_by(node) if node in needed else ())
         columns: dict[Node, list[Any]] = {}
         with mpmath.workprec(_BITS):
             for node in sorted(needed, key=lambda node: node.index):
                 column = [mpmath.mpf(float(v)) for v in np.broadcast_to(self._values[node], doubtful.shape)[doubtful]]
                 if node in self._errors:
-                    rows = zip(column, *(columns[arg] for arg in node.args), strict=True)
+                    rows = zip(column, *(columns.get(arg, column) for arg in node.args), strict=True)
                     column = [_exact_step(node.op, *row) for row in rows]
                 columns[node] = column
         return [float(value) for value in columns[root]]

@@ -5,21 +5,23 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from opgen.language import operations
+from opgen.language.axes import listed
 from opgen.language.graph import Node
 from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, value_type
 from opgen.oracle import arithmetic
 from opgen.oracle.arithmetic import Array, Real
 from opgen.oracle.intervals import Interval
 from opgen.oracle.wholes import Wholes
-from opgen.space import shapes
 from opgen.space.operator import Operator
-from opgen.space.shapes import Attrs
-from opgen.spec.model import VECTOR_RULES, Port, ShapeRule, Signature
+from opgen.space.shapes import Attrs, CallShapes, resized, with_defaults
+from opgen.spec.model import ShapeRule, Signature
 
 Tensors = Mapping[str, Array]
 
 # Operations whose result jumps: the last bit of an operand can change it by any amount.
 DECISIONS = operations.COMPARISONS | operations.PREDICATES | operations.ROUNDING | {"sign", "round_io"}
+# Operations that change where values lie, and no value.
+MOVES = frozenset({*operations.HALVES, "concat", "expand_as"})
 
 
 def evaluate(operator: Operator, signature: Signature, inputs: Tensors, attrs: Attrs) -> dict[str, Array]:
@@ -35,19 +37,13 @@ class Call:
         self.operator = operator
         self.signature = signature
         self.inputs = inputs
-        self.attrs = shapes.with_defaults(spec, attrs)
+        self.attrs = with_defaults(spec, attrs)
         self.graph = operator.graph
         self.types = infer_types(self.graph.nodes, spec, signature)
         self.output_dtypes = {port.name: dtype for port, dtype in zip(spec.outputs, signature.outputs, strict=True)}
-        common = shapes.common_shape(operator, {name: tensor.shape for name, tensor in inputs.items()}, attrs)
-        self.output_shapes = shapes.output_shapes(operator, common, attrs)
-        self.shape = common or (1,)
-        self.axis = shapes.axis_index(spec, -1 if operator.axis is None else operator.axis, attrs, len(common))
-        self.host_terms: set[Node] = set()
-        for node in self.graph.nodes:
-            is_tensor = node.op in ("input", "concat") or node.op in operations.REDUCTIONS
-            if not is_tensor and self.host_terms.issuperset(node.args):
-                self.host_terms.add(node)
+        self.shapes = CallShapes.of(operator, {name: tensor.shape for name, tensor in inputs.items()}, attrs)
+        self.output_shapes = self.shapes.outputs
+        self.host_terms = operator.spreads.on_host
 
     def outputs(self) -> dict[str, Array]:
         values: dict[Node, Array] = {}
@@ -81,57 +77,63 @@ class Call:
         with np.errstate(all="ignore"):
             for node in nodes:
                 if node not in values:
-                    values[node] = self.step(node, list(map(operand, node.args, self.operand_types(node))), real)
+                    values[node] = self.step(node, [operand(*each) for each in self.operands(node)], real)
                 values[node] = wholes.result(node, Interval.exactly(values[node])).low
         return wholes
 
-    def operand_types(self, node: Node) -> list[ValueType]:
-        return arithmetic.operand_types(node.op, self.types[node], [self.types[arg] for arg in node.args])
+    def operands(self, node: Node) -> list[tuple[Node, ValueType]]:
+        """The arguments whose values the node reads, with the type that each is converted to."""
+        args = node.args[:-1] if node.op in ("size", "expand_as") else node.args
+        kinds = arithmetic.operand_types(node.op, self.types[node], [self.types[arg] for arg in args])
+        return list(zip(args, kinds, strict=True))
 
     def step(self, node: Node, args: Sequence[Array], real: Real = np.float32) -> Array:
-        """One node, from operands that have been converted to `operand_types`."""
+        """One node, from operands that have been converted as `operands` says."""
         if node.op in operations.LEAVES:
             return self._leaf(node)
         if node.op == "round_io":
             main = self.signature.main
             return arithmetic.load(arithmetic.store(args[0], self.types[node.args[0]], main), main)
+        if node.op == "size":
+            return np.asarray(self.shapes.count(node), np.int64)
         if node.op in operations.REDUCTIONS:
-            kind = self.types[node]
-            return np.asarray(
-                self._reduce(node.op, self.types[node.args[0]], self.filled(args[0])),
-                real if kind is ValueType.FLOAT else None,
-            )
-        if node.op in operations.HALVES:
-            doubled = shapes.resized(self.shape, self.axis, 2 * self.shape[self.axis])
-            return np.split(np.broadcast_to(args[0], doubled), 2, self.axis)[operations.HALVES.index(node.op)]
-        if node.op == "concat":
-            return np.concatenate([self.filled(arg) for arg in args], self.axis)
+            result = _reduce(node.op, self.types[node.args[0]], *self.covered(node, args[0]))
+            return np.asarray(result, real if self.types[node] is ValueType.FLOAT else None)
+        if node.op in MOVES:
+            return self.moved(node, args)
         return arithmetic.apply(node.op, self.types[node], args, real)
 
-    def filled(self, value: Array) -> Array:
-        return np.broadcast_to(value, self.shape)
+    def covered(self, node: Node, value: Array) -> tuple[Array, tuple[int, ...]]:
+        """A reduction's operand with every term that it folds, and the axes to fold."""
+        shape, axes = self.shapes.covered(node)
+        return np.broadcast_to(value, shape), axes
+
+    def moved(self, node: Node, args: Sequence[Array]) -> Array:
+        """A value stays at size 1 along the other axes where it does not vary, so that a reduction counts it once."""
+        if node.op == "expand_as":
+            return args[0]
+        (axis,) = self.shapes.indices(listed(node.value))
+        shape = np.broadcast_shapes((1,) * self.shapes.rank, *(arg.shape for arg in args))
+        length = self.shapes.shape(whole=node.op != "concat")[axis]
+        filled = [np.broadcast_to(arg, resized(shape, axis, length)) for arg in args]
+        if node.op == "concat":
+            return np.concatenate(filled, axis)
+        return np.split(filled[0], 2, axis)[operations.HALVES.index(node.op)]
 
     def shaped(self, output: str, value: Array) -> Array:
         """An output's value in the shape of its tensor."""
-        extent = self.operator.output_extents[output]
-        with_axis = shapes.extent_shape(self.operator, extent, self.shape, self.attrs)
-        return np.broadcast_to(value, with_axis).reshape(self.output_shapes[output])
+        return np.broadcast_to(value, self.shapes.kept(output)).reshape(self.output_shapes[output])
 
-    def aligned(self, port: Port) -> Array:
+    def aligned(self, name: str) -> Array:
         """An input, shaped so that NumPy broadcasts it as the kernel should."""
-        tensor = self.inputs[port.name]
-        if tensor.size == 1:
-            return tensor.reshape(())
-        if port.shape in VECTOR_RULES:
-            axis = self.operator.vector_axis(port)
-            index = shapes.axis_index(self.operator.spec, axis, self.attrs, len(self.shape))
-            return tensor.reshape(shapes.resized((1,) * len(self.shape), index, tensor.size))
-        return tensor
+        tensor = self.inputs[name]
+        return tensor.reshape(() if tensor.size == 1 else self.shapes.aligned(name))
 
     def is_one_value(self, name: str) -> bool:
-        """Whether a kernel may treat this input as a scalar."""
-        port = next(port for port in self.operator.spec.inputs if port.name == name)
-        return port.shape is not ShapeRule.SAME and (name not in self.inputs or self.inputs[name].size == 1)
+        """Whether a kernel may treat this input as a scalar, or as one value a row."""
+        rule = self.operator.inputs[name].port.shape
+        is_single = name not in self.inputs or self.inputs[name].size == 1
+        return rule is ShapeRule.REDUCED or (rule is not ShapeRule.SAME and is_single)
 
     def _leaf(self, node: Node) -> Array:
         if node.op == "present":
@@ -139,16 +141,20 @@ class Call:
         if node.op == "input":
             ports = zip(self.operator.spec.inputs, self.signature.inputs, strict=True)
             port, dtype = next((port, dtype) for port, dtype in ports if port.name == node.value)
-            return arithmetic.load(self.aligned(port) if port.name in self.inputs else np.zeros(()), dtype)
+            return arithmetic.load(self.aligned(port.name) if port.name in self.inputs else np.zeros(()), dtype)
+        if node.op == "entry":
+            name, index = node.value
+            return arithmetic.convert(np.asarray(np.take(self.attrs[name], index)), self.types[node])
         value = self.attrs[node.value] if node.op == "attr" else node.value
         return arithmetic.convert(np.asarray(value).reshape(()), self.types[node])
 
-    def _reduce(self, op: str, kind: ValueType, value: Array) -> Array:
-        limits = INTEGER_RANGES | {ValueType.BOOL: (0, 1), ValueType.INTEGER: (-np.inf, np.inf)}
-        least, most = limits.get(kind, (-np.inf, np.inf))
-        if op == "amax":
-            return np.asarray(value.max(self.axis, keepdims=True, initial=least))
-        if op == "amin":
-            return np.asarray(value.min(self.axis, keepdims=True, initial=most))
-        total = value.sum(self.axis, np.float64, keepdims=True)
-        return np.asarray(total / self.shape[self.axis] if op == "mean" else total)
+
+def _reduce(op: str, kind: ValueType, value: Array, axes: tuple[int, ...]) -> Array:
+    limits = INTEGER_RANGES | {ValueType.BOOL: (0, 1), ValueType.INTEGER: (-np.inf, np.inf)}
+    least, most = limits.get(kind, (-np.inf, np.inf))
+    if op == "amax":
+        return np.asarray(value.max(axes, keepdims=True, initial=least))
+    if op == "amin":
+        return np.asarray(value.min(axes, keepdims=True, initial=most))
+    total = value.sum(axes, np.float64, keepdims=True)
+    return np.asarray(total / arithmetic.count(value, axes) if op == "mean" else total)

@@ -71,6 +71,8 @@ class Wholes:
         call, op = self._call, node.op
         if op == "where":
             return self._chosen(node)
+        if op == "expand_as":
+            return self._exact(node.args[0])
         args = [self._exact(arg) for arg in node.args]
         if op in (*operations.HALVES, "concat"):
             fields = ([arg.value for arg in args], [arg.known for arg in args], [arg.storable for arg in args])
@@ -94,17 +96,17 @@ class Wholes:
         has_one_value = (value.low == value.high) & ~value.nan
         truth = self.converted(condition, ValueType.BOOL, Interval(value.low != 0, value.low != 0, value.nan))
         is_sure = has_one_value | (self._found[condition].known if condition in self._nodes else False)
-        known = np.where(truth.low, chosen.known, other.known) & is_sure
-        return _Exact(np.where(truth.low, chosen.value, other.value), known, known)
+        known = arithmetic.where(truth.low, chosen.known, other.known) & is_sure
+        return _Exact(arithmetic.where(truth.low, chosen.value, other.value), known, known)
 
     def _reduced(self, node: Node, term: _Exact) -> _Exact:
-        call = self._call
-        value, known = call.filled(term.value), np.asarray(call.filled(term.known).all(call.axis, keepdims=True))
+        value, axes = self._call.covered(node, term.value)
+        known = np.asarray(self._call.covered(node, term.known)[0].all(axes, keepdims=True))
         if node.op == "sum":
-            return _checked(value.sum(call.axis, keepdims=True), value.sum(call.axis, np.float64, keepdims=True), known)
+            return _checked(value.sum(axes, keepdims=True), value.sum(axes, np.float64, keepdims=True), known)
         pick, start = (np.max, _LEAST) if node.op == "amax" else (np.min, _MOST)
-        known = known & (value.shape[call.axis] > 0)
-        return _Exact(pick(value, call.axis, keepdims=True, initial=start), known, known)
+        known = known & (arithmetic.count(value, axes) > 0)
+        return _Exact(pick(value, axes, keepdims=True, initial=start), known, known)
 
 
 def _checked(wrapped: Array, estimate: Array, known: Array) -> _Exact:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from opgen.emit import samples
 from opgen.emit.samples import Call
 from opgen.names import pascal_case
 from opgen.space.operator import Operator, Pattern
-from opgen.spec.model import AttrValue, OpSpec, Signature
+from opgen.spec.model import Attr, AttrValue, OpSpec, Signature
 
 # Neither is a multiple of a 32-byte block in any dtype.
 ROWS, LENGTH = 5, 67
@@ -56,4 +57,5 @@ def form_cases(operator: Operator) -> Iterator[Case]:
 
 def attr_arguments(spec: OpSpec, call: Call) -> dict[str, AttrValue | list[AttrValue]]:
     """The call's attrs as the definition declares them."""
-    return {attr.name: [call.attrs[attr.name]] if attr.is_list else call.attrs[attr.name] for attr in spec.attrs}
+    values: list[tuple[Attr, Any]] = [(attr, call.attrs[attr.name]) for attr in spec.attrs]
+    return {attr.name: [*value] if attr.is_sequence else [value] if attr.is_list else value for attr, value in values}
