@@ -3,8 +3,12 @@
 import numpy as np
 import pytest
 from support.formulas import operator_for
+from support.operators import write_files
 
 from opgen.check.compare import first_mismatch
+from opgen.check.golden import load_golden
+from opgen.emit import unit_tests
+from opgen.emit.context import Context, Style
 from opgen.emit.latex import display_formula
 from opgen.oracle.precise import evaluate_precisely
 from opgen.oracle.reference import evaluate
@@ -67,6 +71,15 @@ def test_the_oracle_agrees_with_numpy(formula, options, attrs, expected):
         np.testing.assert_allclose(found, expected, rtol=1e-5)
     assert first_mismatch(*call, evaluate(*call)) is None
     assert first_mismatch(*call, {"y": np.asarray(expected * 1.001, np.float32)})
+
+
+@pytest.mark.parametrize(("formula", "options", "attrs", "expected"), CASES)
+def test_golden_agrees_with_numpy(formula, options, attrs, expected, tmp_path):
+    operator, inputs = case_operator(formula, options)
+    write_files(unit_tests.golden_file(Context(operator, Style()), unit_tests.golden_view(operator)), tmp_path)
+    found = load_golden(tmp_path / unit_tests.GOLDEN, "sample")(*inputs.values(), **attrs)
+    assert (found.dtype, found.shape) == (np.float32, np.shape(expected))
+    np.testing.assert_allclose(found, expected, rtol=1e-5)
 
 
 def test_a_sum_of_integers_over_several_axes_is_exact():

@@ -9,6 +9,8 @@ value is the name of a list attr and an index.
 `expand_as` is its first argument. It and `size` read only the shape of their last.
 """
 
+from typing import TypeVar
+
 from opgen.language.function_row import Result
 from opgen.language.functions import FUNCTIONS, giving
 
@@ -23,3 +25,10 @@ REDUCTIONS = frozenset({"sum", "mean", "amax", "amin"})
 HALVES = ("first_half", "second_half")
 
 UNARY_FUNCTIONS = frozenset({*FUNCTIONS, "round_io"})
+
+_Term = TypeVar("_Term")
+
+
+def operands_of(op: str, args: tuple[_Term, ...]) -> tuple[_Term, ...]:
+    """The arguments whose values an operation reads."""
+    return args[:-1] if op in ("size", "expand_as") else args

@@ -83,7 +83,7 @@ class Call:
 
     def operands(self, node: Node) -> list[tuple[Node, ValueType]]:
         """The arguments whose values the node reads, with the type that each is converted to."""
-        args = node.args[:-1] if node.op in ("size", "expand_as") else node.args
+        args = operations.operands_of(node.op, node.args)
         kinds = arithmetic.operand_types(node.op, self.types[node], [self.types[arg] for arg in args])
         return list(zip(args, kinds, strict=True))
 

@@ -36,9 +36,9 @@ def row_sum(value, axis):
     return to_float(value.sum(axis, np.float64, keepdims=True))
 
 
-def formula(grad, x1, x2, axes):
+def formula(grad, x1, x2, axes, shape):
     p = grad * x1
-    y = (p - x1 * row_sum(p, axes)) * x2
+    y = (p - x1 * row_sum(spread(p, shape), axes)) * x2
     return y
 
 
@@ -46,10 +46,5 @@ def formula(grad, x1, x2, axes):
 def softmax_grad_ext_golden(grad, x1, x2, *, axes=-1, keep_dims=True, **kwargs):
     dtype = grad.dtype
     shape = grad.shape
-    result = formula(
-        spread(load(grad), shape),
-        spread(load(x1), shape),
-        spread(load(x2), shape),
-        axes,
-    )
+    result = formula(load(grad), load(x1), load(x2), axes, shape)
     return store(result, shape, dtype)

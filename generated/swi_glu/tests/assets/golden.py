@@ -36,14 +36,15 @@ def common_shape(tensors, maybe_scalars=()):
     return np.broadcast_shapes(*(shapes or others))
 
 
-def halved(tensor, axis):
-    if tensor is None or tensor.size == 1:
+def rank_of(*tensors):
+    return max(np.ndim(tensor) for tensor in tensors)
+
+
+def halved(tensor, axis, rank):
+    from_end = axis % max(rank, 1) - rank
+    if np.ndim(tensor) < max(-from_end, 1) or tensor.shape[from_end] == 1:
         return tensor
-    return np.split(tensor, 2, axis)[0]
-
-
-def spread(value, shape):
-    return np.broadcast_to(value, shape or (1,))
+    return np.split(tensor, 2, from_end)[0]
 
 
 def doubled(shape, axis):
@@ -52,12 +53,12 @@ def doubled(shape, axis):
     return tuple(sizes)
 
 
-def first_half(value, axis):
-    return np.split(value, 2, axis)[0]
+def first_half(value, axis, shape):
+    return np.split(np.broadcast_to(value, shape), 2, axis)[0]
 
 
-def second_half(value, axis):
-    return np.split(value, 2, axis)[1]
+def second_half(value, axis, shape):
+    return np.split(np.broadcast_to(value, shape), 2, axis)[1]
 
 
 def rounded(function):
@@ -73,9 +74,9 @@ def rounded(function):
 sigmoid = rounded(lambda x: 1 / (1 + np.exp(-x)))
 
 
-def formula(x, dim):
-    a = first_half(x, dim)
-    b = second_half(x, dim)
+def formula(x, dim, shape1):
+    a = first_half(x, dim, shape1)
+    b = second_half(x, dim, shape1)
     y = a * sigmoid(a) * b
     return y
 
@@ -83,6 +84,7 @@ def formula(x, dim):
 @np.errstate(all="ignore")
 def swi_glu_golden(x, *, dim=-1, **kwargs):
     dtype = x.dtype
-    shape = common_shape([halved(x, dim)])
-    result = formula(spread(load(x), doubled(shape, dim)), dim)
+    shape = common_shape([halved(x, dim, rank_of(x))])
+    shape1 = doubled(shape, dim)
+    result = formula(load(x), dim, shape1)
     return store(result, shape, dtype)

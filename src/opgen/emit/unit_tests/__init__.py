@@ -35,9 +35,13 @@ def files(context: Context) -> Files:
     return {
         **_host_files(context),
         **_kernel_files(context, golden, values),
-        **context.render("tests/golden.py.j2", GOLDEN, golden=golden, assignment=assignment),
+        **golden_file(context, golden),
         f"{SYSTEM_DIRECTORY}{arch}/ttk_kernel_{spec.name}.csv": system_tests(operator, values),
     }
+
+
+def golden_file(context: Context, golden: Golden) -> Files:
+    return context.render("tests/golden.py.j2", GOLDEN, golden=golden, assignment=assignment)
 
 
 def _host_files(context: Context) -> Files:

@@ -9,14 +9,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
+from opgen.emit.expectation import stable_form
+from opgen.emit.unit_tests.numpy_shapes import ShapeText
 from opgen.emit.unit_tests.python_text import INDENT, WIDTH, Group, Names, Text, call, lay_out, literal, prefixed
 from opgen.language import operations
+from opgen.language.axes import listed
 from opgen.language.functions import FUNCTIONS
 from opgen.language.graph import Node
-from opgen.language.stable import stabilized
 from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, promote, value_type, whole_nodes
 from opgen.space.operator import Operator
-from opgen.spec.model import AttrType, Axis, Signature
+from opgen.spec.model import AttrType, Signature
 
 
 class _Binding(IntEnum):
@@ -47,7 +49,6 @@ _INFIX = {
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 _FUNCTIONS = {
     **{name: name if row.ulps else row.numpy for name, row in FUNCTIONS.items()},
-    **{name: name for name in operations.HALVES},
     "min": "np.minimum",
     "max": "np.maximum",
     "not": "np.logical_not",
@@ -68,6 +69,7 @@ class Parameters:
     values: Mapping[str, str]
     present: Mapping[str, str]
     names: Names
+    shapes: ShapeText
 
 
 @dataclass(frozen=True)
@@ -86,12 +88,8 @@ class _Term:
 
 
 def formula_body(operator: Operator, signature: Signature, parameters: Parameters) -> str:
-    """The statements of a function that returns the outputs. They may read `shape` and `dtype` too."""
+    """The statements of a function that returns the outputs. They may read `dtype` and the shapes too."""
     return _Writer(operator, signature, parameters).write()
-
-
-def axis_text(axis: Axis, parameters: Parameters) -> str:
-    return parameters.values[axis] if isinstance(axis, str) else str(axis)
 
 
 def _dtype(kind: ValueType) -> str:
@@ -152,7 +150,8 @@ class _Writer:
     def __init__(self, operator: Operator, signature: Signature, parameters: Parameters) -> None:
         spec = operator.spec
         self.operator, self.signature, self.parameters = operator, signature, parameters
-        self.graph = stabilized(operator.graph, infer_types(operator.graph.nodes, spec, signature))
+        stable = stable_form(operator, signature)
+        self.graph, self.spreads = stable.graph, stable.spreads
         self.types = infer_types(self.graph.nodes, spec, signature)
         self.wholes = whole_nodes(self.graph, self.types, signature)
         self.names = parameters.names.copy()
@@ -161,10 +160,15 @@ class _Writer:
 
     def write(self) -> str:
         named = {node: name for each in reversed(self.graph.statements) for name, node in each.targets}
-        uses = Counter(arg for node in self.graph.nodes for arg in node.args)
-        for node in self.graph.nodes:
-            if node.op in operations.LEAVES:
+        needed = set(self.graph.outputs.values())
+        for node in reversed(self.graph.nodes):
+            needed.update(operations.operands_of(node.op, node.args) if node in needed else ())
+        uses = Counter(arg for node in needed for arg in operations.operands_of(node.op, node.args))
+        for node in (node for node in self.graph.nodes if node in needed):
+            if node.op in operations.LEAVES or node.op == "size":
                 self.terms[node] = self.leaf(node)
+            elif node.op == "expand_as":
+                self.terms[node] = self.terms[node.args[0]]
             elif node in named or uses[node] > 1:
                 name = self.names.claim(named.get(node, "part"))
                 self.terms[node] = self.assign(name, self.fitted(node, name))
@@ -184,12 +188,24 @@ class _Writer:
             return _constant(node.value, kind)
         if node.op == "present":
             return _Term(self.parameters.present[node.value], kind)
+        if node.op == "size":
+            return _Term(call("count", *self.covered(node)), kind)
+        if node.op == "entry":
+            entry = f"{self.parameters.values[node.value[0]]}[{node.value[1]}]"
+            return _Term(call("cast", entry, "np.float32" if kind is ValueType.FLOAT else _dtype(kind)), kind)
         name = self.parameters.values[node.value]
         if node.op == "input" or kind in (ValueType.BOOL, ValueType.STRING):
             return _Term(name, kind)
         array = _Term(call("to_float", name) if kind is ValueType.FLOAT else call("cast", name, _dtype(kind)), kind)
         is_axis = any(attr.name == node.value and attr.type is AttrType.AXIS for attr in self.operator.spec.attrs)
         return array if is_axis else self.assign(name, array)
+
+    def covered(self, node: Node) -> tuple[str, str]:
+        """The shape that a reduction's or a size's operand counts as having, and the axes to fold."""
+        shapes, over = self.parameters.shapes, self.spreads.over[node]
+        return shapes.shape(bool(node.args) and self.spreads.of[node.args[0]].whole, over.skipped), shapes.axes(
+            over.axes
+        )
 
     def fitted(self, node: Node, name: str) -> _Term:
         """The node's term, with as many operands moved to lines of their own as its line needs."""
@@ -224,10 +240,16 @@ class _Writer:
         if op == "neg" and not as_call:
             return _Term(f"-{args[0].within(_Binding.ATOM)}", kind, _Binding.SIGN)
         texts = [arg.text for arg in args]
-        if op in (*operations.REDUCTIONS, *operations.HALVES, "concat"):
-            texts.append(axis_text(getattr(node.value, "single", node.value), self.parameters))
-        if op == "concat":
-            return _Term(call("concat", *texts, "shape"), kind)
+        if op in operations.REDUCTIONS:
+            shape, axes = self.covered(node)
+            texts = [call("spread", texts[0], shape), axes]
+        if op in (*operations.HALVES, "concat"):
+            shapes, constant = self.parameters.shapes, self.spreads.of[node].constant & ~listed(node.value)
+            return _Term(call(op, *texts, shapes.axis(node.value), shapes.shape(op != "concat", constant)), kind)
+        if op == "where" and node.args[0] in self.spreads.on_host and len(self.operator.cases) > 1:
+            # Each arm keeps its own shape.
+            arms = (arm if arm.is_whole else _converted(arm, kind) for arm in args[1:])
+            return _Term(call("choose", texts[0], *(arm.text for arm in arms)), kind)
         if op in ("amax", "amin") and is_condition:
             texts.append(f"initial={int(op == 'amin')}")
         if op in ("pow", "sum") and node in self.wholes:
