@@ -140,6 +140,8 @@ def test_a_planted_fault_is_named_at_its_line(tmp_path, old, new, message, line)
         "1; constexpr uint32_t LANES = 64; (float)LANES",
         "1; { int32_t count_ = 2; (float)count_; }",
         "tiling->scale / count_",
+        "static_cast<float>(declaredOnTheHost.count_)",
+        "static_cast<Kernel*>(this)->Scale(1)",
     ],
 )
 def test_arithmetic_that_the_device_compiler_takes_raises_no_alarm(tmp_path, value):

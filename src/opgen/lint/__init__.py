@@ -33,9 +33,9 @@ def slow_loops(directory: Path) -> list[Problem]:
 
 def _problems(directory: Directory) -> list[Problem]:
     functions = _functions(directory)
-    problems = [*check_device_code(directory, functions), *check_registers(functions), *check_domains(functions)]
-    problems += check_omissions(directory)
     definition = read_definition(directory)
+    problems = [*check_device_code(directory, functions, set(definition.chips if definition else ()))]
+    problems += [*check_registers(functions), *check_domains(functions), *check_omissions(directory)]
     if definition is None:
         sources = directory.files("op_host/*_def.cpp")
         position = Position(str(sources[0].path if sources else directory.path / "op_host"))

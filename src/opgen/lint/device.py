@@ -22,7 +22,7 @@ _HOST_CALL = re.compile(rf"std::(?:{_MATHS}|sqrt|abs|isnan|isinf|isfinite|signbi
 _HOST_TYPE = re.compile(r"std::(?:vector|string|map|unordered_map|set|list|function|cout|cerr)\b")
 
 
-def check_device_code(directory: Directory, functions: Sequence[Function]) -> Iterator[Problem]:
+def check_device_code(directory: Directory, functions: Sequence[Function], chips: set[str]) -> Iterator[Problem]:
     yield from _check_qualifiers(functions)
     symbols = Symbols(directory.kernel_files)
     for function in functions:
@@ -31,7 +31,11 @@ def check_device_code(directory: Directory, functions: Sequence[Function]) -> It
             yield from Pointers(function, symbols).check()
             if not function.has("constexpr"):
                 yield from _check_host_only(function)
-                yield from Numbers(function, symbols).check()
+                numbers = Numbers(function, symbols)
+                yield from numbers.check_doubles()
+                # ops-nn's kernels for ascend950 have such casts.
+                is_for_950 = chips == {"ascend950"} or "arch35" in directory.name_of(function.source)
+                yield from numbers.check_casts() if function.source.is_generated or not is_for_950 else ()
     for source in directory.kernel_files:
         yield from _check_file(source)
 

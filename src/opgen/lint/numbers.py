@@ -33,7 +33,7 @@ class Numbers:
     function: Function
     symbols: Symbols
 
-    def check(self) -> Iterator[Problem]:
+    def check_doubles(self) -> Iterator[Problem]:
         source = self.function.source
         for node in source.nodes(*_OPERATORS, within=self.function.node):
             kinds = [*map(self._kind, _operands(node))]
@@ -43,17 +43,14 @@ class Numbers:
         for symbol in self.symbols.within(self.function):
             if symbol.type == "auto" and self._is_constant(symbol.value) and self._kind(symbol.value) == "double":
                 yield source.problem(symbol.name, "a kernel cannot use double, which this is", "declare it as float")
-        # Conversions that are not written out pass: ops-nn's own kernels have them. So do its casts on ascend950.
+
+    def check_casts(self) -> Iterator[Problem]:
+        """Conversions that are not written out pass: ops-nn's own kernels have them."""
         for node, kind, operand in self.symbols.casts(self.function):
             given, wanted = self._kind(operand), "" if "&" in kind else _kind_named(kind)
-            is_refused = {given, wanted} in ({"float", "bool"}, {"float", "unsigned"})
-            if (
-                is_refused
-                and not self._is_constant(operand)
-                and (source.is_generated or "arch35" not in source.path.parts)
-            ):
+            if {given, wanted} in ({"float", "bool"}, {"float", "unsigned"}) and not self._is_constant(operand):
                 fix = "compare with 0.0f" if wanted == "bool" else "cast to int32_t or int64_t first"
-                yield source.problem(node, f"a kernel cannot cast {given} to {wanted}", fix)
+                yield self.function.source.problem(node, f"a kernel cannot cast {given} to {wanted}", fix)
 
     def _kind(self, node: Node | None) -> str:
         """Empty where it is unknown, and for a double that is spelt out: the word itself is reported."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from opgen.errors import Problem
-from opgen.lint.source import Function, named_by, part
+from opgen.lint.source import Function, first, named_by, part
 from opgen.lint.symbols import Symbol, Symbols, cast_in
 
 _SPACE = re.compile(r"\b(?:__(?:gm|ubuf|local_mem|cbuf|ca|cb|cc|fbuf|tiling_data_ptr)__|GM_ADDR)\b")
@@ -82,8 +82,8 @@ class Pointers:
         function, source = self.function, self.function.source
         name, where = source.spelt(symbol.name), symbol.declaration
         if where == function.node:
-            returns = (each for each in source.nodes("return_statement", within=where) if each.named_children)
-            for space in {self._space_of(each.named_child(0)) for each in returns} - {""}:
+            returns = source.nodes("return_statement", within=where)
+            for space in {self._space_of(first(each)) for each in returns} - {""}:
                 message = f"{name} returns a pointer without its address space"
                 yield source.problem(symbol.name, message, f"add {space} to the return type")
         elif "parameter" in where.type and function.has("__global__", "__simd_vf__", "__simd_callee__"):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node
 
 from opgen.errors import Problem
-from opgen.lint.source import Call, Function, Source, ancestors, contains, named_by, part
+from opgen.lint.source import Call, Function, Source, ancestors, contains, first, named_by, part
 
 MAX_LOOP_DEPTH = 4
 
@@ -109,7 +109,7 @@ def _hardware_loop_fix(source: Source, scope: Node, loop: Node) -> str:
         return "count in steps of 1"
     fixed = {name, *map(source.spelt, source.nodes("identifier", within=part(loop, "condition") or counter))}
     changes = source.nodes("assignment_expression", "update_expression", within=body)
-    if any(source.spelt(change.named_child(0)) in fixed for change in changes):
+    if any(source.spelt(first(change)) in fixed for change in changes):
         return "leave the counter and its bound alone in the body"
     branches = source.nodes("if_statement", "conditional_expression", within=body)
     if any(branch.children[1].type != "constexpr" for branch in branches):

@@ -11,24 +11,8 @@ from tree_sitter import Language, Node, Parser
 
 from opgen.emit.formatting import BANNER
 from opgen.errors import Position, Problem
+from opgen.lint.preprocessor import as_plain_cpp, without_comments, without_directives
 
-_COMMENT_OR_STRING = re.compile(
-    r"//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)"
-    r'|(?P<string>\bR"(?P<mark>[^()\s]*)\(.*?\)(?P=mark)"|"(?:\\.|[^"\\\n])*"|(?<!\w)\'(?:\\.|[^\'\\\n])*\')',
-    re.DOTALL,
-)
-_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
-_HOST_ONLY = r"(?:__CCE_KT_TEST__|__CCE_UT_TEST__|ASCENDC_CPU_DEBUG)"
-_NEVER_ON_A_CHIP = re.compile(
-    rf"if 0|ifdef {_HOST_ONLY}|if (?:defined ?)?\(? ?{_HOST_ONLY}[^|]*|ifndef (?:__CCE_AICORE__|__NPU_ARCH__)"
-)
-_ALWAYS_ON_A_CHIP = re.compile(rf"ifndef {_HOST_ONLY}|if !defined ?\(? ?{_HOST_ONLY} ?\)?")
-# Hidden from the parser: the vendor's additions to C++, macros that stand for them, and `return` as a macro's argument.
-_QUALIFIER = re.compile(
-    r"\b(?:LAUNCH_BOUND|__launch_bounds__|__schedmode__)\([^()]*\)|\b__(?!attribute|FILE|LINE|func|FUNC)\w+__\b"
-    r"|\b[A-Z]+_[A-Z_]+(?=\s+(?:inline|static|void|aclnnStatus)\b)|\b[A-Z_]*(?:AICORE|INLINE|DEVICE)[A-Z_]*(?=\s+\w)"
-    r"|(?<=,)\s*return\b"
-)
 _WRAPPERS = ("reference_declarator", "parenthesized_declarator", "dependent_name", "type_descriptor")
 
 
@@ -37,9 +21,13 @@ def part(node: Node | None, *fields: str) -> Node | None:
     return next(filter(None, map(node.child_by_field_name, fields)), None) if node else None
 
 
+def first(node: Node | None) -> Node | None:
+    return next(iter(node.named_children), None) if node else None
+
+
 def named_by(node: Node) -> Node:
     """The name inside a declarator, or at the end of a qualified name or a member access."""
-    inner = part(node, "declarator", "name", "field") or (node.named_child(0) if node.type in _WRAPPERS else None)
+    inner = part(node, "declarator", "name", "field") or (first(node) if node.type in _WRAPPERS else None)
     return named_by(inner) if inner and node.type != "operator_cast" else node
 
 
@@ -114,7 +102,7 @@ class Source:
 
     @cached_property
     def code(self) -> str:
-        return _COMMENT_OR_STRING.sub(lambda match: match["string"] or _blank(match[0]), self.text)
+        return without_comments(self.text)
 
     @property
     def is_generated(self) -> bool:
@@ -141,8 +129,8 @@ class Source:
 
     def calls(self, name: str, within: Node | None = None) -> list[Call]:
         """Those whose name matches the regular expression, in the order of their names."""
-        found = (call for call in self._calls if within is None or within.start_byte <= call.start < within.end_byte)
-        return [call for call in found if re.fullmatch(name, call.name)]
+        matches, span = re.compile(name).fullmatch, range(*within.byte_range if within else [len(self.text)])
+        return [call for call in self._calls if call.start in span and matches(call.name)]
 
     @cached_property
     def functions(self) -> list[Function]:
@@ -160,12 +148,11 @@ class Source:
 
     @cached_property
     def _compiled(self) -> str:
-        return _without_directives(self.code)
+        return without_directives(self.code)
 
     @cached_property
     def _plain(self) -> str:
-        plain = _QUALIFIER.sub(lambda match: _blank(match[0]), self._compiled)
-        return re.sub(r"(OP_END_FACTORY_REG\(\s*\w*\s*\))\s", r"\1;", plain)
+        return as_plain_cpp(self._compiled)
 
     @cached_property
     def _nodes(self) -> dict[str, list[Node]]:
@@ -196,28 +183,6 @@ class Source:
             is_type = "parameter" in node.type and not part(node, "declarator")
             found.append(Argument(self.qualified(node), node, "" if is_type else ["", *re.findall(r"\w+", name)][-1]))
         return tuple(found)
-
-
-def _blank(text: str) -> str:
-    return re.sub(r"[^\n]", " ", text)
-
-
-def _without_directives(text: str) -> str:
-    pieces, done = [], 0
-    # For each open #if: whether this branch is left out, and whether all later ones are.
-    branches: list[tuple[bool, bool]] = []
-    for directive in _DIRECTIVE.finditer(text):
-        between = text[done : directive.start()]
-        pieces += [_blank(between) if any(skipped for skipped, _ in branches) else between, _blank(directive[0])]
-        done = directive.end()
-        line = " ".join(f"{directive[1]} {directive[2]}".split())
-        if directive[1].startswith("if"):
-            branches.append((bool(_NEVER_ON_A_CHIP.fullmatch(line)), bool(_ALWAYS_ON_A_CHIP.fullmatch(line))))
-        elif directive[1] in ("else", "elif") and branches:
-            branches[-1] = (branches[-1][1], branches[-1][1])
-        elif directive[1] == "endif" and branches:
-            branches.pop()
-    return "".join(pieces) + text[done:]
 
 
 class Directory:

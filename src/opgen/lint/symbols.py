@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from opgen.lint.source import Function, Source, ancestors, contains, named_by, part
+from opgen.lint.source import Function, Source, ancestors, contains, first, named_by, part
 
 _DECLARATIONS = ("declaration", "field_declaration", "parameter_declaration", "optional_parameter_declaration")
 _SCOPES = ("compound_statement", "for_statement", "for_range_loop", "function_definition", "lambda_expression")
@@ -59,8 +59,11 @@ class Symbols:
             if is_earlier and symbol.scope and contains(symbol.scope, node):
                 return symbol
         shared = [symbol for symbol in named if symbol.scope is None]
-        if owner := self.resolve(source, part(node, "argument") if node.type == "field_expression" else None):
-            shared = [symbol for symbol in shared if symbol.owner in re.findall(r"\w+", owner.type)] or shared
+        if node.type == "field_expression" and source.spelt(first(node)) != "this":
+            owner = self.resolve(source, first(node))
+            members = [symbol for symbol in shared if owner and symbol.owner in re.findall(r"\w+", owner.type)]
+            # A hand-written kernel's tiling struct may be declared on the host alone, so a namesake says nothing.
+            shared = members or (shared if source.is_generated else [])
         elif node.type == "identifier":
             shared = [symbol for symbol in shared if symbol.source is source] or shared
         return shared[0] if len({symbol.type for symbol in shared}) == 1 else None
@@ -73,7 +76,7 @@ def cast_in(source: Source, node: Node) -> tuple[str, Node] | None:
         callee, arguments = node.named_children[0], node.named_children[-1].named_children
         operand = arguments[0] if len(arguments) == 1 else None
         if re.match(r"(?:static|reinterpret|const)_cast\b", source.spelt(callee)):
-            kind = callee.named_children[-1].named_child(0) if callee.named_children else None
+            kind = first(part(callee, "arguments")) if callee.type == "template_function" else None
         elif callee.type == "primitive_type" or source.spelt(callee) == "half":
             kind = callee
     is_cast = node.type in ("cast_expression", "call_expression")
