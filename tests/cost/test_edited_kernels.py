@@ -9,7 +9,7 @@ from opgen import api
 from opgen.cost.model import Part
 
 SCHEDULE = "op_host/softsign_schedule.h"
-ANCHOR = r"(?=plan\.data\.bypassL2 =)"
+ANCHOR = r"(?=tiling\.bypassL2 =)"
 
 
 def modelled(folder, edit=None, elements=2**21, soc="ascend910b"):
@@ -31,9 +31,9 @@ def as_generated(tmp_path_factory):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        ((SCHEDULE, ANCHOR, "plan.data.tile = 512; "), Part.SMALL_COPIES),
-        ((SCHEDULE, ANCHOR, "plan.data.share += 8; "), Part.MISALIGNMENT),
-        ((SCHEDULE, ANCHOR, "Deal(total, alignment, cores / 2, plan); "), Part.IDLE_CORES),
+        ((SCHEDULE, ANCHOR, "tiling.tile = 512; "), Part.SMALL_COPIES),
+        ((SCHEDULE, ANCHOR, "tiling.share += 8; "), Part.MISALIGNMENT),
+        ((SCHEDULE, ANCHOR, "Deal(total, alignment, cores / 2, tiling); "), Part.IDLE_CORES),
         (("op_kernel/softsign_tiling_data.h", "QUEUE_DEPTH = 2", "QUEUE_DEPTH = 1"), Part.MISSING_OVERLAP),
         (
             ("op_kernel/softsign_kernel.h", r"(?=offset \+= count;)", "AscendC::PipeBarrier<PIPE_ALL>(); "),

@@ -52,7 +52,7 @@ def test_tails_and_alignment(fault, tmp_path):
         GATE,
         "gate_tiling.h",
         r"SetBlockDim\(plan\.cores\)",
-        "SetBlockDim(plan.data.total == 0 ? 0 : plan.cores)",
+        "SetBlockDim(plan.data.sweep.total == 0 ? 0 : plan.cores)",
         "kernel",
         "empty.*zero-cores",
     ),

@@ -140,7 +140,10 @@ class _NumPy:
             value = self.names[port.name] = np.broadcast_to(values, counted)
             self.spans[id(value)], self.given[id(value)] = set(range(len(aligned) - len(shape), len(aligned))), aligned
         with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-            exec(spec.formula.text, self.names)
+            # A line that no output needs may make no sense.
+            graph = self.operator.graph
+            needed = [each.text for each in graph.statements if any(node in graph.nodes for _, node in each.targets)]
+            exec("\n".join(needed), self.names)
         arrays = [np.abs(value[np.isfinite(value)]) for value in self.names.values() if isinstance(value, np.ndarray)]
         expected = {port.name: self.names[port.name] for port in spec.outputs}
         return RandomCall(inputs, self.attrs, expected, max(value.max(initial=1) for value in arrays))

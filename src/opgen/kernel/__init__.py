@@ -22,7 +22,7 @@ def build_kernel(operator: Operator) -> Kernel:
     spec, lowered = operator.spec, lower(operator)
     ports, types = describe_ports(spec)
     instances = find_instances(spec.signatures, types, len(lowered.variants))
-    finder = ArrayFinder(ports, [*(port.name for port in ports), *(each.name for each in types)])
+    finder = ArrayFinder(ports, [*(port.name for port in ports), *(each.name for each in types)], operator.split)
     sweeps = list(_sweeps(operator, lowered, instances, finder))
     optional = (each for each in types if each.source.port.optional)
     late_types = [each for each in optional if len(set(map(each.source.dtype, spec.signatures))) > 1]

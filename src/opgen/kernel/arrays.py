@@ -7,20 +7,25 @@ from opgen.dtypes import DType
 from opgen.identifiers import Identifiers
 from opgen.kernel.instances import Instance, condition
 from opgen.kernel.ports import KernelPort
-from opgen.language.axes import Axes
+from opgen.language.axes import NO_AXES, Axes, listed
 from opgen.lower.streams import Role, Scope, Stream
 from opgen.space.spreads import Over
+from opgen.spec.model import Axis
 
 _HALF_NAMES = {0: "first", 1: "second"}
 
 
 @dataclass(frozen=True)
 class Layout:
-    """How tensors lie in global memory: densely, with one value along `repeats`, and both halves if `whole`."""
+    """How tensors lie in global memory: densely, with one value along `repeats`, and both halves if `whole`.
+
+    The halves meet, and are the same elements, in a call whose split axis is among `repeats`.
+    """
 
     name: str
     repeats: Axes
     whole: bool
+    halves_may_meet: bool
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,8 @@ class Array:
 class ArrayFinder:
     """Serves all sweeps of a kernel. `layouts` collects theirs."""
 
-    def __init__(self, ports: Sequence[KernelPort], taken: Sequence[str]) -> None:
+    def __init__(self, ports: Sequence[KernelPort], taken: Sequence[str], split: Axis | None) -> None:
+        self._split = NO_AXES if split is None else listed(split)
         self.layouts: list[Layout] = []
         self._ports = ports
         self._taken = taken
@@ -129,7 +135,7 @@ class ArrayFinder:
             if layout.whole == whole and layout.repeats.equals(stream.repeats):
                 return layout
         name = self._layout_names.name(len(self.layouts), f"LIKE_{tensor.name.strip('_').upper()}")
-        self.layouts.append(Layout(name, stream.repeats, whole))
+        self.layouts.append(Layout(name, stream.repeats, whole, whole and self._split & stream.repeats != NO_AXES))
         return self.layouts[-1]
 
 
