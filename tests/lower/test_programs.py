@@ -158,6 +158,14 @@ def test_many_dtypes_leave_room_for_fewer_variants():
     assert "branches on attrs as selects, since more variants would pass a limit" in rewrites
 
 
+def test_dtypes_that_share_a_body_keep_their_own_arrays_and_scalars():
+    inputs = {"x": {}, "s": {"shape": "scalar"}}
+    operator = operator_for("y = exp(x) * s", inputs=inputs, dtypes=["float16", "bfloat16", "float32"])
+    for (_, signature, _), program in lower(operator).sweeps[0].programs.items():
+        scalars = [scalar.detail.stream for scalar in program.stages[0].tile.scalars]
+        assert {stream.dtype for stream in (*program.streams, *scalars)} == {signature.main}
+
+
 def test_too_many_kernel_bodies_are_refused():
     operator = operator_for("y = tanh(x + a * b - c * d)", inputs={"x": {}, **many_dtypes(shape="scalar_or_same")})
     with pytest.raises(InputError, match="more than 120,000 steps: 256 combinations of dtypes x 16 of optional"):

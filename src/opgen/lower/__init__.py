@@ -13,6 +13,7 @@ from opgen.lower.narrowing import narrow_to_half
 from opgen.lower.plan import MAX_COMPUTE_BUFFERS, compute_buffers, temporary_count
 from opgen.lower.program import Body, Program, Stage
 from opgen.lower.selection import drop_idle_roundings
+from opgen.lower.sharing import SharedBodies
 from opgen.lower.stages import cut_stages, reduction_depths
 from opgen.lower.streams import Scope
 from opgen.lower.sweeps import Cutter, Step
@@ -52,12 +53,12 @@ def lower(operator: Operator) -> Lowered:
         for signature, stores in variant.stores.items():
             for step, own in cutter.cut(stores).items():
                 parts.setdefault(step, {})[signature, number] = own
-    sweeps = []
+    sweeps, shared = [], SharedBodies()
     for step in sorted(parts):
         # One kernel class serves every program of a sweep, so all have as many stages as the longest needs.
         stages = 1 + max(reduction_depths(store for stores in parts[step].values() for store in stores).values())
         programs = {
-            (family, signature, number): _fitting_program(operator, signature, stores, family, stages, rewrites)
+            (family, signature, number): _fitting_program(operator, signature, stores, family, stages, rewrites, shared)
             for family in operator.spec.families
             for (signature, number), stores in parts[step].items()
         }
@@ -66,12 +67,18 @@ def lower(operator: Operator) -> Lowered:
 
 
 def _fitting_program(
-    operator: Operator, signature: Signature, stores: list[Value], family: Family, stage_count: int, rewrites: list[str]
+    operator: Operator,
+    signature: Signature,
+    stores: list[Value],
+    family: Family,
+    stage_count: int,
+    rewrites: list[str],
+    shared: SharedBodies,
 ) -> Program:
     """Gives up constant tiles until the program is within `max_temps`, and fits in UB."""
     spec, limit = operator.spec, operator.spec.buffers.max_temps
     for constant_tiles in reversed(range(_CONSTANT_TILES + 1)):
-        program = _program(operator, stores, family, stage_count, constant_tiles, rewrites)
+        program = _program(operator, stores, family, stage_count, constant_tiles, rewrites, shared)
         temporaries, buffers = temporary_count(program, family), len(compute_buffers(program, family))
         if (limit is None or temporaries <= limit) and buffers <= MAX_COMPUTE_BUFFERS:
             return program
@@ -84,7 +91,13 @@ def _fitting_program(
 
 
 def _program(
-    operator: Operator, stores: list[Value], family: Family, stage_count: int, constant_tiles: int, rewrites: list[str]
+    operator: Operator,
+    stores: list[Value],
+    family: Family,
+    stage_count: int,
+    constant_tiles: int,
+    rewrites: list[str],
+    shared: SharedBodies,
 ) -> Program:
     # Sums, and the indices that part packed halves, need 32-bit lanes.
     narrowed = narrow_to_half(stores) if stage_count == 1 and operator.split is None else None
@@ -95,6 +108,9 @@ def _program(
     positions, rows, stages = cut_stages(primitives, stage_count)
 
     def body(roots: Sequence[Value], scope: Scope) -> Body:
+        return shared.get(roots, family, (scope, lane, constant_tiles, stage_count), lambda: new_body(roots, scope))
+
+    def new_body(roots: Sequence[Value], scope: Scope) -> Body:
         if family is Family.REGISTER:
             return _register_body(register_backend.select_instructions(roots, lane), scope, lane)
         selected = memory_backend.select_instructions(roots, lane)
