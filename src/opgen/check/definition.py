@@ -16,6 +16,7 @@ _ATTR_TYPES = {
     AttrType.BOOL: "bool",
     AttrType.STRING: "string",
     AttrType.AXIS: "int",
+    AttrType.AXES: "int",
 }
 
 
@@ -49,16 +50,16 @@ def _defined_attr(attr: AttrDefinition) -> str:
 
 
 def _specified_attr(attr: Attr) -> str:
-    if attr.is_list:
-        return _attr_text(attr.name, "list_int", None if attr.default is None else [attr.default])
-    return _attr_text(attr.name, _ATTR_TYPES[attr.type], attr.default)
+    is_wrapped = attr.is_list and not attr.is_sequence and attr.default is not None
+    kind = "list_" * attr.is_list + _ATTR_TYPES[attr.type]
+    return _attr_text(attr.name, kind, [attr.default] if is_wrapped else attr.default)
 
 
 def _attr_text(name: str, kind: str, default: object) -> str:
-    if kind == "float" and isinstance(default, int | float):
+    if isinstance(default, tuple | list):
+        default = [*map(to_float32, default)] if kind == "list_float" else list(default)
+    elif kind == "float" and isinstance(default, int | float):
         default = to_float32(default)
-    elif isinstance(default, tuple):
-        default = list(default)
     return f"{name}: {kind}" + ("" if default is None else f" = {default!r}")
 
 

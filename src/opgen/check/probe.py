@@ -97,7 +97,7 @@ class Probe:
     ) -> Case:
         """A call with every input present and as large as it can be. Dimensions of 1 are added to reach an axis."""
         attrs = self.usual_attrs if attrs is None else attrs
-        axes = [samples.axis_value(axis, attrs) for axis in samples.used_axes(self.operator)]
+        axes = [*samples.axis_values(self.operator, attrs)]
         padding = (1,) * (max((axis + 1 if axis >= 0 else -axis for axis in axes), default=0) - len(common))
         common = common + padding if axes and axes[0] >= 0 else padding + common
         return Case(label, shapes.input_shapes(self.operator, common, attrs), attrs, platform, fill)
@@ -132,7 +132,7 @@ class Probe:
             if attr.name == axis:
                 wanted = (-1, 1, -2, 0) if inner == 1 else (1, -2, 0, -1)
                 attrs[attr.name] = next((value for value in wanted if samples.accepts(attr, value)), attrs[attr.name])
-        index = samples.axis_value(axis, attrs)
+        index = next(iter(samples.axis_values(self.operator, attrs)), -1)
         if index == 0:
             common: Shape = (length, outer * inner)
         elif index == -1:

@@ -1,24 +1,39 @@
 """Small calls of an operator, accepted and refused, for its generated tests and its example."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
+from math import prod
+from typing import Any
 
 from opgen.dtypes import DType
-from opgen.space.operator import Extent, Operator
-from opgen.spec.model import MAX_RANK, VECTOR_RULES, Attr, AttrType, AttrValue, Axis, OpSpec, Port, ShapeRule, Signature
+from opgen.language.axes import ALL_AXES, Axes, listed
+from opgen.space.operator import Operator
+from opgen.space.shapes import Attrs, CallShapes, Shape, resized
+from opgen.spec.model import (
+    MAX_RANK,
+    SHAPING_RULES,
+    Attr,
+    AttrType,
+    AttrValue,
+    Axis,
+    OpSpec,
+    Port,
+    ShapeRule,
+    Signature,
+)
 
-Shape = tuple[int, ...]
-Attrs = Mapping[str, AttrValue]
+__all__ = ["Attrs", "Shape"]
 
-_FULL_RULES = (ShapeRule.SAME, ShapeRule.BROADCAST, ShapeRule.SCALAR_OR_SAME)
-_PLAIN_NUMBERS = {AttrType.FLOAT: 0.5, AttrType.INT: 2, AttrType.AXIS: -1}
+UNKNOWN_SIZE, UNKNOWN_RANK = -1, (-2,)
+_PLAIN_NUMBERS = {AttrType.FLOAT: 0.5, AttrType.INT: 2, AttrType.AXIS: -1, AttrType.AXES: -1}
 _LARGEST_FLOAT = 3.4e38
+_MOST_TRIES = 4096
 
 
 @dataclass(frozen=True)
 class Call:
-    """Shapes by port name, absent inputs left out, and every attr. An axis is an integer, also if declared a list."""
+    """Shapes by port name, absent ports left out, and every attr. An axis is an integer, also if declared a list."""
 
     inputs: Mapping[str, Shape]
     outputs: Mapping[str, Shape]
@@ -27,10 +42,14 @@ class Call:
 
 @dataclass(frozen=True)
 class Refusal:
-    """A call that is wrong in one way. `label` is in Pascal case, and unique among an operator's refusals."""
+    """A call that is wrong in one way. `label` is in Pascal case, and unique among an operator's refusals.
+
+    `misfit` is the input to blame, if its shape does not go with another's.
+    """
 
     label: str
     call: Call
+    misfit: str | None = None
 
 
 def plain_signature(spec: OpSpec) -> Signature:
@@ -39,11 +58,20 @@ def plain_signature(spec: OpSpec) -> Signature:
 
 
 def sample_attrs(operator: Operator) -> dict[str, AttrValue]:
-    """Each attr's default, or an accepted value where it has none."""
-    return {attr.name: _accepted_value(attr) if attr.default is None else attr.default for attr in operator.spec.attrs}
+    """Each attr's default, or an accepted value where it has none or where the defaults name one axis twice."""
+    attrs = operator.spec.attrs
+    usual = {attr.name: _accepted_value(operator, attr) if attr.default is None else attr.default for attr in attrs}
+    if least_rank(operator, usual) is not None:
+        return usual
+    singles = [attr for attr in axis_attrs(operator) if not attr.is_sequence]
+    options = ([axis for axis in (*range(-1, -MAX_RANK, -1), 0) if accepts(attr, axis)] for attr in singles)
+    tries = (usual | {attr.name: axis for attr, axis in zip(singles, axes, strict=True)} for axes in product(*options))
+    return next((each for each in islice(tries, _MOST_TRIES) if least_rank(operator, each) is not None), usual)
 
 
-def _accepted_value(attr: Attr) -> AttrValue:
+def _accepted_value(operator: Operator, attr: Attr) -> Any:
+    if attr.is_sequence:
+        return (_accepted_value(operator, replace(attr, is_list=False)),) * max(operator.entries_read(attr.name), 1)
     if attr.choices:
         return attr.choices[0]
     if attr.type not in _PLAIN_NUMBERS:
@@ -55,6 +83,8 @@ def _accepted_value(attr: Attr) -> AttrValue:
 
 
 def accepts(attr: Attr, value: AttrValue) -> bool:
+    if isinstance(value, tuple):
+        return all(accepts(attr, entry) for entry in value)
     if attr.choices:
         return value in attr.choices
     if isinstance(value, str):
@@ -66,42 +96,74 @@ def other_attrs(operator: Operator) -> dict[str, AttrValue]:
     """The sample attrs with each one changed that can be, to a value of its own. Axes stay."""
     attrs = sample_attrs(operator)
     words = [node.value for node in operator.graph.nodes if node.op == "const" and isinstance(node.value, str)]
-    for index, attr in enumerate(operator.spec.attrs):
-        plain: dict[AttrType, list[AttrValue]] = {
+
+    def changed(attr: Attr, usual: Any, index: int) -> Any:
+        if isinstance(usual, tuple):
+            return tuple(changed(attr, entry, index + place) for place, entry in enumerate(usual))
+        plain: dict[AttrType, list[Any]] = {
             AttrType.FLOAT: [1.25 + index / 4, 0.75 - index / 64, -0.75],
             AttrType.INT: [3 + index, 1, -1],
             AttrType.BOOL: [False, True],
             AttrType.STRING: [*words, "other"],
         }
-        if attr.type in plain:
-            limits = [limit for limit in (attr.minimum, attr.maximum) if limit is not None]
-            others = [value for value in (*attr.choices, *plain[attr.type], *limits) if value != attrs[attr.name]]
-            value = next((value for value in others if accepts(attr, value)), attrs[attr.name])
-            attrs[attr.name] = type(plain[attr.type][0])(value)
-    return attrs
+        if attr.type not in plain:
+            return usual
+        limits = [limit for limit in (attr.minimum, attr.maximum) if limit is not None]
+        others = [value for value in (*attr.choices, *plain[attr.type], *limits) if value != usual]
+        return type(plain[attr.type][0])(next((value for value in others if accepts(attr, value)), usual))
+
+    return {attr.name: changed(attr, attrs[attr.name], index) for index, attr in enumerate(operator.spec.attrs)}
 
 
 def other_axes(operator: Operator) -> Iterator[dict[str, AttrValue]]:
-    """For each axis attr in use, a value that names another axis of the small shape."""
+    """For each attr that names axes, a value that names others of the small shape; for a list, the empty one too."""
     usual, rank = sample_attrs(operator), len(small_shape(operator))
-    for attr in operator.spec.attrs:
-        if attr.name in used_axes(operator):
-            others = (axis for axis in range(-rank, rank) if (axis - int(usual[attr.name])) % rank)
-            for axis in islice((axis for axis in others if accepts(attr, axis)), 1):
-                yield {attr.name: axis}
-
-
-def axis_value(axis: Axis, attrs: Attrs) -> int:
-    return int(attrs[axis]) if isinstance(axis, str) else axis
+    for attr in axis_attrs(operator):
+        named = {axis % rank for axis in _entries(attr.name, usual)}
+        axes = (axis for axis in range(-rank, rank) if {axis % rank} != named)
+        values: Iterator[AttrValue] = ((axis,) if attr.is_sequence else axis for axis in axes)
+        valid = (each for each in values if accepts(attr, each) and has_axes(operator, usual | {attr.name: each}, rank))
+        yield from ({attr.name: value} for value in islice(valid, 1))
+        if attr.is_sequence and named:
+            yield {attr.name: ()}
 
 
 def used_axes(operator: Operator) -> list[Axis]:
-    axes = [operator.vector_axis(port) for port in operator.spec.inputs if port.shape in VECTOR_RULES]
-    return list(dict.fromkeys(axes if operator.axis is None else [operator.axis, *axes]))
+    """The axes that a call must have, as numbers or as the attrs that name them. Those reduced come first."""
+    named = (axis for axes in operator.named_axes for axis in _members(axes))
+    last = (-1 for access in operator.inputs.values() if access.rule is ShapeRule.TRAILING)
+    return list(dict.fromkeys((*named, *last)))
+
+
+def axis_attrs(operator: Operator) -> list[Attr]:
+    return [attr for attr in operator.spec.attrs if attr.name in used_axes(operator)]
+
+
+def _members(axes: Axes) -> tuple[Axis, ...]:
+    return tuple(axes.value) if axes.op == "listed" else (axes.value,)
+
+
+def _entries(axis: Axis, attrs: Attrs) -> tuple[int, ...]:
+    value: Any = attrs[axis] if isinstance(axis, str) else axis
+    return tuple(value) if isinstance(value, tuple | list) else (value,)
+
+
+def axis_values(operator: Operator, attrs: Attrs) -> list[int]:
+    return [entry for axis in used_axes(operator) for entry in _entries(axis, attrs)]
+
+
+def has_axes(operator: Operator, attrs: Attrs, rank: int) -> bool:
+    """Whether a common shape of this rank has every axis that is named, and no set names one twice."""
+    sets = ([entry for axis in _members(axes) for entry in _entries(axis, attrs)] for axes in operator.named_axes)
+    return all(len({axis % rank for axis in axes if -rank <= axis < rank}) == len(axes) for axes in sets)
+
+
+def least_rank(operator: Operator, attrs: Attrs, start: int = 1) -> int | None:
+    return next((rank for rank in range(start, MAX_RANK + 1) if has_axes(operator, attrs, rank)), None)
 
 
 def full_inputs(operator: Operator) -> list[Port]:
-    return [port for port in operator.spec.inputs if port.shape in _FULL_RULES]
+    return [port for port in operator.spec.inputs if port.shape in SHAPING_RULES]
 
 
 def has_full_input(operator: Operator) -> bool:
@@ -109,15 +171,31 @@ def has_full_input(operator: Operator) -> bool:
     return bool(full_inputs(operator))
 
 
+def folded_axes(operator: Operator, rank: int, attrs: Attrs) -> list[tuple[int, ...]]:
+    """The axes of each set that the formula reduces, then of its split. No input is smaller than it has to be."""
+    call = CallShapes.largest(operator, (2,) * rank, attrs)
+    sets = [*operator.reduced_axes, *([] if operator.split is None else [listed(operator.split)])]
+    return [*filter(None, map(call.indices, sets))]
+
+
 def small_shape(operator: Operator, attrs: Attrs | None = None) -> Shape:
-    """A common shape of a few elements that has every axis the operator uses, each longer than 1."""
+    """A common shape of a few elements. Each axis in use is longer than 1, and so is one that a reduction leaves."""
     if not full_inputs(operator):
         return (1,)
-    axes = [axis_value(axis, attrs or sample_attrs(operator)) for axis in used_axes(operator)]
-    rank = max([2, *(axis + 1 if axis >= 0 else -axis for axis in axes)])
+    attrs = sample_attrs(operator) | dict(attrs or {})
+
+    def left(rank: int) -> list[int]:
+        folded = next(iter(folded_axes(operator, rank, attrs)), ())
+        return [axis for axis in range(rank) if axis not in folded]
+
+    rank = least_rank(operator, attrs, 2) or 2
+    if not left(rank) and (higher := least_rank(operator, attrs, rank + 1)) and left(higher):
+        rank = higher
     shape = [1] * (rank - 2) + [2, 4]
-    for axis in axes:
-        shape[axis] = max(shape[axis], 2)
+    for axis in axis_values(operator, attrs):
+        shape[axis % rank] = max(shape[axis % rank], 2)
+    if (kept := left(rank)) and all(shape[axis] == 1 for axis in kept):
+        shape[kept[0]] = 3
     return tuple(shape)
 
 
@@ -127,108 +205,182 @@ def sized_shape(operator: Operator, rows: int, length: int, attrs: Attrs | None 
     return small if len(small) < 2 else (*small[:-2], rows, length)
 
 
+def sample_call(
+    operator: Operator, common: Shape | None = None, attrs: Attrs | None = None, trailing_rank: int = 1
+) -> Call:
+    """The call with every port present and as large as its rule allows. In a split, `common` is one half."""
+    attrs = sample_attrs(operator) | dict(attrs or {})
+    common = small_shape(operator, attrs) if common is None else common
+    shapes = CallShapes.largest(operator, common, attrs, trailing_rank)
+    return Call(shapes.inputs, shapes.outputs, attrs)
+
+
+def with_inputs(operator: Operator, call: Call, inputs: Mapping[str, Shape], dropping: Collection[str] = ()) -> Call:
+    """The call with other inputs of the same common shape. Its reduced inputs and its outputs follow them.
+
+    The reduced inputs in `dropping` leave out the reduced axes.
+    """
+    shapes = replace(CallShapes.of(operator, call.inputs, call.attrs), inputs=inputs)
+    fitted = dict(inputs)
+    for name in (name for name in inputs if operator.inputs[name].rule is ShapeRule.REDUCED):
+        dropped = shapes.indices(operator.inputs[name].axes) if name in dropping else ()
+        sizes = shapes.aligned(name)[: len(shapes.common)]
+        fitted[name] = tuple(size for axis, size in enumerate(sizes) if axis not in dropped)
+    outputs = replace(shapes, inputs=fitted).outputs
+    return Call(fitted, {name: outputs[name] for name in call.outputs}, call.attrs)
+
+
 def without_optional_inputs(operator: Operator, call: Call) -> Call | None:
     """None if the operator has no optional input, or if the outputs would lose their shape with them."""
     required = [port for port in operator.spec.inputs if not port.optional]
     if len(required) == len(operator.spec.inputs) or not {*required} & {*full_inputs(operator)}:
         return None
-    return replace(call, inputs={port.name: call.inputs[port.name] for port in required})
+    return with_inputs(operator, call, {port.name: call.inputs[port.name] for port in required})
 
 
-def sample_call(operator: Operator, common: Shape | None = None, attrs: Attrs | None = None) -> Call:
-    """The call with every input present and as large as its rule allows. In a split, `common` is one half.
-
-    A size of -1 stands for an unknown one.
-    """
-    attrs = {**sample_attrs(operator), **(attrs or {})}
-    common = small_shape(operator, attrs) if common is None else common
-
-    def with_extent(extent: Extent, keepdims: bool = True) -> Shape:
-        if extent not in (Extent.ROW, Extent.DOUBLE) or operator.axis is None or not common:
-            return common
-        axis = axis_value(operator.axis, attrs) % len(common)
-        middle = (max(2 * common[axis], -1),) if extent is Extent.DOUBLE else (1,) * keepdims
-        return common[:axis] + middle + common[axis + 1 :]
-
-    def input_shape(port: Port) -> Shape:
-        if port.shape in VECTOR_RULES and common:
-            return (common[axis_value(operator.vector_axis(port), attrs)],)
-        return with_extent(operator.input_extents[port.name]) if port.shape in _FULL_RULES else (1,)
-
-    inputs = {port.name: input_shape(port) for port in operator.spec.inputs}
-    outputs = {
-        p.name: with_extent(operator.output_extents[p.name], p.keepdims is not False) for p in operator.spec.outputs
-    }
-    return Call(inputs, outputs, attrs)
+def without_optional_outputs(operator: Operator, call: Call) -> Call | None:
+    """None if none can be left out. Where all are optional, the first stays."""
+    outputs = operator.spec.outputs
+    kept = [port for port in outputs if not port.optional] or outputs[:1]
+    return (
+        replace(call, outputs={port.name: call.outputs[port.name] for port in kept}) if outputs[len(kept) :] else None
+    )
 
 
 def broadcast_call(operator: Operator, common: Shape | None = None) -> Call | None:
     """A call in which every input that may be smaller than the common shape is; None if none may."""
-    spec, call = operator.spec, sample_call(operator, common)
-    full = [port for port in full_inputs(operator) if not port.optional]
-    anchors = {port.name for port in full if port.shape is ShapeRule.SAME or spec.is_in_place(port.name)}
-    anchors = anchors or {port.name for port in sorted(full, key=lambda p: p.shape is not ShapeRule.BROADCAST)[:1]}
+    call = sample_call(operator, common)
+    full = [operator.inputs[port.name] for port in full_inputs(operator)]
+    full.sort(
+        key=lambda each: (each.port.optional, each.rule is not ShapeRule.SAME, each.rule is not ShapeRule.BROADCAST)
+    )
     inputs = dict(call.inputs)
-    for port in spec.inputs:
-        if port.name in anchors or operator.input_extents[port.name] is Extent.DOUBLE:
+    for name, access in operator.inputs.items():
+        if access in full[:1] or operator.spec.is_in_place(name):
             continue
-        if port.shape is ShapeRule.BROADCAST:
-            inputs[port.name] = inputs[port.name][-1:]
-        elif port.shape in (ShapeRule.SCALAR_OR_SAME, ShapeRule.SCALAR_OR_VECTOR):
-            inputs[port.name] = (1,)
-    return None if inputs == call.inputs else replace(call, inputs=inputs)
+        if access.rule is ShapeRule.BROADCAST:
+            inputs[name] = inputs[name][-1:]
+        elif access.rule in (ShapeRule.SCALAR_OR_SAME, ShapeRule.SCALAR_OR_VECTOR):
+            inputs[name] = (1,)
+    return None if inputs == call.inputs else with_inputs(operator, call, inputs)
+
+
+def wide_trailing_call(operator: Operator, common: Shape | None = None) -> Call | None:
+    """A call whose trailing inputs have two dimensions, with one more before them if the axes allow it."""
+    if not any(access.rule is ShapeRule.TRAILING for access in operator.inputs.values()):
+        return None
+    common = small_shape(operator) if common is None else common
+    has_room = len(common) == 2 and has_axes(operator, sample_attrs(operator), 3)
+    return sample_call(operator, (3,) * has_room + common, trailing_rank=2)
+
+
+def dropped_axes_call(operator: Operator, common: Shape | None = None) -> Call | None:
+    """A call whose reduced inputs leave out the reduced axes; None if it has none."""
+    call = sample_call(operator, common)
+    dropped = with_inputs(operator, call, call.inputs, dropping=call.inputs)
+    return None if dropped == call else dropped
 
 
 def empty_call(operator: Operator) -> Call | None:
-    """A call whose outputs are all empty; None if the operator takes one-element tensors only."""
+    """A call without rows; None if the operator takes one-element tensors only.
+
+    An output that sums over the rows is not empty even then.
+    """
     if not full_inputs(operator):
         return None
-    attrs, shape = sample_attrs(operator), list(small_shape(operator))
-    reduced = None if operator.axis is None else axis_value(operator.axis, attrs) % len(shape)
-    shape[1 if reduced == 0 else 0] = 0
-    return sample_call(operator, tuple(shape))
+    shape = small_shape(operator)
+    sets = folded_axes(operator, len(shape), sample_attrs(operator))
+    axis = min(range(len(shape)), key=lambda axis: [axis in axes for axes in sets])
+    return sample_call(operator, resized(shape, axis, 0))
 
 
 def empty_axis_call(operator: Operator) -> Call | None:
     """A call that reduces or splits an axis of length 0. A reduction's own output is not empty then."""
-    if operator.axis is None or not full_inputs(operator):
-        return None
-    shape = list(small_shape(operator))
-    shape[axis_value(operator.axis, sample_attrs(operator))] = 0
-    return sample_call(operator, tuple(shape))
+    shape = small_shape(operator)
+    sets = folded_axes(operator, len(shape), sample_attrs(operator))
+    return sample_call(operator, resized(shape, sets[0][-1], 0)) if sets and full_inputs(operator) else None
+
+
+def unknown_call(operator: Operator, common: Shape) -> Call:
+    """What graph mode passes before it knows the sizes of -1, or the rank, and all that inference can then tell."""
+    is_ranked = common != UNKNOWN_RANK
+    call = sample_call(operator, common if is_ranked else None)
+    inputs = {
+        name: shape if is_ranked or operator.inputs[name].rule is ShapeRule.SCALAR else UNKNOWN_RANK
+        for name, shape in call.inputs.items()
+    }
+    outputs = dict(call.outputs)
+    for name, shape in CallShapes(operator, common, call.inputs, call.attrs).case.outputs.items():
+        repeating = (inputs[leaf.value] for leaf in shape.reduced.leaves() if leaf.op == "repeats")
+        if shape.like:
+            outputs[name] = inputs[shape.like]
+        elif shape.reduced == ALL_AXES and not shape.keepdims:
+            outputs[name] = ()
+        elif not is_ranked or any(UNKNOWN_SIZE in each for each in repeating):
+            outputs[name] = UNKNOWN_RANK
+    return Call(inputs, outputs, call.attrs)
 
 
 def refused_shapes(operator: Operator) -> list[Refusal]:
     """Calls whose input shapes or axes break a rule. Their outputs are those of the nearest accepted call."""
     call, common = sample_call(operator), small_shape(operator)
-    full = full_inputs(operator)
-    found = []
-    if full:
-        found.append(Refusal("RankAboveEight", sample_call(operator, common + (1,) * (MAX_RANK + 1 - len(common)))))
-    for index, port in enumerate(operator.spec.inputs):
-        if port not in full[:1]:
-            *leading, last = call.inputs[port.name]
-            inputs = {**call.inputs, port.name: (*leading, last + 2)}
-            found.append(Refusal(f"WrongShapeOfInput{index}", replace(call, inputs=inputs)))
-    halved = [name for name, extent in operator.input_extents.items() if extent is Extent.DOUBLE]
-    if halved and operator.axis is not None:
-        odd = list(call.inputs[halved[0]])
-        odd[axis_value(operator.axis, call.attrs)] += 1
-        found.append(Refusal("OddSplit", replace(call, inputs={**call.inputs, **dict.fromkeys(halved, tuple(odd))})))
-    for index, attr in enumerate(operator.spec.attrs):
-        if attr.name in used_axes(operator):
-            for side, axis in (("Above", len(common)), ("Below", -len(common) - 1)):
-                found.append(Refusal(f"Axis{index}{side}Rank", replace(call, attrs={**call.attrs, attr.name: axis})))
+    found = [*_misfits(operator, call), *_wrong_axes(operator, call, len(common))]
+    if full_inputs(operator):
+        found.insert(0, Refusal("RankAboveEight", sample_call(operator, common + (1,) * (MAX_RANK + 1 - len(common)))))
+        if (rank := least_rank(operator, call.attrs) or 1) > 1:
+            found.append(Refusal("TooFewAxes", sample_call(operator, common[1 - rank :])))
     return found
 
 
+def _misfits(operator: Operator, call: Call) -> Iterator[Refusal]:
+    shapes = CallShapes.of(operator, call.inputs, call.attrs)
+    full = [operator.inputs[port.name] for port in full_inputs(operator)]
+    # The others are measured against this one.
+    first = sorted(full, key=lambda access: access.rule is ShapeRule.BROADCAST)[:1]
+    for index, (name, access) in enumerate(operator.inputs.items()):
+        *leading, last = call.inputs[name]
+        wrong = {} if access in first else {"WrongShape": (*leading, last + 2)}
+        whole = shapes.shape(access.whole)
+        if access.rule is ShapeRule.TRAILING and len(whole) < MAX_RANK:
+            wrong["TooManyAxes"] = (1, *whole)
+        if access.rule is ShapeRule.REDUCED and prod(whole) != prod(call.inputs[name]):
+            wrong["UnreducedShape"] = whole
+        for label, shape in wrong.items():
+            misfit = None if access.rule is ShapeRule.SCALAR else name
+            yield Refusal(f"{label}OfInput{index}", replace(call, inputs={**call.inputs, name: shape}), misfit)
+    if operator.split is not None and (halved := [access.port.name for access in full if access.whole]):
+        (axis,) = shapes.indices(listed(operator.split))
+        odd = resized(call.inputs[halved[0]], axis, call.inputs[halved[0]][axis] + 1)
+        yield Refusal("OddSplit", replace(call, inputs={**call.inputs, **dict.fromkeys(halved, odd)}))
+
+
+def _wrong_axes(operator: Operator, call: Call, rank: int) -> Iterator[Refusal]:
+    for attr in axis_attrs(operator):
+        wrong: dict[str, Any] = {"AboveRank": rank, "BelowRank": -rank - 1}
+        if attr.is_sequence:
+            wrong = {label: (axis,) for label, axis in wrong.items()} | {"Repeated": (0, -rank)}
+        sets = (_members(axes) for axes in operator.named_axes if attr.name in _members(axes))
+        if others := [axis for members in sets for axis in members if axis != attr.name]:
+            wrong["Repeated"] = _entries(others[0], call.attrs)[0]
+        index = operator.spec.attrs.index(attr)
+        for label, value in wrong.items():
+            yield Refusal(f"Axis{index}{label}", replace(call, attrs={**call.attrs, attr.name: value}))
+
+
 def refused_attrs(operator: Operator) -> list[Refusal]:
-    """Calls with one attr outside its range or its choices."""
+    """Calls with one attr outside its range or its choices, or with too short a list."""
     call = sample_call(operator)
+
+    def values(attr: Attr, usual: Any) -> Iterator[tuple[str, AttrValue]]:
+        for label, value in _refused_values(attr):
+            yield label, (*usual[:-1], value) if attr.is_sequence else value
+        if count := operator.entries_read(attr.name):
+            yield "TooShort", usual[: count - 1]
+
     return [
         Refusal(f"Attr{index}{label}", replace(call, attrs={**call.attrs, attr.name: value}))
         for index, attr in enumerate(operator.spec.attrs)
-        for label, value in _refused_values(attr)
+        for label, value in values(attr, call.attrs[attr.name])
     ]
 
 

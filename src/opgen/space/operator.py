@@ -56,6 +56,11 @@ class Operator:
         leaves = (leaf for axes in sets for leaf in axes.leaves())
         return tuple(dict.fromkeys(leaf for leaf in leaves if leaf.op in ("listed", "attr", "from")))
 
+    def entries_read(self, attr: str) -> int:
+        """How long a list attr has to be."""
+        entries = (node.value for node in self.graph.nodes if node.op == "entry")
+        return max((index + 1 for name, index in entries if name == attr), default=0)
+
     # The one-axis view of an operator. Each of these goes when its last reader has moved to the fields above.
 
     @cached_property

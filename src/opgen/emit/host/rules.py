@@ -45,7 +45,7 @@ class Rules:
 def describe_rules(operator: Operator) -> Rules:
     spec = operator.spec
     inputs = tuple(_input_rule(operator, index) for index in range(len(spec.inputs)))
-    attrs = tuple(_attr_rule(attr, _entries_read(operator, attr)) for attr in spec.attrs)
+    attrs = tuple(_attr_rule(attr, operator.entries_read(attr.name)) for attr in spec.attrs)
     headers = {
         "algorithm": "std::all_of" in str(attrs),
         "cstring": any(attr.type is AttrType.STRING for attr in spec.attrs),
@@ -62,11 +62,6 @@ def _input_rule(operator: Operator, index: int) -> InputRule:
     # A plain index counts only the inputs that are present.
     follows_optional = any(each.optional for each in inputs[:index])
     return InputRule(inputs[index], index, "Optional" if inputs[index].optional else "Required" * follows_optional)
-
-
-def _entries_read(operator: Operator, attr: Attr) -> int:
-    entries = (node.value for node in operator.graph.nodes if node.op == "entry")
-    return max((index + 1 for name, index in entries if name == attr.name), default=0)
 
 
 def _dtype_refusal(operator: Operator) -> str:

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from opgen.emit import samples
+from opgen.emit.sample_attrs import variant_attrs
 from opgen.emit.samples import Call
 from opgen.names import pascal_case
-from opgen.space.operator import Operator, Pattern
+from opgen.space.operator import Operator
+from opgen.space.shapes import CallShapes, Shape
 from opgen.spec.model import Attr, AttrValue, OpSpec, Signature
 
 # Neither is a multiple of a 32-byte block in any dtype.
 ROWS, LENGTH = 5, 67
-_LONG_ROW = 70001
+_LONG_ROW, _LONG_COLUMN = 70001, 20011
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,31 @@ def form_cases(operator: Operator) -> Iterator[Case]:
         "OtherAttrs": samples.sample_call(operator, common, samples.other_attrs(operator)),
         "SmallerInputs": samples.broadcast_call(operator, common),
         "AbsentOptionalInputs": samples.without_optional_inputs(operator, plain),
+        "AbsentOptionalOutputs": samples.without_optional_outputs(operator, plain),
+        "TwoTrailingAxes": samples.wide_trailing_call(operator, common),
+        "ReducedAxesLeftOut": samples.dropped_axes_call(operator, common),
     }
     for attrs in samples.other_axes(operator):
-        calls.setdefault("OtherAxis", samples.sample_call(operator, common, attrs))
-    if operator.pattern in (Pattern.REDUCE, Pattern.SPLIT):
+        calls.setdefault(
+            "AllAxes" if () in attrs.values() else "OtherAxis", samples.sample_call(operator, common, attrs)
+        )
+    for number, call in enumerate(_shape_cases(operator, signature, common), 1):
+        calls[f"OutputShapes{number}"] = call
+    if operator.reduced_axes or operator.split is not None:
         calls["LongRows"] = samples.sample_call(operator, samples.sized_shape(operator, 2, _LONG_ROW))
+    if any(axes[-1] < len(common) - 1 for axes in samples.folded_axes(operator, len(common), plain.attrs)):
+        calls["LongColumns"] = samples.sample_call(operator, samples.sized_shape(operator, _LONG_COLUMN, 3))
     return (Case(label, signature, call) for label, call in calls.items() if call and call != plain)
+
+
+def _shape_cases(operator: Operator, signature: Signature, common: Shape) -> list[Call]:
+    """A call for each set of output shapes but the usual one."""
+    found: dict[int, Call] = {}
+    for attrs in variant_attrs(operator, signature) if operator.cases[1:] else ():
+        call = samples.sample_call(operator, common, attrs)
+        for each in filter(None, (call, samples.without_optional_inputs(operator, call))):
+            found.setdefault(id(CallShapes.of(operator, each.inputs, each.attrs).case), each)
+    return [*found.values()][1:]
 
 
 def attr_arguments(spec: OpSpec, call: Call) -> dict[str, AttrValue | list[AttrValue]]:

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from opgen.dtypes import DType
 from opgen.emit import samples
 from opgen.emit.cpp import attr_literal, attr_type, braces
-from opgen.emit.samples import Call, Refusal, Shape
+from opgen.emit.samples import UNKNOWN_RANK, UNKNOWN_SIZE, Call, Refusal
 from opgen.emit.unit_tests.cases import LENGTH, ROWS, Case, dtype_cases, form_cases
+from opgen.language import operations
 from opgen.names import camel_case
-from opgen.space.operator import Operator, Pattern
-from opgen.space.shapes import CallShapes
-from opgen.spec.model import Attr, AttrType, OpSpec, ShapeRule
+from opgen.space.operator import Operator
+from opgen.space.shapes import CallShapes, Shape
+from opgen.spec.model import Attr, AttrType, OpSpec
 
-_UNKNOWN_SIZE, _UNKNOWN_RANK = -1, (-2,)
 _LARGE = (4099, 1031)
 _PAST_32_BITS = (2**20 + 1, 2**12 + 1)
 
@@ -49,6 +49,8 @@ def attr_parameters(spec: OpSpec) -> list[AttrParameter]:
     def describe(attr: Attr) -> AttrParameter:
         name = f"{camel_case(attr.name).rstrip('_')}Value{'_' * attr.name.endswith('_')}"
         stored = "std::string" if attr.type is AttrType.STRING else attr_type(attr)
+        if attr.is_sequence:
+            return AttrParameter(attr.name, f"const {stored}& {name}", stored, name)
         if attr.is_list:
             return AttrParameter(attr.name, f"int64_t {name}", "std::vector<int64_t>", f"{{{name}}}")
         return AttrParameter(attr.name, f"{attr_type(attr)} {name}", stored, name)
@@ -68,7 +70,9 @@ def inference_cases(operator: Operator) -> list[HostCase]:
     spec = operator.spec
     common = samples.sized_shape(operator, ROWS, LENGTH)
     accepted = [_plain(operator, "KnownSizes", samples.sample_call(operator, common)), *_edges(operator)]
-    accepted += [case for case in form_cases(operator) if case.label not in ("OtherAttrs", "LongRows")]
+    outputs = accepted[0].call.outputs
+    forms = (case for case in form_cases(operator) if not case.label.startswith("Long"))
+    accepted += [case for case in forms if case.label != "OtherAttrs" or case.call.outputs != outputs]
     if samples.has_full_input(operator):
         accepted += _unknown_shapes(operator, common)
     refused = [_plain(operator, each.label, each.call) for each in samples.refused_shapes(operator)]
@@ -92,11 +96,9 @@ def _edges(operator: Operator) -> Iterator[Case]:
 
 
 def _unknown_shapes(operator: Operator, common: Shape) -> Iterator[Case]:
-    for label, sizes in (("OneUnknownSize", (_UNKNOWN_SIZE, *common[1:])), ("UnknownSizes", (-1,) * len(common))):
-        yield _plain(operator, label, samples.sample_call(operator, sizes))
-    call = samples.sample_call(operator, common)
-    inputs = {port.name: (1,) if port.shape is ShapeRule.SCALAR else _UNKNOWN_RANK for port in operator.spec.inputs}
-    yield _plain(operator, "UnknownRank", Call(inputs, dict.fromkeys(call.outputs, _UNKNOWN_RANK), call.attrs))
+    unknown = {"OneUnknownSize": (UNKNOWN_SIZE, *common[1:]), "UnknownSizes": (UNKNOWN_SIZE,) * len(common)}
+    for label, sizes in (unknown | {"UnknownRank": UNKNOWN_RANK}).items():
+        yield _plain(operator, label, samples.unknown_call(operator, sizes))
 
 
 def _accepted_by_tiling(operator: Operator) -> Iterator[Case]:
@@ -113,18 +115,19 @@ def _accepted_by_tiling(operator: Operator) -> Iterator[Case]:
 
 def _sharing_out(operator: Operator, case: Case) -> HostCase:
     elements = math.prod(next(iter(case.call.outputs.values())))
-    is_flat = operator.pattern in (Pattern.ELEMENTWISE, Pattern.BROADCAST)
+    is_flat = not operator.reduced_axes and operator.split is None
     is_flat = is_flat and all(math.prod(shape) in (1, elements) for shape in case.call.inputs.values())
-    largest = max(map(math.prod, case.call.inputs.values()))
+    shapes = CallShapes.of(operator, case.call.inputs, case.call.attrs)
+    folded = (shapes.covered(node)[0] for node in operator.graph.nodes if node.op in operations.REDUCTIONS)
+    largest = max(map(math.prod, (*case.call.outputs.values(), *folded)))
     described = _describe(operator.spec, case, "SharesOut", is_accepted=True)
-    fills_chip = largest >= math.prod(_LARGE) and not _reduces_down_columns(operator, case.call)
+    fills_chip = largest >= math.prod(_LARGE) and not _reduces_down_columns(shapes)
     return replace(described, elements=elements if is_flat else None, fills_chip=fills_chip)
 
 
-def _reduces_down_columns(operator: Operator, call: Call) -> bool:
+def _reduces_down_columns(shapes: CallShapes) -> bool:
     """Then the cores share only the columns, in groups of a vector or more, and these may be few."""
-    shapes = CallShapes.of(operator, call.inputs, call.attrs)
-    return any(shapes.rank - 2 in shapes.indices(axes) for axes in operator.reduced_axes)
+    return any(shapes.rank - 2 in shapes.indices(axes) for axes in shapes.operator.reduced_axes)
 
 
 def _wrong_outputs(operator: Operator) -> Iterator[Refusal]:
@@ -158,7 +161,7 @@ def _describe(spec: OpSpec, case: Case, verb: str, is_accepted: bool) -> HostCas
 
     call, signature = case.call, case.signature
     inputs = (call.inputs.get(port.name) for port in spec.inputs)
-    outputs = [call.outputs[port.name] for port in spec.outputs]
+    outputs = (call.outputs.get(port.name) for port in spec.outputs)
     return HostCase(
         name=verb + case.label,
         inputs=braces(map(tensor, signature.inputs, inputs)),

@@ -38,10 +38,11 @@ def kernel_calls(operator: Operator) -> list[Case]:
 def describe_case(spec: OpSpec, case: Case) -> KernelCase:
     call = case.call
     shapes = (call.inputs.get(port.name) for port in spec.inputs)
+    outputs = (call.outputs.get(port.name) for port in spec.outputs)
     return KernelCase(
         name=case.label,
         shapes=braces("std::nullopt" if shape is None else f"gert::Shape({braces(shape)})" for shape in shapes),
-        sizes=braces(math.prod(call.outputs[port.name]) for port in spec.outputs),
+        sizes=braces("LEFT_OUT" if shape is None else math.prod(shape) for shape in outputs),
         attrs=[(attr_field(attr.name), attr_literal(attr, call.attrs[attr.name])) for attr in spec.attrs],
     )
 

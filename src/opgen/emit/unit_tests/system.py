@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 from collections.abc import Iterable, Iterator
 
 from opgen.dtypes import DType
@@ -37,7 +36,7 @@ def _cases(operator: Operator) -> Iterator[Case]:
 def _row(operator: Operator, case: Case, values: Ordinary) -> dict[str, object]:
     spec, signature = operator.spec, case.signature
     input_shapes = tuple(case.call.inputs.get(port.name) for port in spec.inputs)
-    output_shapes = tuple(case.call.outputs[port.name] for port in spec.outputs)
+    output_shapes = tuple(case.call.outputs.get(port.name) for port in spec.outputs)
     input_formats, output_formats = ("ND",) * len(spec.inputs), ("ND",) * len(spec.outputs)
     tolerances = [_STANDARD.get(dtype, (0, 0)) for dtype in signature.outputs]
     input_names = [port.name for port in spec.inputs]
@@ -67,9 +66,9 @@ def _row(operator: Operator, case: Case, values: Ordinary) -> dict[str, object]:
 def _attributes(operator: Operator, case: Case) -> str:
     """A Python literal has no name for an infinity, and no way at all to say NaN, which only a default can be."""
     pairs = [
-        f"{name!r}: {repr(value).replace('inf', '1e999') if isinstance(value, float) else repr(value)}"
+        f"{name!r}: {repr(value) if isinstance(value, str) else repr(value).replace('inf', '1e999')}"
         for name, value in attr_arguments(operator.spec, case.call).items()
-        if not (isinstance(value, float) and math.isnan(value))
+        if isinstance(value, str) or "nan" not in repr(value)
     ]
     return "{" + ", ".join(pairs) + "}"
 
