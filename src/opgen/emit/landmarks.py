@@ -25,6 +25,8 @@ _GRID = np.concatenate([-_SIZES[::-1], [0], _SIZES])
 # These narrow a step of the grid down to neighbouring floats.
 _ROUNDS, _SECTIONS = 6, 16
 _MOST_TERMS, _MOST_CROSSINGS = 64, 1024
+# A long formula gets fewer crossings, since each has a value in every node.
+_MOST_VALUES = 200_000
 # How far from a threshold two arms that meet there have parted.
 _CLEARANCE = 0.125
 
@@ -56,8 +58,9 @@ class _Site:
     is_threshold: bool = True
 
     def side(self, values: Mapping[Node, Array]) -> Array:
+        """-1, 0 or 1, and 2 for a NaN."""
         level = self.level if self.other is None else values[self.other]
-        return np.asarray(np.nan_to_num(np.sign(values[self.term].astype(np.float64) - level), nan=2))
+        return np.asarray(np.fmin(np.sign(values[self.term].astype(np.float64) - level), 2), np.int8)
 
 
 class _Sweep(Call):
@@ -110,7 +113,8 @@ def find_landmarks(
 
     values = sweep.at(lines.reshape(-1, len(names)))
     sides = np.array([site.side(values) for site in sites]).reshape(len(sites), *lines.shape[:2])
-    line, place, crossed = _thinned(np.argwhere(np.diff(sides).transpose(1, 2, 0)), _MOST_CROSSINGS).T
+    most = min(_MOST_CROSSINGS, _MOST_VALUES // len(values))
+    line, place, crossed = _thinned(np.argwhere(np.diff(sides).transpose(1, 2, 0)), most).T
     moved = lines[line, 0] != lines[line, 1]
     below, above = _narrowed(sweep, sites, crossed, lines[line, place], lines[line, place + 1])
 
