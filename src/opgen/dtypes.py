@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -144,11 +145,12 @@ class DType(Enum):
 
     @property
     def numpy(self) -> "np.dtype[Any]":
-        # Imported here so that reading a spec does not wait for NumPy. ml_dtypes tells it the names that it lacks.
-        import ml_dtypes
+        # Imported here so that reading a spec waits for neither. ml_dtypes is slow to teach NumPy its names.
         import numpy as np
 
-        return np.dtype(getattr(ml_dtypes, self.label, self.label))
+        if not hasattr(np, self.label):
+            import_module("ml_dtypes")
+        return np.dtype(self.label)
 
 
 FLOAT_DTYPES = tuple(dtype for dtype in DType if dtype.is_float)

@@ -1,6 +1,7 @@
 """The text of an operator's own tests, and golden.py. tests/check/test_unit_tests.py builds and runs the rest."""
 
 import csv
+import shutil
 import subprocess
 import sys
 
@@ -150,6 +151,23 @@ def test_golden_keeps_the_shape_of_small_tensors(tmp_path, shape):
 def test_golden_of_scalars_alone_has_their_shape(tmp_path):
     golden = golden_for(tmp_path, "y = a + b", inputs={"a": {"shape": "scalar"}, "b": {"shape": "scalar"}})
     assert golden(np.ones((), np.float32), np.ones((1, 1), np.float32)).tolist() == [[2]]
+
+
+def test_the_kernel_test_allows_a_computed_zero_either_sign_and_no_more(tmp_path):
+    write_files(unit_tests.files(Context(operator_for("y = 1 / (max(x, 0) * sign(x))"), Style())), tmp_path)
+    folder = tmp_path / unit_tests.KERNEL_DIRECTORY / "sample_data"
+    shutil.copytree(tmp_path / "tests/assets", folder / "assets")
+    subprocess.run([sys.executable, folder / "gen_data.py"], check=True)
+
+    def passes(case, kernel):
+        x = np.fromfile(folder / f"{case}_input_0.bin", np.float32)
+        with np.errstate(all="ignore"):
+            kernel(x).tofile(folder / f"{case}_output_0.bin")
+        return subprocess.run([sys.executable, folder / "compare_data.py", case], capture_output=True).returncode == 0
+
+    for case in ("FewElements", "Ranges"):
+        assert passes(case, lambda x: 1 / np.abs(np.maximum(x, 0)))
+        assert not passes(case, lambda x: 1.001 / np.abs(np.maximum(x, 0)))
 
 
 def test_a_concat_need_not_be_an_output(tmp_path):
