@@ -57,6 +57,8 @@ LOSS = "y = x if mode == 'none' else (mean(x) if mode == 'mean' else sum(x, dims
         ("y = 2 * (sum(x, 0) if keep else x)", {"keepdims": True}, {"keep": True}, (1, 3, 4, 6)),
         ("y = sum(x, 0) if keep else x", {}, {"keep": True}, (2, 3, 4, 6)),
         ("y = sum(x) if keep else 0", {}, {}, ()),
+        ("y = sqrt(mean(x, others(1)) if keep else w)", {"keepdims": False}, {}, (3,)),
+        ("y = sum_to(x, g) if keep else 2 * g", {}, {}, (4, 6)),
     ],
 )
 def test_an_output_has_the_shape_that_numpy_gives_it(formula, options, attrs, shape):
@@ -68,6 +70,7 @@ def test_arms_of_different_shapes_that_share_the_widest_get_a_note():
     (note,) = operator_for("y = sum(x, 0) if keep else x", inputs=["x"], attrs=ATTRS).notes
     assert "the arms of 'y' differ in shape" in note.message
     assert not operator_for(LOSS, inputs=["x"], attrs=ATTRS).notes
+    assert not operator_for("w = mean(x, others(1)) if keep else w", inputs=INPUTS, outputs=["w"], attrs=ATTRS).notes
 
 
 @pytest.mark.parametrize(

@@ -63,12 +63,12 @@ class OutputShapes:
         return node.op == "where" and node.args[0] in self._spreads.on_host
 
     def _options(self, outcomes: Outcomes) -> dict[Node, set[Spread]]:
-        """The spreads that each node can have, by the arms that the attrs pick. A scalar arm suits the other."""
+        """The spreads that each node can have, by the arms that the attrs pick."""
         options: dict[Node, set[Spread]] = {}
         for node in self._graph.nodes:
             args = [options[arg] for arg in node.args]
-            arms = [arm for arm in args[1:] if not all(spread.is_scalar for spread in arm)]
-            if self._is_branch(node) and len(arms) == 2 and any(each.is_reduced for arm in arms for each in arm):
+            arms = args[1:]
+            if self._is_branch(node) and _differ(*arms) and any(each.is_reduced for arm in arms for each in arm):
                 outcome = outcomes.get(node.args[0])
                 options[node] = arms[0] | arms[1] if outcome is None else arms[not outcome]
             elif node.op in operations.REDUCTIONS or node.op == "size":
@@ -106,7 +106,7 @@ class OutputShapes:
             args = list(node.args)
             if self._is_branch(node) and node.args[0] in outcomes:
                 args.insert(0, node.args[2 - outcomes[node.args[0]]])
-            elif self._is_branch(node) and not any(all(each.is_scalar for each in options[arm]) for arm in args[1:]):
+            elif self._is_branch(node) and _differ(options[args[1]], options[args[2]]):
                 break
             node = next(arg for arg in args if len(options[arg]) > 1)
         for term in (term for term in reachable(node.args[:1]) if term.op not in _SIMPLE_TESTS):
@@ -135,6 +135,18 @@ class OutputShapes:
             message = f"'{port.name}' is updated in place, but its new value has another shape"
             raise InputError(message, port.position, "give the output a name of its own")
         return OutputShape(access.repeats, access.whole, like=None if access.rule is ShapeRule.SAME else port.name)
+
+
+def _differ(first: set[Spread], second: set[Spread]) -> bool:
+    """A scalar arm suits any other. A vector or trailing input suits one that is reduced to its axes."""
+
+    def suits(arm: set[Spread], other: set[Spread]) -> bool:
+        return all(
+            own.is_scalar or (own.like and not own.is_reduced and own.constant.equals(each.constant))
+            for own, each in product(arm, other)
+        )
+
+    return not suits(first, second) and not suits(second, first)
 
 
 def _is_exact(options: set[Spread]) -> bool:
