@@ -85,7 +85,7 @@ def new(folder: Path) -> Iterator[Line]:
         shutil.rmtree(folder / "specs")
         shutil.rmtree(folder / "generated")
     yield timing("`new relu6`, the first command on a machine", costs[0])
-    yield timing("`new relu6`", median(costs[1:]), 1)
+    yield timing("`new relu6`", median(costs[1:]), 2)
 
 
 def test(folder: Path) -> Iterator[Line]:
