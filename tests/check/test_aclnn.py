@@ -42,7 +42,26 @@ formula: y = x * low - z * high
 buffers: 2
 aclnn: {scalars: [low]}
 """
-SPECS = {"awkward names and promotion": (AWKWARD, Layout.MAINLINE, SOC), **PATTERNS}
+LOSS = """
+op: Loss
+dtypes: [float32]
+inputs: {x: {}, target: {shape: broadcast}}
+outputs: {loss: {}, peak: {keepdims: keep, optional: true}}
+attrs:
+  reduction: {type: string, default: mean, choices: [none, mean]}
+  axes: {type: axes, default: []}
+  keep: {type: bool, default: false}
+formula: |
+  l = abs(x - target)
+  loss = l if reduction == "none" else mean(l)
+  peak = amax(l, axes)
+buffers: 2
+"""
+SPECS = {
+    "awkward names and promotion": (AWKWARD, Layout.MAINLINE, SOC),
+    "shapes that follow attrs": (LOSS, Layout.MAINLINE, SOC),
+    **PATTERNS,
+}
 
 
 @pytest.mark.parametrize(("text", "layout", "soc"), SPECS.values(), ids=SPECS)
@@ -72,7 +91,7 @@ FAULTS = {
     "no dtype check": (API, "OP_CHECK_DTYPE_NOT_MATCH(y,", "//", {CALLS, UNIT_TEST}, "DtypeOfY"),
     "no format check": (API, "CHECK_RET(CheckFormats(", "//", {CALLS, UNIT_TEST}, "PrivateFormatOfX"),
     "no shape check": (API, "OP_CHECK_SHAPE_NOT_EQUAL_WITH", "//", {CALLS, UNIT_TEST}, "WrongRankOfY"),
-    "no attr check": (API, "NsShift::CheckAttrs(attrs)", "nullptr", {CALLS, UNIT_TEST}, "BelowMinimum"),
+    "no attr check": (API, "NsShift::CheckAttrs(attrs)", "{}", {CALLS, UNIT_TEST}, "BelowMinimum"),
     "strides ignored": (API, "l0op::Contiguous(z, executor)", "z", {CALLS, UNIT_TEST}, "strided tensor"),
     "result not stored": (API, "l0op::ViewCopy(result, target, executor)", "target", {CALLS, "example"}, "y["),
     "input overwritten": (API, "StoreResult(result, y,", "StoreResult(result, x,", {CALLS, "example"}, "input x"),

@@ -67,9 +67,9 @@ aclnnStatus CheckParams(const aclTensor* self, const aclScalar* lambd, const acl
     CHECK_RET(CheckDtypes(self, out), ACLNN_ERR_PARAM_INVALID);
     CHECK_RET(CheckFormats(self, out), ACLNN_ERR_PARAM_INVALID);
     CHECK_RET(ReadAttrs(lambd, attrs), ACLNN_ERR_PARAM_INVALID);
-    CHECK_RET(CheckShapes(self, out, attrs), ACLNN_ERR_PARAM_INVALID);
     std::string reason = NsHardShrink::CheckAttrs(attrs);
     CHECK_COND(reason.empty(), ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str());
+    CHECK_RET(CheckShapes(self, out, attrs), ACLNN_ERR_PARAM_INVALID);
     return ACLNN_SUCCESS;
 }
 

@@ -23,6 +23,9 @@ const aclTensor* HardShrink(const aclTensor* self, float lambd, aclOpExecutor* e
     op::Shape outputShapes[NsHardShrink::OUTPUT_COUNT];
     std::string reason = NsHardShrink::ResolveDtypes(inputDtypes, outputDtypes);
     if (reason.empty()) {
+        reason = NsHardShrink::CheckAttrs(attrs);
+    }
+    if (reason.empty()) {
         reason = NsHardShrink::ResolveShapes(inputShapes, attrs, outputShapes);
     }
     OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return nullptr);

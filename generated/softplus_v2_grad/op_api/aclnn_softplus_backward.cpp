@@ -76,9 +76,9 @@ aclnnStatus CheckParams(const aclTensor* gradOutput, const aclTensor* self, cons
     CHECK_RET(CheckDtypes(gradOutput, self, gradInput), ACLNN_ERR_PARAM_INVALID);
     CHECK_RET(CheckFormats(gradOutput, self, gradInput), ACLNN_ERR_PARAM_INVALID);
     CHECK_RET(ReadAttrs(beta, threshold, attrs), ACLNN_ERR_PARAM_INVALID);
-    CHECK_RET(CheckShapes(gradOutput, self, gradInput, attrs), ACLNN_ERR_PARAM_INVALID);
     std::string reason = NsSoftplusV2Grad::CheckAttrs(attrs);
     CHECK_COND(reason.empty(), ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str());
+    CHECK_RET(CheckShapes(gradOutput, self, gradInput, attrs), ACLNN_ERR_PARAM_INVALID);
     return ACLNN_SUCCESS;
 }
 

@@ -25,6 +25,9 @@ const aclTensor* SoftplusV2Grad(const aclTensor* gradOutput, const aclTensor* se
     op::Shape outputShapes[NsSoftplusV2Grad::OUTPUT_COUNT];
     std::string reason = NsSoftplusV2Grad::ResolveDtypes(inputDtypes, outputDtypes);
     if (reason.empty()) {
+        reason = NsSoftplusV2Grad::CheckAttrs(attrs);
+    }
+    if (reason.empty()) {
         reason = NsSoftplusV2Grad::ResolveShapes(inputShapes, attrs, outputShapes);
     }
     OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return nullptr);

@@ -65,9 +65,9 @@ aclnnStatus CheckParams(const aclTensor* x, int64_t dim, const aclTensor* out, N
     CHECK_RET(CheckDtypes(x, out), ACLNN_ERR_PARAM_INVALID);
     CHECK_RET(CheckFormats(x, out), ACLNN_ERR_PARAM_INVALID);
     CHECK_RET(ReadAttrs(dim, attrs), ACLNN_ERR_PARAM_INVALID);
-    CHECK_RET(CheckShapes(x, out, attrs), ACLNN_ERR_PARAM_INVALID);
     std::string reason = NsSwiGlu::CheckAttrs(attrs);
     CHECK_COND(reason.empty(), ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str());
+    CHECK_RET(CheckShapes(x, out, attrs), ACLNN_ERR_PARAM_INVALID);
     return ACLNN_SUCCESS;
 }
 

@@ -23,6 +23,9 @@ const aclTensor* SwiGlu(const aclTensor* x, int64_t dim, aclOpExecutor* executor
     op::Shape outputShapes[NsSwiGlu::OUTPUT_COUNT];
     std::string reason = NsSwiGlu::ResolveDtypes(inputDtypes, outputDtypes);
     if (reason.empty()) {
+        reason = NsSwiGlu::CheckAttrs(attrs);
+    }
+    if (reason.empty()) {
         reason = NsSwiGlu::ResolveShapes(inputShapes, attrs, outputShapes);
     }
     OP_CHECK(reason.empty(), OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", reason.c_str()), return nullptr);

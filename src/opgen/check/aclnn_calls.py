@@ -15,13 +15,14 @@ from opgen.emit.aclnn.interface import Interface, complete_signature
 from opgen.emit.aclnn.signature import AttrParameter, Function, Passing
 from opgen.emit.sample_attrs import odd_attrs
 from opgen.sim import SimulatedOperator, aclnn
-from opgen.sim.types import Array, Attrs
+from opgen.sim.types import Array
 from opgen.space.operator import Operator
 from opgen.spec.model import AttrType, Signature
 
 _MOST_ATTR_CASES = 24
 _LONG_AXIS = 4099
 _SCALAR_TYPES = {AttrType.FLOAT: np.float64, AttrType.BOOL: np.bool_}
+_ENTRY_TYPES = {AttrType.FLOAT: np.float32, AttrType.BOOL: np.bool_}
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,6 @@ def _varied_trials(
     # The last has every attr changed, which shows two that are swapped.
     for attrs in [*changes[:-1][:_MOST_ATTR_CASES], *changes[-1:]]:
         found.append(cases.make_case(f"with {attrs}", function, signature, samples.sample_call(operator, None, attrs)))
-    found += _other_axes(operator, function, signature)
     if api.promotes and function is api.main:
         found += cases.promotion_cases(operator, api, signature)
     found += cases.refused_cases(operator, api, function, signature)
@@ -81,12 +81,6 @@ def _varied_trials(
         replace(null.case, label="NullWorkspaceSize"), null.tensors, replace(null.call, null_workspace_size=True)
     )
     yield Trial(replace(null.case, label="NullExecutor"), null.tensors, replace(null.call, null_executor=True))
-
-
-def _other_axes(operator: Operator, function: Function, signature: Signature) -> Iterator[Case]:
-    for attrs in samples.other_axes(operator):
-        call = samples.sample_call(operator, samples.small_shape(operator), attrs)
-        yield cases.make_case(f"with {attrs}", function, signature, call)
 
 
 def _trial(rng: Random, case: Case, alias: tuple[str, str] | None = None) -> Trial:
@@ -116,6 +110,8 @@ def _attr(case: Case, parameter: AttrParameter) -> aclnn.Argument:
     if parameter.passing is Passing.SCALAR:
         scalar: np.generic = np.float32(0.5) if is_malformed else _SCALAR_TYPES.get(attr.type, np.int64)(value)
         return scalar
+    if isinstance(value, tuple):
+        return np.array(value, _ENTRY_TYPES.get(attr.type, np.int64))
     return value
 
 
@@ -136,7 +132,7 @@ def first_problem(
 
 def _stray_write(trial: Trial, outcome: aclnn.Outcome) -> str | None:
     """Inputs, and the elements of an output's storage that are not in its view, have to stay as they were."""
-    written = [trial.tensors[each.name] for each in trial.case.function.outputs]
+    written = [trial.tensors[each.name] for each in trial.case.written]
     for name, tensor in trial.tensors.items():
         after, expected = outcome.storage(tensor), tensor.storage.copy()
         if tensor in written:
@@ -157,18 +153,15 @@ def _wrong_values(
         if name in trial.tensors
     }
     outputs: dict[str, Array] = {}
-    for port, each, dtype in zip(spec.outputs, case.function.outputs, signature.outputs, strict=True):
-        tensor = trial.tensors[each.name]
-        found = outputs[port.name] = tensor.view(outcome.storage(tensor)).copy()
-        if found.dtype != dtype.numpy:
+    dtypes = dict(zip(spec.outputs, signature.outputs, strict=True))
+    for each in case.written:
+        assert each.output is not None
+        name, tensor = each.output.name, trial.tensors[each.name]
+        found = outputs[name] = tensor.view(outcome.storage(tensor)).copy()
+        if found.dtype != dtypes[each.output].numpy:
             # The reference bounds the kernel's result; what the caller gets has to be exactly that, cast.
-            result = outputs[port.name] = simulated.run(inputs, _kernel_attrs(operator, case)).outputs[port.name]
+            result = outputs[name] = simulated.run(inputs, case.attrs).outputs[name]
             with np.errstate(over="ignore"):
                 if not np.array_equal(found, result.astype(found.dtype), equal_nan=True):
                     return f"{each.name} is not the kernel's result cast to {found.dtype}"
     return first_mismatch(operator, signature, inputs, case.attrs, outputs)
-
-
-def _kernel_attrs(operator: Operator, case: Case) -> Attrs:
-    lists = {attr.name: [int(case.attrs[attr.name])] for attr in operator.spec.attrs if attr.is_list}
-    return {**case.attrs, **lists}

@@ -23,8 +23,9 @@ def first_mismatch(
     `period` saves time on large elementwise calls whose flattened inputs repeat after that many elements.
     """
     call = Call(operator, signature, inputs, attrs)
-    for name, dtype in call.output_dtypes.items():
-        found, shape = outputs[name], call.output_shapes[name]
+    left_out = {port.name for port in operator.spec.outputs if port.optional and port.name not in outputs}
+    for name in (name for name in call.output_dtypes if name not in left_out):
+        found, dtype, shape = outputs[name], call.output_dtypes[name], call.output_shapes[name]
         if (found.dtype, found.shape) != (dtype.numpy, shape):
             return f"{name} is {found.dtype} {list(found.shape)}, expected {dtype} {list(shape)}"
 
@@ -33,6 +34,8 @@ def first_mismatch(
         places = _unrepeated(outputs, period)
         call = Call(operator, signature, _taken(inputs, places), attrs)
     for name, allowed in stated_bounds(call).items():
+        if name in left_out:
+            continue
         found = outputs[name] if places is None else outputs[name].reshape(-1)[places]
         with np.errstate(invalid="ignore"):
             actual = arithmetic.load(found, call.output_dtypes[name])

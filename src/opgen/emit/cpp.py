@@ -8,6 +8,7 @@ from opgen.float32 import to_float32
 from opgen.spec.model import Attr, AttrType, AttrValue
 
 _ATTR_TYPES = {AttrType.FLOAT: "float", AttrType.BOOL: "bool", AttrType.STRING: "const char*"}
+_ATTR_KINDS = {AttrType.FLOAT: "Float", AttrType.BOOL: "Bool", AttrType.STRING: "String"}
 _PYTHON_TYPES: dict[AttrType, type] = {AttrType.FLOAT: float, AttrType.BOOL: bool, AttrType.STRING: str}
 _FLOAT32_DIGITS = 9
 
@@ -51,9 +52,17 @@ def literal(value: bool | float | str) -> str:
     return integer_literal(value) if isinstance(value, int) else float_literal(value)
 
 
+def attr_kind(attr: Attr) -> str:
+    """CANN's word for the attr's type, or for that of its entries."""
+    return _ATTR_KINDS.get(attr.type, "Int")
+
+
+def entry_type(attr: Attr) -> str:
+    return _ATTR_TYPES.get(attr.type, "int64_t")
+
+
 def attr_type(attr: Attr) -> str:
-    entry = _ATTR_TYPES.get(attr.type, "int64_t")
-    return f"std::vector<{entry}>" if attr.is_sequence else entry
+    return f"std::vector<{entry_type(attr)}>" if attr.is_sequence else entry_type(attr)
 
 
 def attr_literal(attr: Attr, value: AttrValue) -> str:

@@ -7,16 +7,8 @@ from opgen.dtypes import DType
 from opgen.emit import cpp
 from opgen.emit.context import Context, Files
 from opgen.emit.layout import Layout
-from opgen.spec.model import AclnnMode, Attr, AttrType, Port
+from opgen.spec.model import AclnnMode, Attr, Port
 from opgen.spec.reserved import survives_the_build
-
-_ATTR_KINDS = {
-    AttrType.FLOAT: "Float",
-    AttrType.INT: "Int",
-    AttrType.BOOL: "Bool",
-    AttrType.STRING: "String",
-    AttrType.AXIS: "Int",
-}
 
 
 @dataclass(frozen=True)
@@ -70,6 +62,6 @@ def port_views(ports: Sequence[Port], signatures: Sequence[tuple[DType, ...]]) -
 def _attr_view(attr: Attr) -> AttrView:
     default = "" if attr.default is None else cpp.attr_literal(attr, attr.default)
     optional = attr.default is not None and survives_the_build(attr.default)
-    if attr.is_list:
-        return AttrView(attr.name, "ListInt", default and f"{{{default}}}", optional)
-    return AttrView(attr.name, _ATTR_KINDS[attr.type], default, optional)
+    if default and attr.is_list and not attr.is_sequence:
+        default = f"{{{default}}}"
+    return AttrView(attr.name, "List" * attr.is_list + cpp.attr_kind(attr), default, optional)

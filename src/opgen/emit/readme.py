@@ -1,53 +1,32 @@
 """The operator's README, with the sections that ops-nn requires."""
 
-import json
 from dataclasses import dataclass
 
 from opgen.chips import Soc
-from opgen.dtypes import DType
 from opgen.emit import markdown
 from opgen.emit.context import Context, Files
-from opgen.emit.definition import port_views
-from opgen.emit.latex import decimal, display_formula
-from opgen.space.operator import Extent, Operator
-from opgen.spec.model import MAX_RANK, Attr, AttrType, AttrValue, Port
+from opgen.emit.definition import PortView, port_views
+from opgen.emit.latex import display_formula
+from opgen.emit.wording import Wording, attr_dtype, show
+from opgen.spec.model import MAX_RANK, Attr
 
-_ATTR_TYPES = {
-    AttrType.FLOAT: "FLOAT",
-    AttrType.INT: "INT64",
-    AttrType.BOOL: "BOOL",
-    AttrType.STRING: "STRING",
-    AttrType.AXIS: "INT64",
-}
+_PHRASES = {"one entry": ("列表只含一个元素。", "The list has one entry.")}
 
 
 @dataclass(frozen=True)
-class PortRow:
-    """`shape` names the port's shape rule or extent; `axis` is the axis that it speaks of."""
+class Row:
+    """A port or an attr. `sentences` and an attr's `default` are escaped for an HTML cell."""
 
     name: str
     optional: bool
-    dtypes: str
-    shape: str
-    axis: str
-
-
-@dataclass(frozen=True)
-class AttrRow:
-    """Values are escaped for an HTML cell, and empty when the spec gives none."""
-
-    name: str
-    type: str
-    is_axis: bool
-    is_list: bool
-    default: str
-    minimum: str
-    maximum: str
-    choices: tuple[str, ...]
+    types: str
+    sentences: tuple[str, ...]
+    default: str = ""
 
 
 def files(context: Context) -> Files:
     operator, spec = context.operator, context.spec
+    words = Wording(operator, context.style.language, {}, _PHRASES)
     inputs = port_views(spec.inputs, [signature.inputs for signature in spec.signatures])
     outputs = port_views(spec.outputs, [signature.outputs for signature in spec.signatures])
     sharing = [port.name for port in spec.inputs if not port.dtypes]
@@ -59,46 +38,30 @@ def files(context: Context) -> Files:
         ticks={soc.label: "√" if soc in spec.socs else "×" for soc in Soc},
         formula=display_formula(operator.graph),
         functions={node.op for node in operator.graph.nodes},
-        inputs=[_input_row(operator, port, view.dtypes) for port, view in zip(spec.inputs, inputs, strict=True)],
-        outputs=[_output_row(operator, port, view.dtypes) for port, view in zip(spec.outputs, outputs, strict=True)],
-        attrs=[_attr_row(attr) for attr in spec.attrs],
+        inputs=[
+            _port_row(words, view, words.input_shape(port) + words.dtype(port))
+            for port, view in zip(spec.inputs, inputs, strict=True)
+        ],
+        outputs=[
+            _port_row(words, view, words.output_shape(port) + words.dtype(port))
+            for port, view in zip(spec.outputs, outputs, strict=True)
+        ],
+        attrs=[_attr_row(words, attr) for attr in spec.attrs],
         sharing_dtype=[markdown.text(name) for name in sharing],
         has_floats=any(dtype.is_float for port in inputs + outputs for dtype in port.dtypes),
         max_rank=MAX_RANK,
     )
 
 
-def _input_row(operator: Operator, port: Port, dtypes: tuple[DType, ...]) -> PortRow:
-    shape = "double" if operator.input_extents[port.name] is Extent.DOUBLE else port.shape.value
-    axis = next(axis for axis in (port.axis, operator.axis, -1) if axis is not None)
-    return PortRow(port.name, port.optional, _dtype_names(dtypes), shape, str(axis))
+def _port_row(words: Wording, port: PortView, sentences: list[str]) -> Row:
+    dtypes = words.listing(dtype.names.docs for dtype in port.dtypes)
+    return Row(port.name, port.optional, dtypes, tuple(map(markdown.html_text, sentences)))
 
 
-def _output_row(operator: Operator, port: Port, dtypes: tuple[DType, ...]) -> PortRow:
-    extent = operator.output_extents[port.name]
-    shape = {Extent.ROW: "row" if port.keepdims else "dropped", Extent.DOUBLE: "double"}.get(extent, "same")
-    return PortRow(port.name, False, _dtype_names(dtypes), shape, str(operator.axis))
-
-
-def _dtype_names(dtypes: tuple[DType, ...]) -> str:
-    return " ".join(dtype.names.docs for dtype in dtypes)
-
-
-def _attr_row(attr: Attr) -> AttrRow:
-    def show(value: AttrValue | None) -> str:
-        if value is None:
-            return ""
-        written = decimal(value) if isinstance(value, float) else json.dumps(value, ensure_ascii=False)
-        return markdown.html_text(written)
-
-    default = show(attr.default)
-    return AttrRow(
-        name=attr.name,
-        type="LIST_INT" if attr.is_list else _ATTR_TYPES[attr.type],
-        is_axis=attr.type is AttrType.AXIS,
-        is_list=attr.is_list,
-        default=f"[{default}]" if attr.is_list and default else default,
-        minimum=show(attr.minimum),
-        maximum=show(attr.maximum),
-        choices=tuple(map(show, attr.choices)),
-    )
+def _attr_row(words: Wording, attr: Attr) -> Row:
+    holds_one = attr.is_list and not attr.is_sequence
+    sentences = words.attr_values(attr) + [words.say("one entry")] * holds_one
+    default = "" if attr.default is None else markdown.html_text(show(attr.default))
+    kind = f"LIST_{attr_dtype(attr).removesuffix('64')}" if attr.is_list else attr_dtype(attr)
+    escaped = tuple(map(markdown.html_text, sentences))
+    return Row(attr.name, bool(default), kind, escaped, f"[{default}]" if holds_one and default else default)

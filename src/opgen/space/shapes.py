@@ -158,7 +158,9 @@ class CallShapes:
 
     def _repeated(self, name: str) -> set[int]:
         """An absent input counts as one element."""
-        every, shape = set(range(self.rank)), self.inputs.get(name, ())
+        every, shape = set(range(self.rank)), self.inputs.get(name)
+        if shape is None:
+            return every
         if self.operator.inputs[name].rule in (ShapeRule.SCALAR_OR_SAME, ShapeRule.SCALAR_OR_VECTOR):
             return every if all(size == 1 for size in shape) else set()
         return every - {self.rank - len(shape) + index for index, size in enumerate(shape) if size != 1}

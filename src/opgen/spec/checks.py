@@ -177,7 +177,9 @@ def _check_parameters(spec: OpSpec, parameters: Node, names: list[str]) -> Itera
         elif entry.text in listed:
             yield Problem(f"'{entry.text}' is in 'parameters' twice", entry.position, "remove one")
         listed.add(entry.text)
-    for name in [port.name for port in spec.outputs] + [attr.name for attr in spec.attrs if attr.default is None]:
+    outputs = [port for port in spec.outputs if not port.optional]
+    outputs = outputs or ([] if any(port.name in listed for port in spec.outputs) else list(spec.outputs[:1]))
+    for name in [port.name for port in outputs] + [attr.name for attr in spec.attrs if attr.default is None]:
         if listed and name not in listed:
             message = f"'parameters' leaves out '{name}', which is an output or an attr without a default"
             yield Problem(message, parameters.position, "add it")

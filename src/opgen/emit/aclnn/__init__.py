@@ -6,10 +6,10 @@ from opgen.dtypes import DType
 from opgen.emit.aclnn.example import example_view
 from opgen.emit.aclnn.interface import Interface, describe_interface
 from opgen.emit.aclnn.page import page_view
-from opgen.emit.aclnn.signature import arguments, declarations
+from opgen.emit.aclnn.signature import arguments, declarations, value_type
 from opgen.emit.aclnn.unit_test import unit_test_cases
 from opgen.emit.context import Context, Files
-from opgen.emit.cpp import attr_type, comment_text
+from opgen.emit.cpp import comment_text
 from opgen.spec.model import AclnnMode
 
 UNIT_TEST_DIRECTORY = "tests/ut/op_api"
@@ -48,12 +48,12 @@ def api_files(context: Context, api: Interface) -> Files:
         main=api.complete,
         arguments=arguments,
         declarations=declarations,
-        attr_type=attr_type,
+        value_type=value_type,
         summary=comment_text(context.spec.summary),
         formula=[comment_text(statement.text) for statement in context.operator.graph.statements],
         castable=list(DType),
         # Reducing an empty axis gives rows that are not empty, beside full outputs that are.
-        may_be_partly_empty=len(set(context.operator.output_extents.values())) > 1,
+        may_be_partly_empty=any(len(set(case.outputs.values())) > 1 for case in context.operator.cases),
     )
     result: Files = {}
     for layer, stem in (("aclnn", api.stem), ("l0", context.spec.name)):

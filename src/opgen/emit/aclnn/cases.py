@@ -10,10 +10,11 @@ from enum import IntEnum
 from opgen.dtypes import DType
 from opgen.emit import samples
 from opgen.emit.aclnn.interface import Interface
-from opgen.emit.aclnn.signature import Function, Passing
-from opgen.emit.samples import Attrs, Call, Shape
+from opgen.emit.aclnn.signature import Function, Passing, TensorParameter
+from opgen.emit.samples import Call
 from opgen.names import pascal_case
 from opgen.space.operator import Operator
+from opgen.space.shapes import Attrs, Shape
 from opgen.spec.model import AttrType, ShapeRule, Signature
 
 
@@ -83,6 +84,11 @@ class Case:
     nulls: frozenset[str] = field(default_factory=frozenset)
     malformed: str = ""
 
+    @property
+    def written(self) -> list[TensorParameter]:
+        """The outputs that are passed."""
+        return [tensor for tensor in self.function.outputs if tensor.name not in self.nulls]
+
     def changing(self, name: str, tensor: Tensor) -> "Case":
         return replace(self, tensors={**self.tensors, name: tensor})
 
@@ -91,10 +97,24 @@ class Case:
 
 
 def make_case(label: str, function: Function, signature: Signature, call: Call) -> Case:
+    """A port that the call leaves out is a null pointer."""
     tensors = {}
     for tensor, dtype in zip(function.outputs + function.inputs, signature.outputs + signature.inputs, strict=True):
-        tensors[tensor.name] = Tensor((call.inputs if tensor.input else call.outputs)[tensor.port.name], dtype)
-    return Case(label, function, signature, tensors, call.attrs)
+        if (shape := (call.inputs if tensor.input else call.outputs).get(tensor.port.name)) is not None:
+            tensors[tensor.name] = Tensor(shape, dtype)
+    nulls = frozenset(tensor.name for tensor in function.tensors if tensor.name not in tensors)
+    return Case(label, function, signature, tensors, call.attrs, nulls=nulls)
+
+
+def has_attrs(function: Function, call: Call, usual: Attrs) -> bool:
+    """Whether the function has each attr that the call changes."""
+    changed = {name for name, value in call.attrs.items() if repr(value) != repr(usual[name])}
+    return changed <= {each.attr.name for each in function.attrs}
+
+
+def _holds_results(function: Function, call: Call) -> bool:
+    updated = ((tensor.port.name, tensor.output.name) for tensor in function.inputs if tensor.output)
+    return all(call.inputs[source] == call.outputs[result] for source, result in updated)
 
 
 def signatures_of(operator: Operator, api: Interface, function: Function) -> list[Signature]:
@@ -128,19 +148,42 @@ def accepted_cases(operator: Operator, function: Function, signature: Signature)
         yield replace(plain, label=f"{label}Tensors", tensors=tensors)
     tensors = {name: replace(tensor, format="ACL_FORMAT_NCHW") for name, tensor in plain.tensors.items()}
     yield replace(plain, label="PublicFormat", tensors=tensors)
-    if empty := samples.empty_call(operator):
-        yield make_case("EmptyTensors", function, signature, empty)
-        if not samples.used_axes(operator):
-            yield make_case("ZeroDimensionalTensors", function, signature, samples.sample_call(operator, ()))
-    if empty := samples.empty_axis_call(operator):
-        yield make_case("EmptyAxis", function, signature, empty)
-    smaller = samples.broadcast_call(operator)
-    updated = [(tensor.port.name, tensor.output.name) for tensor in function.inputs if tensor.output]
-    if smaller and all(smaller.inputs[source] == smaller.outputs[result] for source, result in updated):
-        yield make_case("SmallerInputs", function, signature, smaller)
-    if samples.without_optional_inputs(operator, samples.sample_call(operator)):
-        optional = frozenset(tensor.name for tensor in function.inputs if tensor.optional)
-        yield replace(plain, label="AbsentOptionalInputs", nulls=optional)
+    usual = samples.sample_call(operator)
+    calls = {
+        "EmptyTensors": samples.empty_call(operator),
+        "ZeroDimensionalTensors": _zero_dimensional_call(operator),
+        "EmptyAxis": samples.empty_axis_call(operator),
+        "SmallerInputs": samples.broadcast_call(operator),
+        "WideTrailingInputs": samples.wide_trailing_call(operator),
+        "DroppedAxes": samples.dropped_axes_call(operator),
+    }
+    for index, attrs in enumerate(samples.other_axes(operator)):
+        calls[f"OtherAxes{index}"] = samples.sample_call(operator, samples.small_shape(operator), attrs)
+    for label, call in calls.items():
+        if call and has_attrs(function, call, usual.attrs) and _holds_results(function, call):
+            yield make_case(label, function, signature, call)
+    if fewer := samples.without_optional_inputs(operator, usual):
+        yield make_case("AbsentOptionalInputs", function, _first_match(operator, signature, fewer), fewer)
+    unwanted = [tensor.name for tensor in function.optional_outputs]
+    for name in unwanted:
+        yield replace(plain, label=f"Without{pascal_case(name)}", nulls=frozenset({name}))
+    if unwanted[1:]:
+        yield replace(plain, label="AbsentOptionalOutputs", nulls=frozenset(unwanted))
+
+
+def _zero_dimensional_call(operator: Operator) -> Call | None:
+    needs_axis = operator.split is not None or any(port.shape is ShapeRule.TRAILING for port in operator.spec.inputs)
+    if needs_axis or not samples.has_axes(operator, samples.sample_attrs(operator), 1):
+        return None
+    return samples.sample_call(operator, ()) if samples.has_full_input(operator) else None
+
+
+def _first_match(operator: Operator, signature: Signature, call: Call) -> Signature:
+    """An absent input counts as having the first dtype that it can, which shows in an output that follows it."""
+    present = [index for index, port in enumerate(operator.spec.inputs) if port.name in call.inputs]
+    return next(
+        each for each in operator.spec.signatures if all(each.inputs[n] is signature.inputs[n] for n in present)
+    )
 
 
 def refused_cases(operator: Operator, api: Interface, function: Function, signature: Signature) -> Iterator[Case]:
@@ -159,8 +202,7 @@ def refused_cases(operator: Operator, api: Interface, function: Function, signat
             yield plain.changing(name, replace(tensor, shape=(*tensor.shape, 1))).refused(f"WrongRankOf{title}")
             yield plain.changing(name, replace(tensor, shape=(0, *tensor.shape[1:]))).refused(f"WrongShapeOf{title}")
     for refusal in samples.refused_shapes(operator) + samples.refused_attrs(operator):
-        changed = {name for name, value in refusal.call.attrs.items() if repr(value) != repr(plain.attrs[name])}
-        if changed <= {each.attr.name for each in function.attrs}:
+        if has_attrs(function, refusal.call, plain.attrs):
             yield make_case(refusal.label, function, signature, refusal.call).refused(refusal.label)
     for attr in function.attrs:
         if attr.passing is Passing.SCALAR and attr.attr.type is not AttrType.FLOAT:

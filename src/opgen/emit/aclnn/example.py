@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from opgen.dtypes import DType
 from opgen.emit.aclnn.interface import Interface, complete_signature
 from opgen.emit.aclnn.signature import AttrParameter, Passing, TensorParameter
-from opgen.emit.cpp import attr_literal, attr_type, braces, float_literal, integer_literal
+from opgen.emit.cpp import attr_literal, braces, entry_type, float_literal, integer_literal
 from opgen.emit.sample_values import sample_values
 from opgen.emit.samples import plain_signature
 from opgen.oracle.arithmetic import Array
 from opgen.space.operator import Operator
+from opgen.spec.model import AttrValue
 
 _MOST_LANDMARKS = 56
 
@@ -29,9 +30,12 @@ class ExampleTensor:
 
 @dataclass(frozen=True)
 class ExampleAttr:
+    """`count` is the number of entries of an array, and `literal` then their list."""
+
     parameter: AttrParameter
     host_type: str
     literal: str
+    count: int = 0
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,14 @@ class Example:
 
 def _literals(tensor: Array, is_float: bool) -> str:
     return braces(float_literal(float(each)) if is_float else integer_literal(int(each)) for each in tensor.flat)
+
+
+def _attr(parameter: AttrParameter, value: AttrValue) -> ExampleAttr:
+    attr = parameter.attr
+    if parameter.passing is not Passing.ARRAY:
+        return ExampleAttr(parameter, entry_type(attr), attr_literal(attr, value))
+    entries = value if isinstance(value, tuple) else (value,)
+    return ExampleAttr(parameter, entry_type(attr), attr_literal(attr, entries), len(entries))
 
 
 def example_view(operator: Operator, api: Interface) -> Example:
@@ -65,10 +77,7 @@ def example_view(operator: Operator, api: Interface) -> Example:
             errors=_literals(values.errors[port], True) if tensor.output and values.errors[port].any() else "",
         )
 
-    attrs = tuple(
-        ExampleAttr(each, attr_type(each.attr), attr_literal(each.attr, call.attrs[each.attr.name]))
-        for each in main.attrs
-    )
+    attrs = tuple(_attr(each, call.attrs[each.attr.name]) for each in main.attrs)
     plain = {each.name for each in main.attrs if each.passing in (Passing.VALUE, Passing.STRING)}
     arguments = ", ".join(each.name if each.name in plain else f"{each.name}.Get()" for each in main.parameters)
     return Example(tuple(map(describe, main.tensors)), attrs, arguments)

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from opgen.emit.aclnn.signature import AttrParameter, Function, Parameter, Passing, TensorParameter
-from opgen.emit.cpp import attr_literal
+from opgen.emit.aclnn.signature import AttrParameter, Function, Parameter, Passing, TensorParameter, value_type
+from opgen.emit.cpp import attr_kind, attr_literal
 from opgen.errors import InputError
-from opgen.names import camel_case, snake_case
+from opgen.language.axes import NO_AXES
+from opgen.names import camel_case, pascal_case, snake_case
 from opgen.space.operator import Operator
+from opgen.space.outputs import OutputShape
 from opgen.spec.limits import MAX_NAME_LENGTH
-from opgen.spec.model import AclnnMode, Attr, AttrType, OpSpec, Port, ShapeRule, Signature
+from opgen.spec.model import SHAPING_RULES, AclnnMode, Attr, AttrType, OpSpec, Port, Signature
 from opgen.spec.reserved import check_parameter
 
 # The templates' own variables, those that CANN's macros declare, and lower-case macros of the C library.
@@ -27,7 +29,7 @@ class Interface:
     """`promoted` holds the inputs that are cast to one dtype. `stem` names the API's header and source.
 
     `complete` has a parameter for every port and attr, also those that `aclnn.parameters` leaves out.
-    `exposed` is the operator as callers see it: without the inputs left out, and with such attrs held at their default.
+    `exposed` is the operator as callers see it: without the ports left out, and with such attrs held at their default.
     """
 
     stem: str
@@ -75,7 +77,9 @@ def describe_interface(operator: Operator) -> Interface:
         is_written = port in outputs and (port in inputs or not is_auto)
         local = names.claim(_bare(name) + ("Input" if port in inputs else "Result"))
         c_type = "aclTensor*" if is_written else "const aclTensor*"
-        tensors[port] = TensorParameter(name, c_type, local, inputs.get(port), outputs.get(port))
+        is_optional_output = port in outputs and outputs[port].optional
+        flag = names.claim("wants" + pascal_case(port)) if is_optional_output else ""
+        tensors[port] = TensorParameter(name, c_type, local, inputs.get(port), outputs.get(port), flag)
     api = f"aclnn{spec.op}" if is_auto else spec.aclnn.name
     ins, outs = tuple(tensors[name] for name in inputs), tuple(tensors[name] for name in outputs)
     complete = Function(api, ins, attrs, outs, (*ins, *attrs, *(each for each in outs if each.input is None)))
@@ -101,12 +105,14 @@ def _public_function(operator: Operator, complete: Function) -> Function:
         if isinstance(parameter, AttrParameter):
             assert parameter.attr.default is not None
             return attr_literal(parameter.attr, parameter.attr.default)
+        _check_unused(operator, parameter.port)
         return "nullptr" if parameter.optional else _substitute(operator, parameter.port, listed).name
 
     return replace(
         complete,
         inputs=tuple(each for each in complete.inputs if each in listed),
         attrs=tuple(each for each in complete.attrs if each in listed),
+        outputs=tuple(each for each in complete.outputs if each in listed),
         parameters=listed,
         forwarded=tuple(map(forwarded, complete.parameters)),
     )
@@ -116,21 +122,34 @@ def _spec_name(parameter: Parameter) -> str:
     return parameter.attr.name if isinstance(parameter, AttrParameter) else parameter.port.name
 
 
+def _check_unused(operator: Operator, port: Port) -> None:
+    """A port that the API does not have cannot give the others a shape or a dtype."""
+    spec = operator.spec
+    named = [node.value for node in operator.spreads.over]
+    named += [access.axes for access in operator.inputs.values() if access.port is not port]
+    gives_shape = any(leaf.value == port.name for axes in named for leaf in axes.leaves())
+    if gives_shape or any(other.dtype_of == port.name for other in spec.inputs + spec.outputs):
+        raise _left_out(port, f"whose {'shape' if gives_shape else 'dtype'} the operator needs")
+
+
 def _substitute(operator: Operator, port: Port, listed: Iterable[Parameter]) -> TensorParameter:
     """The tensor that the kernel gets for a required input that the API does not have."""
-    fix = f"add '{port.name}' to `parameters`"
     if any(node.op == "input" and node.value == port.name for node in operator.graph.nodes):
-        raise InputError(f"`aclnn.parameters` leaves out '{port.name}', which the formula reads", port.position, fix)
+        raise _left_out(port, "which the formula reads")
     for each in listed:
         if isinstance(each, TensorParameter) and each.input and _is_alike(operator, each.input, port):
             return each
-    message = f"`aclnn.parameters` leaves out '{port.name}', and no other input has its shape and dtype"
-    raise InputError(message, port.position, fix)
+    raise _left_out(port, "and no other input has its shape and dtype")
+
+
+def _left_out(port: Port, objection: str) -> InputError:
+    message = f"`aclnn.parameters` leaves out '{port.name}', {objection}"
+    return InputError(message, port.position, f"add '{port.name}' to `parameters`")
 
 
 def _is_alike(operator: Operator, given: Port, wanted: Port) -> bool:
-    same_extent = operator.input_extents[given.name] is operator.input_extents[wanted.name]
-    return same_extent and replace(given, name=wanted.name, position=wanted.position) == wanted
+    same_width = operator.inputs[given.name].whole == operator.inputs[wanted.name].whole
+    return same_width and replace(given, name=wanted.name, position=wanted.position) == wanted
 
 
 def _exposed(operator: Operator, main: Function) -> Operator:
@@ -139,9 +158,10 @@ def _exposed(operator: Operator, main: Function) -> Operator:
         return attr if is_listed or attr.default is None else replace(attr, choices=(attr.default,))
 
     inputs = tuple(tensor.port for tensor in main.inputs)
+    outputs = tuple(tensor.output for tensor in main.outputs if tensor.output)
     return replace(
         operator,
-        spec=replace(operator.spec, inputs=inputs, attrs=tuple(map(held, operator.spec.attrs))),
+        spec=replace(operator.spec, inputs=inputs, outputs=outputs, attrs=tuple(map(held, operator.spec.attrs))),
         inputs={port.name: operator.inputs[port.name] for port in inputs},
     )
 
@@ -149,8 +169,12 @@ def _exposed(operator: Operator, main: Function) -> Operator:
 def complete_signature(operator: Operator, api: Interface, exposed: Signature) -> Signature:
     """The operator's combination of dtypes for one of the API's. A substitute has the dtype of its source."""
     given = {tensor.name: dtype for tensor, dtype in zip(api.main.inputs, exposed.inputs, strict=True)}
-    passed = zip(operator.spec.inputs, api.main.forwarded, strict=False)
-    return replace(exposed, inputs=tuple(given.get(name, (port.dtypes or (exposed.main,))[0]) for port, name in passed))
+
+    def agrees(signature: Signature) -> bool:
+        passed = zip(api.main.forwarded, signature.inputs, strict=False)
+        return all(given.get(name, dtype) is dtype for name, dtype in passed)
+
+    return min(filter(agrees, operator.spec.signatures), key=lambda signature: signature.main is not exposed.main)
 
 
 def _bare(name: str) -> str:
@@ -163,23 +187,21 @@ def _tensor_name(spec: OpSpec, port: Port) -> str:
     name = camel_case(port.name)
     if spec.is_in_place(port.name):
         return name.removesuffix("Ref") + "Ref"
-    if port.optional:
-        return name.removesuffix("Optional") + "Optional"
     if spec.aclnn.mode is AclnnMode.AUTO and port in spec.outputs:
-        return "out" if len(spec.outputs) == 1 else name + "Out"
-    return name
+        name = "out" if len(spec.outputs) == 1 else name + "Out"
+    return name.removesuffix("Optional") + "Optional" if port.optional else name
 
 
 def _attr_parameter(spec: OpSpec, attr: Attr, names: _Names) -> AttrParameter:
     is_listed = attr.name in (spec.aclnn.parameters or (attr.name,))
     if attr.type is AttrType.STRING:
         passing, c_type = Passing.STRING, "char*" if spec.aclnn.mode is AclnnMode.AUTO else "const char*"
-    elif attr.is_list and spec.aclnn.mode is AclnnMode.AUTO:
-        passing, c_type = Passing.ARRAY, "const aclIntArray*"
+    elif (attr.is_sequence and is_listed) or (attr.is_list and spec.aclnn.mode is AclnnMode.AUTO):
+        passing, c_type = Passing.ARRAY, f"const acl{attr_kind(attr)}Array*"
     elif attr.name in spec.aclnn.scalars and is_listed:
         passing, c_type = Passing.SCALAR, "const aclScalar*"
     else:
-        passing, c_type = Passing.VALUE, _VALUE_TYPES[attr.type]
+        passing, c_type = Passing.VALUE, value_type(attr) if attr.is_sequence else _VALUE_TYPES[attr.type]
     name = spec.aclnn.rename.get(attr.name, camel_case(attr.name))
     if spec.aclnn.mode is AclnnMode.AUTO and passing is not Passing.VALUE and attr.default is not None:
         name += "Optional"
@@ -215,9 +237,15 @@ def _inplace_function(operator: Operator, main: Function, names: _Names) -> Func
 def _can_hold(operator: Operator, tensor: TensorParameter, output: Port) -> bool:
     spec, port = operator.spec, tensor.port
     source, result = spec.inputs.index(port), spec.outputs.index(output)
+    access = operator.inputs[port.name]
+
+    def fits(shape: OutputShape) -> bool:
+        if shape.like or shape.reduced != NO_AXES:
+            return shape.like == port.name
+        return access.rule in SHAPING_RULES and shape.whole == access.whole
+
     return (
         not (port.optional or tensor.output)
-        and port.shape in (ShapeRule.SAME, ShapeRule.BROADCAST, ShapeRule.SCALAR_OR_SAME)
-        and operator.input_extents[port.name] is operator.output_extents[output.name]
+        and all(fits(case.outputs[output.name]) for case in operator.cases)
         and (spec.aclnn.promote or any(each.inputs[source] is each.outputs[result] for each in spec.signatures))
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from opgen.dtypes import DType
-from opgen.emit.cpp import attr_field
+from opgen.emit.cpp import attr_field, attr_kind, attr_type
 from opgen.spec.model import Attr, AttrType, Port
 
 _SCALAR_READERS = {
@@ -25,11 +25,17 @@ class Passing(StrEnum):
     STRING = "string"
 
 
+def value_type(attr: Attr) -> str:
+    """The attr's type as a parameter of the l0 function."""
+    return f"const {attr_type(attr)}&" if attr.is_sequence else attr_type(attr)
+
+
 @dataclass(frozen=True)
 class TensorParameter:
     """`input` and `output` are the ports that it stands for; one that is updated in place has both.
 
     `local` names its contiguous copy, or for a plain output the kernel's result.
+    `flag` names the l0 function's parameter that asks for an optional output.
     """
 
     name: str
@@ -37,10 +43,11 @@ class TensorParameter:
     local: str
     input: Port | None
     output: Port | None
+    flag: str = ""
 
     @property
     def optional(self) -> bool:
-        return self.input is not None and self.input.optional
+        return self.port.optional
 
     @property
     def port(self) -> Port:
@@ -64,6 +71,11 @@ class AttrParameter:
         return attr_field(self.attr.name)
 
     @property
+    def array(self) -> str:
+        """As in aclIntArray and AllocIntArray."""
+        return f"{attr_kind(self.attr)}Array"
+
+    @property
     def scalar_dtype(self) -> DType:
         return _SCALAR_READERS[self.attr.type][1]
 
@@ -72,6 +84,8 @@ class AttrParameter:
         """The C++ expression that gives the attr's value from this parameter."""
         if self.passing is Passing.SCALAR:
             return f"{self.name}->{_SCALAR_READERS[self.attr.type][0]}()"
+        if self.passing is Passing.ARRAY and self.attr.is_sequence:
+            return f"{attr_type(self.attr)}({self.name}->GetData(), {self.name}->GetData() + {self.name}->Size())"
         if self.passing is Passing.ARRAY:
             return f"(*{self.name})[0]"
         return f"static_cast<float>({self.name})" if self.attr.type is AttrType.FLOAT else self.name
@@ -97,6 +111,10 @@ class Function:
     @property
     def plain_outputs(self) -> tuple[TensorParameter, ...]:
         return tuple(tensor for tensor in self.outputs if tensor.input is None)
+
+    @property
+    def optional_outputs(self) -> tuple[TensorParameter, ...]:
+        return tuple(tensor for tensor in self.outputs if tensor.optional)
 
     @property
     def tensors(self) -> tuple[TensorParameter, ...]:

@@ -16,7 +16,7 @@ from opgen.emit.aclnn.cases import (
 )
 from opgen.emit.aclnn.interface import Interface
 from opgen.emit.aclnn.signature import AttrParameter, Function, Parameter, Passing
-from opgen.emit.cpp import attr_literal, braces
+from opgen.emit.cpp import attr_literal, attr_type, braces
 from opgen.emit.samples import sample_call
 from opgen.names import pascal_case
 from opgen.space.operator import Operator
@@ -50,7 +50,7 @@ def unit_test_cases(operator: Operator, api: Interface) -> list[UnitTestCase]:
                 inputs=", ".join(_argument(case, each) for each in function.parameters[:split]),
                 outputs=", ".join(_argument(case, each) for each in function.parameters[split:]),
                 status=case.status.name,
-                is_empty=is_accepted and not any(math.prod(case.tensors[t.name].shape) for t in function.outputs),
+                is_empty=is_accepted and not any(math.prod(case.tensors[each.name].shape) for each in case.written),
             )
     return list(found.values())
 
@@ -84,6 +84,8 @@ def _argument(case: Case, parameter: Parameter) -> str:
 def _attr_argument(case: Case, parameter: AttrParameter) -> str:
     attr = parameter.attr
     literal, is_malformed = attr_literal(attr, case.attrs[attr.name]), case.malformed == attr.name
+    if parameter.passing is Passing.ARRAY:
+        return f"{parameter.array}Desc({attr_type(attr)}{literal})"
     literal = f"int64_t{{{literal}}}" if attr.type in (AttrType.INT, AttrType.AXIS) else literal
     if parameter.passing is Passing.SCALAR:
         return f"ScalarDesc({'0.5f' if is_malformed else literal})"

@@ -87,6 +87,14 @@ TEST(SwiGluOpApiTest, AcceptsEmptyAxis)
     EXPECT_EQ(workspaceSize, 0U);
 }
 
+TEST(SwiGluOpApiTest, AcceptsOtherAxes0)
+{
+    auto ut = OP_API_UT(aclnnSwiGlu, INPUT(TensorDesc({4, 4}, ACL_FLOAT, ACL_FORMAT_ND), int64_t{-2}),
+                        OUTPUT(TensorDesc({2, 4}, ACL_FLOAT, ACL_FORMAT_ND)));
+    uint64_t workspaceSize = 0;
+    EXPECT_EQ(ut.TestGetWorkspaceSize(&workspaceSize), ACLNN_SUCCESS);
+}
+
 TEST(SwiGluOpApiTest, RefusesNullX)
 {
     auto ut = OP_API_UT(aclnnSwiGlu, INPUT(static_cast<aclTensor*>(nullptr), int64_t{-1}),

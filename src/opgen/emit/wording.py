@@ -1,0 +1,188 @@
+"""Shape rules, sets of axes and attr values in plain words, for the README and the API's page."""
+
+import json
+from collections.abc import Iterable, Mapping
+
+from opgen.emit.latex import decimal
+from opgen.language.axes import ALL_AXES, NO_AXES, Axes, listed
+from opgen.language.graph import Node
+from opgen.space.operator import Operator
+from opgen.space.outputs import OutputShape
+from opgen.spec.model import Attr, AttrType, AttrValue, Port, ShapeRule
+
+Phrases = Mapping[str, tuple[str, str]]
+"""Each phrase in Chinese and in English."""
+
+_PHRASES: Phrases = {
+    "list": ("、", ", "),
+    "sentences": ("", " "),
+    "one axis": ("{}轴", "axis {}"),
+    "listed": ("{}轴", "axes {}"),
+    "attr": ("{}所列的各轴", "the axes in {}"),
+    "from": ("{}轴及其后的各轴", "axis {} and all after it"),
+    "spans": ("{}覆盖的各轴", "the axes that {} spans"),
+    "repeats": ("{}被广播的各轴", "the axes along which {} repeats"),
+    "others": ("{}以外的各轴", "all axes but {}"),
+    "all axes": ("所有轴", "all axes"),
+    "any": ("和", " and "),
+    "both": ("{}共有的各轴", "the axes common to {}"),
+    "aside": ("（{}）", "({})"),
+    "same": ("shape为公共shape。", "It has the common shape."),
+    "broadcast": ("shape可广播到公共shape。", "It broadcasts to the common shape."),
+    "scalar": ("只含一个元素。", "It holds one element."),
+    "scalar_or_same": ("只含一个元素，或shape为公共shape。", "It holds one element, or has the common shape."),
+    "vector": ("沿{}的每个位置对应一个值。", "It holds one value for each position along {}."),
+    "scalar_or_vector": (
+        "只含一个元素，或沿{}的每个位置对应一个值。",
+        "It holds one element, or one value for each position along {}.",
+    ),
+    "trailing": (
+        "shape为公共shape的最后一维或多维。",
+        "Its shape is the last dimensions of the common shape, one or more.",
+    ),
+    "reduced": (
+        "每个被归约的行对应一个值：{}的长度为1或省略，其余各轴与公共shape相同。",
+        "It holds one value for each row: it has the common shape, with {} at length 1 or left out.",
+    ),
+    "double": (
+        "{}的长度是公共shape的两倍，其余各轴与公共shape相同。",
+        "It has the common shape, but twice as long along {}.",
+    ),
+    "doubled": ("其中公共shape的{}按两倍长度计。", "For this, the common shape counts as twice as long along {}."),
+    "row": ("{}的长度为1，其余各轴与公共shape相同。", "It has the common shape, but length 1 along {}."),
+    "dropped": ("shape为公共shape去掉{}。", "It has the common shape without {}."),
+    "droppable": ("{}为false时，去掉这些轴。", "If {} is false, those axes are dropped."),
+    "total": ("为0维张量。", "It is 0-d."),
+    "like": ("shape与{}相同。", "It has the shape of {}."),
+    "without": ("未传入{}时：", "Without {}:"),
+    "if": ("{}时：", "If {}:"),
+    "else": ("否则：", "Otherwise:"),
+    "dtype_of": ("数据类型与{}一致。", "It has the data type of {}."),
+    "beside_main": ("数据类型与{}一致，或为{}。", "It has the data type of {}, or {}."),
+    "main": ("主数据类型", "the call"),
+    "axes": (
+        "轴的下标列表，负数表示从最后一维倒数，不可重复；空列表表示所有轴。",
+        "Distinct axes; a negative one counts from the end, and an empty list means all.",
+    ),
+    "entries": ("至少含{}个元素。", "It has {} or more entries."),
+    "choices": ("取值为{}。", "One of: {}."),
+    "minimum": ("不小于{}。", "At least {}."),
+    "maximum": ("不大于{}。", "At most {}."),
+    "each minimum": ("每个元素不小于{}。", "Each entry is at least {}."),
+    "each maximum": ("每个元素不大于{}。", "Each entry is at most {}."),
+    "axis": ("轴的下标，负数表示从最后一维倒数。", "An axis; a negative one counts from the end."),
+}
+_SYMBOLS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!=", "and": "and", "or": "or"}
+_ATTR_TYPES = {AttrType.FLOAT: "FLOAT", AttrType.BOOL: "BOOL", AttrType.STRING: "STRING"}
+
+
+def attr_dtype(attr: Attr) -> str:
+    """Of one entry, if it is a list."""
+    return _ATTR_TYPES.get(attr.type, "INT64")
+
+
+def show(value: AttrValue) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(show, value))}]"
+    return decimal(value) if isinstance(value, float) else json.dumps(value, ensure_ascii=False)
+
+
+class Wording:
+    """Sentences as plain text, which the caller escapes. `names` has what the reader calls a port or an attr."""
+
+    def __init__(self, operator: Operator, language: str, names: Mapping[str, str], phrases: Phrases) -> None:
+        self._operator = operator
+        self._names = names
+        self._phrases = {**_PHRASES, **phrases}
+        self.column = ("zh", "en").index(language)
+
+    def say(self, phrase: str, *words: object) -> str:
+        return self._phrases[phrase][self.column].format(*words)
+
+    def listing(self, items: Iterable[str]) -> str:
+        return self.say("list").join(items)
+
+    def input_shape(self, port: Port) -> list[str]:
+        access = self._operator.inputs[port.name]
+        if access.whole and access.rule is ShapeRule.SAME:
+            return [self.say("double", self._split())]
+        return [self.say(access.rule.value, self.axes(access.axes)), *self._doubled(access.whole)]
+
+    def output_shape(self, port: Port) -> list[str]:
+        cases = self._operator.cases
+        if len({case.outputs[port.name] for case in cases}) == 1:
+            return self._shape(cases[0].outputs[port.name])
+        sentences = []
+        # The cases are the leaves of a tree, so a test that has failed need not be repeated.
+        for case in cases:
+            tests = [test for test, outcome in case.conditions.items() if outcome]
+            condition = " and ".join(self._test(test, is_operand=len(tests) > 1) for test in tests)
+            sentences += [self.say("if" if tests else "else", condition), *self._shape(case.outputs[port.name])]
+        return sentences
+
+    def dtype(self, port: Port) -> list[str]:
+        """How the port's dtype follows from another's, if the spec ties it."""
+        if port.dtype_of:
+            return [self.say("dtype_of", self._name(port.dtype_of))]
+        if not port.beside_main:
+            return []
+        leaders = (self._name(each.name) for each in self._operator.spec.inputs if not (each.dtypes or each.optional))
+        others = self.listing(dtype.names.docs for dtype in port.beside_main)
+        return [self.say("beside_main", next(leaders, self.say("main")), others)]
+
+    def attr_values(self, attr: Attr) -> list[str]:
+        sentences = [self.say(attr.type.value)] if attr.type in (AttrType.AXIS, AttrType.AXES) else []
+        if entries := self._operator.entries_read(attr.name):
+            sentences.append(self.say("entries", entries))
+        if attr.choices:
+            sentences.append(self.say("choices", self.listing(map(show, attr.choices))))
+        for phrase, limit in (("minimum", attr.minimum), ("maximum", attr.maximum)):
+            if limit is not None:
+                sentences.append(self.say("each " * attr.is_sequence + phrase, show(limit)))
+        return sentences
+
+    def axes(self, axes: Axes, is_part: bool = False) -> str:
+        if axes.op == "listed":
+            return self.say("listed" if axes.single is None else "one axis", self.listing(map(self._name, axes.value)))
+        if axes.value is not None:
+            return self.say(axes.op, self._name(axes.value))
+        parts = self.say("any").join(self.axes(part, is_part=True) for part in axes.parts)
+        words = parts if axes.op == "any" else self.say("all axes" if axes == ALL_AXES else axes.op, parts)
+        return self.say("aside", words) if is_part else words
+
+    def _shape(self, shape: OutputShape) -> list[str]:
+        like = self._operator.inputs.get(shape.like or "")
+        sentences = [self.say("like", self._name(like.port.name))] if like else []
+        if like and not like.port.optional:
+            return sentences
+        if like:
+            return [*sentences, self.say("without", self._name(like.port.name)), self.say("total")]
+        if shape.reduced == NO_AXES:
+            return [self.say("double", self._split()) if shape.whole else self.say("same")]
+        if shape.reduced == ALL_AXES and not shape.keepdims:
+            return [self.say("total")]
+        sentences = [self.say("row" if shape.keepdims else "dropped", self.axes(shape.reduced))]
+        if isinstance(shape.keepdims, str):
+            sentences.append(self.say("droppable", self._name(shape.keepdims)))
+        return sentences + self._doubled(shape.whole)
+
+    def _split(self) -> str:
+        assert self._operator.split is not None
+        return self.axes(listed(self._operator.split))
+
+    def _doubled(self, whole: bool) -> list[str]:
+        return [self.say("doubled", self._split())] if whole else []
+
+    def _name(self, name: int | str) -> str:
+        return self._names.get(str(name), str(name))
+
+    def _test(self, node: Node, is_operand: bool = False) -> str:
+        if node.op == "const":
+            return show(node.value)
+        if node.op in ("attr", "present"):
+            return self._name(node.value) if node.op == "attr" else f"present({self._name(node.value)})"
+        if node.op == "entry":
+            return f"{self._name(node.value[0])}[{node.value[1]}]"
+        operands = [self._test(arg, is_operand=True) for arg in node.args]
+        text = f"not {operands[0]}" if node.op == "not" else f" {_SYMBOLS[node.op]} ".join(operands)
+        return f"({text})" if is_operand else text
