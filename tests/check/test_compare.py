@@ -5,7 +5,7 @@ from math import inf, nan
 import numpy as np
 import pytest
 from support.formulas import operator_for, operator_from, tensors
-from support.random_formulas import random_spec
+from support.random_formulas import Kind, random_spec
 
 from opgen.check.cases import Fill, make_inputs
 from opgen.check.compare import first_mismatch
@@ -20,7 +20,6 @@ from opgen.language import operations
 from opgen.oracle import accuracy
 from opgen.oracle.bounds import allowed_outputs
 from opgen.oracle.reference import Call, evaluate
-from opgen.space.operator import Pattern
 
 
 def mismatch(operator, inputs, y, **options):
@@ -131,10 +130,10 @@ class SloppyCall(Call):
         return flushed(np.where(is_ordinary, nudged, value))
 
 
-@pytest.mark.parametrize("pattern", Pattern)
-def test_any_device_within_the_stated_accuracy_passes(pattern):
+@pytest.mark.parametrize("kind", Kind)
+def test_any_device_within_the_stated_accuracy_passes(kind):
     for seed in range(60):
-        operator = operator_from(random_spec(seed, pattern))
+        operator = operator_from(random_spec(seed, kind))
         signature = operator.spec.signatures[0]
         stable = stable_form(operator, signature)
         probe = Probe(operator, None, Soc.ASCEND950, signature)

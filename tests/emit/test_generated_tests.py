@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from support.formulas import operator_for
 from support.operators import EVERY_DECLARATION, TWO_OF_EACH, context_for, write_files
-from support.random_formulas import random_spec
+from support.random_formulas import Kind, random_spec
 
 from opgen.check.golden import check_golden, load_golden
 from opgen.check.report import Status
@@ -19,7 +19,6 @@ from opgen.emit import unit_tests
 from opgen.emit.context import Context, Style
 from opgen.emit.formatting import finish
 from opgen.emit.layout import Layout
-from opgen.space.operator import Pattern
 
 LONG = "a_name_that_is_as_long_as_anybody_would_care_to_"
 # Names of Python, of NumPy and of golden.py itself, and lines that do not fit.
@@ -42,7 +41,7 @@ formula: |
   shape = result * Scale if kwargs == "other" else -(-result)
   {LONG}read = {LONG}keep - {LONG}type if X != X else {LONG}keep
 """
-RANDOM = [random_spec(seed, pattern) for pattern in Pattern for seed in range(8)]
+RANDOM = [random_spec(seed, kind) for kind in Kind for seed in range(8)]
 
 
 @pytest.fixture(scope="module")

@@ -3,13 +3,12 @@
 import numpy as np
 import pytest
 from support.formulas import operator_for, operator_from
-from support.random_formulas import random_spec
+from support.random_formulas import Kind, random_spec
 
 from opgen.emit import samples
 from opgen.emit.sample_values import sample_values
 from opgen.oracle import reference
 from opgen.space import shapes
-from opgen.space.operator import Pattern
 
 
 def values_for(formula, dtype="float32", **keys):
@@ -17,10 +16,10 @@ def values_for(formula, dtype="float32", **keys):
     return sample_values(operator, operator.spec.signatures[0], 56)
 
 
-@pytest.mark.parametrize("pattern", Pattern)
-def test_any_formula_gets_a_valid_call(pattern):
+@pytest.mark.parametrize("kind", Kind)
+def test_any_formula_gets_a_valid_call(kind):
     for seed in range(20):
-        operator = operator_from(random_spec(seed, pattern))
+        operator = operator_from(random_spec(seed, kind))
         values = sample_values(operator, operator.spec.signatures[0], 56, extremes=True)
         call = values.call
         common = shapes.common_shape(operator, call.inputs, call.attrs)

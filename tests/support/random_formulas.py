@@ -2,12 +2,20 @@
 
 import random
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import Any
 
 import yaml
 
 from opgen.language import operations
-from opgen.space.operator import Pattern
+
+
+class Kind(StrEnum):
+    ELEMENTWISE = "elementwise"
+    BROADCAST = "broadcast"
+    SPLIT = "split"
+    REDUCE = "reduce"
+
 
 FLOATS = ["float16", "bfloat16", "float32"]
 BASIC_FUNCTIONS = ("sqrt", "rsqrt", "exp", "log", "sigmoid")
@@ -25,16 +33,16 @@ ATTRS = {
 }
 
 
-def random_spec(seed: int, pattern: Pattern = Pattern.ELEMENTWISE, *, library: bool = True, ports: bool = True) -> str:
+def random_spec(seed: int, kind: Kind = Kind.ELEMENTWISE, *, library: bool = True, ports: bool = True) -> str:
     """A spec with one main dtype. `library` adds the maths library, and `ports` the port options and other dtypes."""
-    return yaml.safe_dump(_SpecWriter(seed, pattern, library, ports).spec(), sort_keys=False)
+    return yaml.safe_dump(_SpecWriter(seed, kind, library, ports).spec(), sort_keys=False)
 
 
 class _SpecWriter:
-    def __init__(self, seed: int, pattern: Pattern, library: bool, ports: bool) -> None:
-        self.rng = random.Random(f"{pattern} {seed}")
-        self.name = f"Random{pattern.title()}{seed}"
-        self.pattern, self.library, self.ports = pattern, library, ports
+    def __init__(self, seed: int, kind: Kind, library: bool, ports: bool) -> None:
+        self.rng = random.Random(f"{kind} {seed}")
+        self.name = f"Random{kind.title()}{seed}"
+        self.kind, self.library, self.ports = kind, library, ports
         integers = ["int32", "int32", "int8", "uint8", "int64"] if ports and seed % 8 == 7 else ["int32"]
         self.dtype = self.rng.choice(integers) if seed % 4 == 3 else FLOATS[seed % 4]
         self.attrs = {name: dict(ATTRS[name]) for name in self.rng.sample(sorted(ATTRS), self.rng.randint(0, 3))}
@@ -44,10 +52,10 @@ class _SpecWriter:
         self.lines: list[str] = []
 
     def spec(self) -> dict[str, Any]:
-        for name in ("y", "z")[: self.rng.randint(self.pattern is Pattern.BROADCAST, 2)]:
+        for name in ("y", "z")[: self.rng.randint(self.kind == Kind.BROADCAST, 2)]:
             self._add_input(name)
-        writers = {Pattern.SPLIT: self._write_split, Pattern.REDUCE: self._write_reduction}
-        writers.get(self.pattern, self._write_elementwise)()
+        writers = {Kind.SPLIT: self._write_split, Kind.REDUCE: self._write_reduction}
+        writers.get(self.kind, self._write_elementwise)()
         return {
             "op": self.name,
             "dtypes": [self.dtype],
@@ -60,11 +68,11 @@ class _SpecWriter:
 
     def _add_input(self, name: str) -> None:
         options: dict[str, Any] = {}
-        if self.pattern is Pattern.BROADCAST:
+        if self.kind == Kind.BROADCAST:
             self.inputs["x"] = self.rng.choice([{}, {"shape": "broadcast"}])
             options["shape"] = self.rng.choice(["broadcast"] * 3 + ["vector"] + ["scalar_or_same"] * (name == "z"))
         elif self.ports:
-            vectors = ["vector"] * 2 * (self.pattern is Pattern.REDUCE)
+            vectors = ["vector"] * 2 * (self.kind == Kind.REDUCE)
             options["shape"] = self.rng.choice(["same", "same", "same", "scalar", "scalar_or_same", *vectors])
         if self.ports and self.rng.random() < 0.3:
             options["dtypes"] = [self.rng.choice([*FLOATS, "int32", "int8", "uint8", "bool"])]

@@ -1,7 +1,7 @@
 """One test call, and the tensors that go into it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from math import prod
 from zlib import crc32
@@ -10,15 +10,16 @@ import numpy as np
 
 from opgen.check import values
 from opgen.dtypes import DType
+from opgen.emit import samples
 from opgen.emit.sample_attrs import formula_numbers
 from opgen.emit.sample_values import landmarks_of
 from opgen.oracle import arithmetic
 from opgen.oracle.arithmetic import Array
 from opgen.sim.types import Platform, TensorInfo
 from opgen.space import shapes
-from opgen.space.operator import Extent, Operator, Pattern
-from opgen.space.shapes import Attrs, Shape
-from opgen.spec.model import OpSpec, Signature
+from opgen.space.operator import Operator
+from opgen.space.shapes import Attrs, CallShapes, Shape
+from opgen.spec.model import OpSpec, ShapeRule, Signature
 
 # Large elementwise tensors repeat, so that the reference is computed once. No tile or share is a multiple of a prime.
 PERIOD = 4099
@@ -35,13 +36,22 @@ class Fill(Enum):
 
 @dataclass(frozen=True)
 class Case:
-    """`shapes` leaves out absent inputs. Without a `platform`, the chip's real one is used."""
+    """`shapes` leaves out absent inputs, and `without` names absent outputs. No `platform` means the chip's real one.
+
+    A case that `reorders` runs again with the cores in another order.
+    """
 
     label: str
     shapes: Mapping[str, Shape]
     attrs: Attrs
     platform: Platform | None = None
     fill: Fill = Fill.ORDINARY
+    without: tuple[str, ...] = ()
+    reorders: bool = False
+
+    def with_inputs(self, operator: Operator, inputs: Mapping[str, Shape], dropping: Collection[str] = ()) -> "Case":
+        call = samples.with_inputs(operator, samples.Call(self.shapes, {}, self.attrs), inputs, dropping)
+        return replace(self, shapes=call.inputs)
 
     def __str__(self) -> str:
         distinct = set(self.shapes.values())
@@ -72,10 +82,21 @@ def signature_label(signature: Signature) -> str:
     return "/".join(map(str, signature.inputs)) if set(signature.inputs) - {signature.main} else str(signature.main)
 
 
+def folds(operator: Operator) -> bool:
+    """Whether the formula reduces or splits, so that elements of one tensor meet each other."""
+    return bool(operator.reduced_axes) or operator.split is not None
+
+
+def is_elementwise(operator: Operator) -> bool:
+    """Whether each tensor is one element or one run of them, whatever the shape."""
+    plain = (ShapeRule.SAME, ShapeRule.SCALAR, ShapeRule.SCALAR_OR_SAME)
+    return not operator.spreads.over and not folds(operator) and all(p.shape in plain for p in operator.spec.inputs)
+
+
 def period(operator: Operator, case: Case) -> int:
     """After how many elements the case's inputs repeat; 0 if they do not."""
     is_large = any(prod(shape) > PERIOD for shape in case.shapes.values())
-    return PERIOD if is_large and operator.pattern is Pattern.ELEMENTWISE and case.fill is Fill.ORDINARY else 0
+    return PERIOD if is_large and is_elementwise(operator) and case.fill is Fill.ORDINARY else 0
 
 
 def make_inputs(operator: Operator, signature: Signature, case: Case) -> dict[str, Array]:
@@ -95,10 +116,10 @@ def make_inputs(operator: Operator, signature: Signature, case: Case) -> dict[st
         }
 
     inputs = {name: values.random_tensor(rng, dtypes[name], shape) for name, shape in case.shapes.items()}
-    common = shapes.common_shape(operator, case.shapes, case.attrs)
-    row_shape = common
-    if operator.pattern is Pattern.REDUCE:
-        row_shape = shapes.extent_shape(operator, Extent.ROW, common, case.attrs)
+    call = CallShapes.of(operator, case.shapes, case.attrs)
+    common = row_shape = call.common
+    if operator.reduced_axes:
+        row_shape = call.shape(collapsed=call.indices(operator.reduced_axes[0]))[: len(common)]
         signs = rng.integers(-1, 2, row_shape, np.int8)
         for name in (name for name, shape in case.shapes.items() if shape == common):
             inputs[name] = values.with_row_signs(inputs[name], signs, dtypes[name])
@@ -136,7 +157,7 @@ def _crossed_inputs(rng: values.Random, operator: Operator, signature: Signature
     }
     size = max(map(prod, case.shapes.values()))
     # The halves of a split input, and the elements of a row, meet each other, so their order is left to chance.
-    in_step = [name for name, shape in case.shapes.items() if prod(shape) == size and operator.axis is None]
+    in_step = [name for name, shape in case.shapes.items() if prod(shape) == size and not folds(operator)]
     crossed = dict(zip(in_step, values.crossed(rng, [columns[name] for name in in_step], size), strict=True))
     return {
         name: (crossed[name] if name in crossed else rng.choice(columns[name], prod(shape))).reshape(shape)

@@ -18,14 +18,13 @@ from opgen.spec.model import Signature
 def first_mismatch(
     operator: Operator, signature: Signature, inputs: Tensors, attrs: Attrs, outputs: Tensors, period: int = 0
 ) -> str | None:
-    """What is wrong with `outputs`, or None if a correct kernel may give them.
+    """What is wrong with `outputs`, or None if a correct kernel may give them. They need not be all.
 
     `period` saves time on large elementwise calls whose flattened inputs repeat after that many elements.
     """
     call = Call(operator, signature, inputs, attrs)
-    left_out = {port.name for port in operator.spec.outputs if port.optional and port.name not in outputs}
-    for name in (name for name in call.output_dtypes if name not in left_out):
-        found, dtype, shape = outputs[name], call.output_dtypes[name], call.output_shapes[name]
+    for name, found in outputs.items():
+        dtype, shape = call.output_dtypes[name], call.output_shapes[name]
         if (found.dtype, found.shape) != (dtype.numpy, shape):
             return f"{name} is {found.dtype} {list(found.shape)}, expected {dtype} {list(shape)}"
 
@@ -33,9 +32,9 @@ def first_mismatch(
     if period:
         places = _unrepeated(outputs, period)
         call = Call(operator, signature, _taken(inputs, places), attrs)
-    for name, allowed in stated_bounds(call).items():
-        if name in left_out:
-            continue
+    bounds = stated_bounds(call)
+    for name in outputs:
+        allowed = bounds[name]
         found = outputs[name] if places is None else outputs[name].reshape(-1)[places]
         with np.errstate(invalid="ignore"):
             actual = arithmetic.load(found, call.output_dtypes[name])

@@ -1,17 +1,20 @@
 """Runs the end of a huge tensor on sparse memory, where an offset that is kept in 32 bits shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import prod
 
 from opgen.check.cases import Case, input_infos, make_inputs
 from opgen.check.compare import first_mismatch
 from opgen.check.host import run_trials
 from opgen.check.probe import Probe
-from opgen.check.report import Finding
+from opgen.check.report import Finding, Status
 from opgen.emit import samples
+from opgen.language.axes import listed
+from opgen.language.graph import reachable
 from opgen.oracle.arithmetic import Array
 from opgen.sim import Platform, Tiling
-from opgen.space import shapes
+from opgen.space.shapes import CallShapes
 
 # With this many cores, the last one's share is quick to run, and all of it lies past 2^32.
 _SIZE, _CORES = 2**32 + 2**20, 50000
@@ -19,22 +22,36 @@ _ROW = 64
 
 
 def check_far_end(probe: Probe) -> Iterator[Finding]:
-    if probe.has_shape and _has_long_first_axis(probe):
-        trial = (f"the last core of {_SIZE} elements", lambda: _wrong_only_when_huge(probe))
-        yield from run_trials(probe, "offsets", [trial])
+    if not probe.has_shape:
+        return
+    names = _outputs_of_last_row(probe)
+    reason = "no output's last row follows from the inputs' last row alone"
+
+    def wrong_only_when_huge() -> str | None:
+        """A tensor that 32 bits can count shows which outputs one core cannot finish, as after a hand edit."""
+        nonlocal reason
+        problems = _wrong_ends(probe, names, _SIZE, _CORES)
+        for name in _wrong_ends(probe, list(problems), _SIZE >> 12, _CORES >> 12):
+            reason = "no core computes the last row on its own"
+            names.remove(name)
+        return next((problems[name] for name in names if name in problems), None)
+
+    findings = list(run_trials(probe, "offsets", [(f"the last core of {_SIZE} elements", wrong_only_when_huge)]))
+    for finding in findings:
+        yield finding if names else replace(finding, status=Status.NOT_RUN, detail=f"it does not apply: {reason}")
 
 
-def _wrong_only_when_huge(probe: Probe) -> str | None:
-    """A hand-edited tiling need not give the end to the last core. A tensor that 32 bits can count shows that too."""
-    problem = _wrong_end(probe, _SIZE, _CORES)
-    return None if problem and _wrong_end(probe, _SIZE >> 12, _CORES >> 12) else problem
-
-
-def _has_long_first_axis(probe: Probe) -> bool:
-    """Whether the last rows of a call stand for themselves, at the end of every tensor that has them."""
-    case = _in_rows(probe, 3 * _ROW)
-    common = shapes.common_shape(probe.operator, case.shapes, case.attrs)
-    return not samples.used_axes(probe.operator) or (common[0], prod(common[1:])) == (3, _ROW)
+def _outputs_of_last_row(probe: Probe) -> list[str]:
+    """The outputs that end in the results of the last row, for which nothing is reduced or counted across rows."""
+    operator, case = probe.operator, _in_rows(probe, 3 * _ROW)
+    call = CallShapes.of(operator, case.shapes, case.attrs)
+    if samples.used_axes(operator) and (call.common[0], prod(call.common[1:])) != (3, _ROW):
+        return []
+    across = {node for node in operator.spreads.over if 0 in call.covered(node)[1]}
+    if operator.split is not None and call.indices(listed(operator.split)) == (0,):
+        return []
+    roots = operator.graph.outputs.items()
+    return [name for name, root in roots if call.kept(name)[0] > 1 and across.isdisjoint(reachable([root]))]
 
 
 def _in_rows(probe: Probe, size: int, platform: Platform | None = None) -> Case:
@@ -43,21 +60,36 @@ def _in_rows(probe: Probe, size: int, platform: Platform | None = None) -> Case:
     return probe.flat("", size // _ROW * _ROW, platform=platform)
 
 
-def _wrong_end(probe: Probe, size: int, cores: int) -> str | None:
+def _last_cores(probe: Probe, case: Case) -> list[int]:
+    """The core that has the end of each sweep."""
+    tiling = probe.tile(case)
+    read = probe.read(tiling)
+    sweeps = [sweep for sweep in probe.kernel.sweeps if sweep.member in read.schedules] if read else []
+    cores = {(read.number("total", sweep) - 1) // read.number("share", sweep) for sweep in sweeps if read}
+    return sorted(core for core in cores if 0 <= core < tiling.cores) or [-1]
+
+
+def _wrong_ends(probe: Probe, names: Sequence[str], size: int, cores: int) -> dict[str, str]:
+    """What is wrong with each of these outputs that no sweep's last core gets right."""
+    if not names:
+        return {}
     operator, signature = probe.operator, probe.signature
     case = _in_rows(probe, size, Platform(cores, probe.soc.ub_bytes))
     last_row = _in_rows(probe, _ROW)
     ends = make_inputs(operator, signature, last_row)
+    shapes = CallShapes.of(operator, last_row.shapes, last_row.attrs).outputs
 
     def fill(name: str, tensor: Array, _: Tiling) -> None:
         tensor[-ends[name].size :] = ends[name].reshape(-1)
 
-    inputs = input_infos(operator.spec, signature, case.shapes)
-    run = probe.simulated.run_core(inputs, case.attrs, -1, fill, case.platform)
-    common = shapes.common_shape(operator, last_row.shapes, case.attrs)
-    outputs = {
-        name: run.outputs[name].reshape(-1)[-prod(shape) :].reshape(shape)
-        for name, shape in shapes.output_shapes(operator, common, case.attrs).items()
-    }
-    problem = first_mismatch(operator, signature, ends, case.attrs, outputs)
-    return problem and f"among the last {_ROW} elements, {problem}"
+    problems = dict.fromkeys(names, "")
+    for core in _last_cores(probe, case):
+        inputs = input_infos(operator.spec, signature, case.shapes)
+        run = probe.simulated.run_core(inputs, case.attrs, core, fill, case.platform)
+        for name in list(problems):
+            end = run.outputs[name].reshape(-1)[-prod(shapes[name]) :].reshape(shapes[name])
+            if problem := first_mismatch(operator, signature, ends, case.attrs, {name: end}):
+                problems[name] = f"among the last {_ROW} elements, {problem}"
+            else:
+                del problems[name]
+    return problems

@@ -62,8 +62,10 @@ def _first_problem(operator: Operator, golden: GoldenFunction, row: Mapping[str,
     ports = zip(spec.inputs, signature.inputs, row["input_shapes"], strict=True)
     given = {port.name: (dtype, tuple(shape)) for port, dtype, shape in ports if shape is not None}
     call = CallShapes.of(operator, {name: shape for name, (_, shape) in given.items()}, attrs)
-    expected = list(call.outputs.values())
-    if [*map(tuple, row["output_shapes"])] != expected:
+    listed = [None if shape is None else tuple(shape) for shape in row["output_shapes"]]
+    left_out = [port.name for port, shape in zip(spec.outputs, listed, strict=False) if port.optional and shape is None]
+    expected = [None if name in left_out else shape for name, shape in call.outputs.items()]
+    if listed != expected:
         return f"the output shapes are {list(row['output_shapes'])}, expected {expected}"
     if prod(call.common) > _MOST_ELEMENTS:
         return None

@@ -1,23 +1,26 @@
 """Checks of inference and tiling with no tensors at hand: unknown sizes, refusals, and tensors too large to hold."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice, takewhile
 from math import prod
 
-from opgen.check.cases import input_infos, signature_label
+from opgen.check.cases import folds, input_infos, signature_label
 from opgen.check.probe import FlatTiling, Probe
 from opgen.check.report import Finding, Status, counted
 from opgen.dtypes import DType
 from opgen.emit import samples
+from opgen.emit.samples import UNKNOWN_RANK, UNKNOWN_SIZE, Call
+from opgen.emit.unit_tests.cases import form_cases
 from opgen.sim import Platform, Refused, SimulatorFault, TensorInfo, Tiling
 from opgen.space import shapes
-from opgen.space.operator import Pattern
 from opgen.space.shapes import Attrs, Shape
 from opgen.spec.model import AttrValue, ShapeRule
 
-UNKNOWN, UNKNOWN_RANK = -1, (-2,)
 HUGE_SIZES = (2**31 + 1, 2**32 + 16)
+_PAST_ROOT = 2**32 + 1
 
 Trial = tuple[str, Callable[[], str | None]]
 """A case's label, and a function that returns what is wrong."""
@@ -26,6 +29,7 @@ Trial = tuple[str, Callable[[], str | None]]
 def check_host(probe: Probe) -> Iterator[Finding]:
     yield from run_trials(probe, "inference", _inference_trials(probe))
     yield from run_trials(probe, "refusals", _refusal_trials(probe))
+    yield from islice(_vague_refusals(probe), 1)
     if probe.has_shape:
         yield from run_trials(probe, "tiling", _tiling_trials(probe))
 
@@ -48,46 +52,52 @@ def run_trials(probe: Probe, check: str, trials: Iterable[Trial]) -> Iterator[Fi
 
 
 def _inference_trials(probe: Probe) -> Iterator[Trial]:
-    operator, attrs = probe.operator, probe.usual_attrs
-    common = samples.small_shape(operator)
+    operator, common = probe.operator, samples.small_shape(probe.operator)
+    known = samples.sample_call(operator)
 
-    def trial(inputs: Mapping[str, Shape], expected: Mapping[str, Shape], may_be_unknown: bool = False) -> Trial:
-        label = ", ".join(f"{name} {list(shape)}" for name, shape in inputs.items())
-        return label, partial(_wrong_inference, probe, inputs, expected, may_be_unknown)
+    def trial(call: Call, may_be_unknown: bool = False) -> Trial:
+        label = ", ".join(f"{name} {list(shape)}" for name, shape in call.inputs.items())
+        label += "".join(f", {name}={value}" for name, value in call.attrs.items())
+        return label, partial(_wrong_inference, probe, call, may_be_unknown)
 
-    known, result = shapes.input_shapes(operator, common, attrs), shapes.output_shapes(operator, common, attrs)
-    yield trial(known, result)
+    def vaguer(inputs: Mapping[str, Shape], call: Call = known) -> Trial:
+        return trial(replace(call, inputs={**call.inputs, **inputs}), may_be_unknown=True)
+
+    yield trial(known)
     if not probe.has_shape:
         return
-    for partly in (*(shapes.resized(common, index, UNKNOWN) for index in (0, len(common) - 1)), (-1,) * len(common)):
-        yield trial(shapes.input_shapes(operator, partly, attrs), shapes.output_shapes(operator, partly, attrs))
-    yield trial(dict.fromkeys(known, UNKNOWN_RANK), dict.fromkeys(result, UNKNOWN_RANK))
-    for name, shape in known.items():
-        yield trial(known | {name: UNKNOWN_RANK}, result, may_be_unknown=True)
-        yield trial(known | {name: (UNKNOWN,) * len(shape)}, result, may_be_unknown=True)
+    partly = (shapes.resized(common, index, UNKNOWN_SIZE) for index in (0, len(common) - 1))
+    for sizes in (*partly, (UNKNOWN_SIZE,) * len(common), UNKNOWN_RANK):
+        yield trial(samples.unknown_call(operator, sizes))
+    forms = [case.call for case in form_cases(operator) if not case.label.startswith("Long")]
+    yield from map(trial, forms)
+    for call in (known, *forms):
+        for name, shape in call.inputs.items():
+            yield vaguer({name: UNKNOWN_RANK}, call)
+            yield vaguer({name: (UNKNOWN_SIZE,) * len(shape)}, call)
     # Beside sizes of 1, an unknown size stays unknown.
-    free = [port.name for port in operator.spec.inputs if port.shape is ShapeRule.BROADCAST]
-    if len(free) > 1 and operator.pattern is Pattern.BROADCAST and not any(map(operator.spec.is_in_place, free)):
+    free = [name for name, access in operator.inputs.items() if access.rule is ShapeRule.BROADCAST]
+    if len(free) > 1 and not folds(operator):
         ones = dict.fromkeys(free, (1,) * len(common))
-        for name in free:
-            yield trial(known | ones | {name: (UNKNOWN,) * len(common)}, result, may_be_unknown=True)
+        yield from (vaguer(ones | {name: (UNKNOWN_SIZE,) * len(common)}) for name in free)
 
 
-def _wrong_inference(
-    probe: Probe, inputs: Mapping[str, Shape], expected: Mapping[str, Shape], may_be_unknown: bool
-) -> str | None:
-    found = probe.simulated.infer(input_infos(probe.operator.spec, probe.signature, inputs), probe.usual_attrs)
-    for info, (name, shape), dtype in zip(found, expected.items(), probe.signature.outputs, strict=True):
-        agrees = info.shape == shape or (may_be_unknown and _could_be(info.shape, shape))
-        if not agrees or info.dtype is not dtype:
-            return f"{name} is inferred as {info.dtype} {list(info.shape)}, expected {dtype} {list(shape)}"
+def _wrong_inference(probe: Probe, call: Call, may_be_unknown: bool) -> str | None:
+    ports = _ports(probe, call)
+    without = [port.name for port in probe.operator.spec.outputs if port.name not in call.outputs]
+    found = probe.simulated.infer(ports.inputs, call.attrs, without)
+    for info, (name, expected) in zip(found, ports.outputs.items(), strict=True):
+        agrees = info.shape == expected.shape or (may_be_unknown and _could_be(info.shape, expected.shape))
+        if not agrees or info.dtype is not expected.dtype:
+            shown = (f"{each.dtype} {list(each.shape)}" for each in (info, expected))
+            return f"{name} is inferred as {', expected '.join(shown)}"
     return None
 
 
 def _could_be(inferred: Shape, shape: Shape) -> bool:
     if len(inferred) != len(shape) or inferred == UNKNOWN_RANK:
         return inferred == UNKNOWN_RANK
-    return all(size in (UNKNOWN, actual) for size, actual in zip(inferred, shape, strict=True))
+    return all(size in (UNKNOWN_SIZE, actual) for size, actual in zip(inferred, shape, strict=True))
 
 
 @dataclass(frozen=True)
@@ -97,15 +107,17 @@ class _Ports:
     attrs: Attrs
 
 
+def _ports(probe: Probe, call: Call) -> _Ports:
+    spec = probe.operator.spec
+    dtypes = {port.name: dtype for port, dtype in zip(spec.outputs, probe.signature.outputs, strict=True)}
+    outputs = {name: TensorInfo(shape, dtypes[name]) for name, shape in call.outputs.items()}
+    return _Ports(input_infos(spec, probe.signature, call.inputs), outputs, call.attrs)
+
+
 def _refusal_trials(probe: Probe) -> Iterator[Trial]:
     """Calls that break one constraint each. Graph mode bypasses aclnn, so inference and tiling both have to refuse."""
     operator, spec, signature = probe.operator, probe.operator.spec, probe.signature
-
-    def ports(call: samples.Call) -> _Ports:
-        typed = zip(call.outputs.items(), signature.outputs, strict=True)
-        outputs = {name: TensorInfo(shape, dtype) for (name, shape), dtype in typed}
-        return _Ports(input_infos(spec, signature, call.inputs), outputs, call.attrs)
-
+    ports = partial(_ports, probe)
     good = ports(samples.sample_call(operator))
     refusals = (*samples.refused_shapes(operator), *samples.refused_attrs(operator))
     wrong = {refusal.label: ports(refusal.call) for refusal in refusals}
@@ -131,6 +143,23 @@ def _refusal_trials(probe: Probe) -> Iterator[Trial]:
             yield label, partial(_tiling_accepts, probe, replace(good, outputs={**good.outputs, name: output}))
 
 
+def _vague_refusals(probe: Probe) -> Iterator[Finding]:
+    """Advice, since a hand-written message is the author's to word."""
+    for refusal in samples.refused_shapes(probe.operator):
+        if not refusal.misfit:
+            continue
+        call, shape = _ports(probe, refusal.call), str(list(refusal.call.inputs[refusal.misfit]))
+        for stage in (probe.simulated.infer, partial(probe.simulated.tile, outputs=call.outputs)):
+            try:
+                stage(call.inputs, call.attrs)
+            except Refused as error:
+                if refusal.misfit not in str(error) or shape not in str(error) or str(error).count("[") < 2:
+                    advice = f"a refusal should name {refusal.misfit}, its shape and the one to fit: {error}"
+                    yield Finding("messages", Status.PASSED, advice, probe.soc, signature_label(probe.signature))
+            except SimulatorFault:
+                pass  # The refusals check has reported it.
+
+
 def _tiling_accepts(probe: Probe, call: _Ports) -> str | None:
     return _not_refused("the tiling", partial(probe.simulated.tile, call.inputs, call.attrs, outputs=call.outputs))
 
@@ -147,6 +176,7 @@ def _tiling_trials(probe: Probe) -> Iterator[Trial]:
     yield "platform from the compile info", partial(_fallback_differs, probe)
     for size in HUGE_SIZES:
         yield f"{size} elements", partial(_does_not_cover, probe, size)
+    yield "an empty tensor with huge other sizes", partial(_tile_empty_tensors, probe)
     if probe.operator.spec.attrs:
         yield "attrs that are null", partial(_null_attrs_differ, probe)
 
@@ -172,6 +202,18 @@ def _does_not_cover(probe: Probe, size: int) -> str | None:
     if flat.total != size or not flat.share * (tiling.cores - 1) < size <= flat.share * tiling.cores:
         return f"{tiling.cores} shares of {flat.share} elements, {flat.total} in all, do not cover the tensor"
     return None
+
+
+def _tile_empty_tensors(probe: Probe) -> None:
+    """Their other sizes multiply to more than 63 bits, and the simulator faults on an overflow."""
+    for axis in range(3):
+        case = probe.shaped("", shapes.resized((_PAST_ROOT,) * 3, axis, 0))
+        call = shapes.CallShapes.of(probe.operator, case.shapes, case.attrs)
+        rows = (call.shape(collapsed=call.indices(over.result)) for over in probe.operator.spreads.over.values())
+        # CANN cannot count a shape that overflows before its 0, and a reduction of nothing may have too many results.
+        sizes = (prod(takewhile(bool, shape)) for shape in (*case.shapes.values(), *call.outputs.values(), *rows))
+        with suppress(Refused) if max(sizes) >= 2**63 else nullcontext():
+            probe.tile(case)
 
 
 def _null_attrs_differ(probe: Probe) -> str | None:

@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 
-from opgen.check.cases import Case, Fill, input_infos
+from opgen.check.cases import Case, Fill, folds, input_infos
+from opgen.check.tiling_data import ReadTiling, read_unedited
 from opgen.chips import Soc
 from opgen.emit import samples
 from opgen.emit.sample_attrs import variant_attrs
+from opgen.kernel import build_kernel
+from opgen.kernel.model import Kernel
 from opgen.sim import Platform, Refused, SimulatedOperator, Tiling
 from opgen.space import shapes
-from opgen.space.operator import Operator, Pattern
+from opgen.space.operator import Operator
 from opgen.space.shapes import Attrs, Shape
 from opgen.spec.model import Signature
 
@@ -31,6 +34,15 @@ class FlatTiling:
     @classmethod
     def read(cls, tiling: Tiling) -> "FlatTiling":
         return cls(*_FLAT_HEADER.unpack_from(tiling.data.ljust(_FLAT_HEADER.size, b"\0")))
+
+
+@dataclass(frozen=True)
+class Route:
+    """How one sweep of a kernel runs a call. It `is_shared` if several cores reduce one row."""
+
+    sweep: str
+    schedule: str
+    is_shared: bool
 
 
 @dataclass(frozen=True)
@@ -72,19 +84,38 @@ class Probe:
         cases = []
         for attrs in variant_attrs(self.operator, self.signature):
             cases += [self.along_axis("probe", *layout, attrs) for layout in layouts]
+            cases += [self.shaped("probe", (300, 300, 300), attrs)] if folds(self.operator) else []
             if broadcast:
                 cases.append(Case("probe", broadcast.inputs, attrs))
         return cases
 
     def tile(self, case: Case) -> Tiling:
         inputs = input_infos(self.operator.spec, self.signature, case.shapes)
-        return self.simulated.tile(inputs, case.attrs, platform=case.platform)
+        return self.simulated.tile(inputs, case.attrs, platform=case.platform, without=case.without)
+
+    @cached_property
+    def kernel(self) -> Kernel:
+        """As the spec gives it. The files may have been edited since."""
+        return build_kernel(self.operator)
+
+    def read(self, tiling: Tiling) -> ReadTiling | None:
+        """What the key does not tell of a kernel with barriers. None for others, and for data that was edited."""
+        return read_unedited(tiling, self.kernel) if tiling.schedule_mode else None
+
+    def routes(self, tiling: Tiling) -> set[Route]:
+        """One for each sweep that has work."""
+        read = self.read(tiling)
+        return {
+            Route(sweep.member, read.schedules[sweep.member].name, sweep.reduces and read.number("slices", sweep) > 1)
+            for sweep in (self.kernel.sweeps if read else ())
+            if read and sweep.member in read.schedules and read.number("total", sweep)
+        }
 
     def tile_length(self, platform: Platform | None) -> int | None:
         """The elements in a full tile; None if the tiling data does not start as an elementwise operator's does."""
         size = 1 << 26
         flat = FlatTiling.read(self.tile(self.flat("probe", size, platform=platform)))
-        is_flat = self.operator.pattern in (Pattern.ELEMENTWISE, Pattern.BROADCAST) and flat.total == size
+        is_flat = not folds(self.operator) and flat.total == size
         return flat.tile if is_flat and 0 < flat.tile <= 8 * self.soc.ub_bytes else None
 
     def shaped(
@@ -97,9 +128,12 @@ class Probe:
     ) -> Case:
         """A call with every input present and as large as it can be. Dimensions of 1 are added to reach an axis."""
         attrs = self.usual_attrs if attrs is None else attrs
-        axes = [*samples.axis_values(self.operator, attrs)]
-        padding = (1,) * (max((axis + 1 if axis >= 0 else -axis for axis in axes), default=0) - len(common))
-        common = common + padding if axes and axes[0] >= 0 else padding + common
+        axes = samples.axis_values(self.operator, attrs)
+        if axes:
+            rank = samples.least_rank(self.operator, attrs, max(len(common), 1))
+            rank = rank or samples.least_rank(self.operator, attrs) or 1
+            padding = (1,) * (rank - len(common))
+            common = (common + padding)[:rank] if axes[0] >= 0 else (padding + common)[-rank:]
         return Case(label, shapes.input_shapes(self.operator, common, attrs), attrs, platform, fill)
 
     def flat(
@@ -125,13 +159,14 @@ class Probe:
         platform: Platform | None = None,
         fill: Fill = Fill.ORDINARY,
     ) -> Case:
-        """A call with `length` on the operator's axis. A fixed axis that is first or last takes both other sizes."""
+        """A call with `length` on the first axis named. A fixed axis that is first or last takes both other sizes."""
         attrs = dict(self.usual_attrs if attrs is None else attrs)
         axis = next(iter(samples.used_axes(self.operator)), -1)
-        for attr in self.operator.spec.attrs:
-            if attr.name == axis:
-                wanted = (-1, 1, -2, 0) if inner == 1 else (1, -2, 0, -1)
-                attrs[attr.name] = next((value for value in wanted if samples.accepts(attr, value)), attrs[attr.name])
+        for attr in (attr for attr in self.operator.spec.attrs if attr.name == axis):
+            wanted = (-1, 1, -2, 0) if inner == 1 else (1, -2, 0, -1)
+            tries = (attrs | {attr.name: (each,) if attr.is_sequence else each} for each in wanted)
+            accepted = (each for each in tries if samples.accepts(attr, each[attr.name]))
+            attrs = next((each for each in accepted if samples.least_rank(self.operator, each)), attrs)
         index = next(iter(samples.axis_values(self.operator, attrs)), -1)
         if index == 0:
             common: Shape = (length, outer * inner)
@@ -141,4 +176,4 @@ class Probe:
             common = (outer, *(1,) * (index - 1), length, inner)
         else:
             common = (outer, length, *(1,) * (-index - 2), inner)
-        return self.shaped(label, common[-8:] if index < 0 else common[:8], attrs, platform, fill)
+        return self.shaped(label, common, attrs, platform, fill)

@@ -4,16 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, islice, pairwise
 
-import numpy as np
-
-from opgen.check.cases import Case, Fill
+from opgen.check.cases import Case, Fill, folds, is_elementwise
+from opgen.check.forms import narrowed, searched_cases
 from opgen.check.probe import FEW_CORES, Probe
 from opgen.emit import samples
 from opgen.emit.sample_attrs import odd_attrs, variant_attrs
 from opgen.sim import Platform
-from opgen.space import shapes
-from opgen.space.operator import Extent, Pattern
-from opgen.space.shapes import Shape
 from opgen.spec.model import ShapeRule
 
 BLOCK_BYTES = 32
@@ -28,6 +24,7 @@ _LAYOUTS = (
 )
 # These need several tiles, or rows in several pieces, even with the real UB.
 _LARGE_LAYOUTS = ((30011, 3, 1), (283, 385, 1), (1, 100003, 1), (1, 5, 20011), (1, 20011, 5))
+_AXIS_SETS = ((), (0,), (-1,), (1, 2), (0, 2), (-1, 1), (3, -4), (0, 2, 3), (2, 1, -1, 0))
 _BROADCAST_SHAPES = ((5, 7), (3, 67, 2), (2, 3, 515), (259, 3), (2, 5, 3, 33), RANK_EIGHT, (3, 0, 2))
 
 
@@ -39,7 +36,7 @@ def short_cases(probe: Probe) -> Iterator[Case]:
     yield probe.shaped("empty", (0,))
     yield probe.flat("special values", _special_size(probe), fill=Fill.SPECIAL)
     yield from _variant_cases(probe)
-    if probe.operator.pattern is not Pattern.ELEMENTWISE:
+    if not is_elementwise(probe.operator):
         yield from (probe.along_axis("rows", *layout, platform=probe.small_platform) for layout in _LAYOUTS[1::3])
 
 
@@ -53,11 +50,12 @@ def full_cases(probe: Probe) -> Iterator[Case]:
     real = Platform(1, probe.soc.ub_bytes)
     if tile := probe.tile_length(real):
         yield probe.flat("several real tiles", 4 * tile - 5, platform=real)
-    if probe.operator.pattern is Pattern.ELEMENTWISE:
+    if is_elementwise(probe.operator):
         yield from _tile_cases(probe)
     else:
         yield from _axis_cases(probe)
         yield from _strategy_cases(probe)
+        yield from searched_cases(probe)
 
 
 def _one_element_cases(probe: Probe) -> Iterator[Case]:
@@ -67,7 +65,7 @@ def _one_element_cases(probe: Probe) -> Iterator[Case]:
 
 
 def _special_size(probe: Probe) -> int:
-    return 512 if len(probe.operator.spec.inputs) == 1 and probe.operator.axis is None else 16384
+    return 512 if len(probe.operator.spec.inputs) == 1 and not folds(probe.operator) else 16384
 
 
 def _several_tiles(probe: Probe) -> int:
@@ -80,17 +78,21 @@ def _several_tiles(probe: Probe) -> int:
 
 
 def _variant_cases(probe: Probe) -> Iterator[Case]:
-    """Each outcome of the branches on attrs, with each set of optional inputs, at one tile and at several."""
-    optional = [port.name for port in probe.operator.spec.inputs if port.optional]
+    """Each outcome of the branches on attrs, with each set of optional ports, at one tile and at several."""
+    spec = probe.operator.spec
+    optional = [port for port in (*spec.inputs, *spec.outputs) if port.optional]
     subsets = [absent for count in range(len(optional) + 1) for absent in combinations(optional, count)]
+    subsets = [absent for absent in subsets if not all(port in absent for port in spec.outputs)]
     variants = ((attrs, absent) for attrs in variant_attrs(probe.operator, probe.signature) for absent in subsets)
     size = _several_tiles(probe)
     for attrs, absent in islice(variants, _MOST_VARIANTS):
-        suffix = f" without {', '.join(absent)}" if absent else ""
+        suffix = f" without {', '.join(port.name for port in absent)}" if absent else ""
         one = probe.flat(f"one tile{suffix}", 333, attrs, fill=Fill.SPRINKLED)
         ranges = probe.flat(f"the formula's ranges{suffix}", 4096, attrs, fill=Fill.RANGES)
         for case in (one, ranges, probe.flat(f"several tiles a core{suffix}", size, attrs, probe.small_platform)):
-            yield replace(case, shapes={name: shape for name, shape in case.shapes.items() if name not in absent})
+            present = {port.name: case.shapes[port.name] for port in spec.inputs if port not in absent}
+            without = tuple(port.name for port in spec.outputs if port in absent)
+            yield replace(case.with_inputs(probe.operator, present), without=without)
 
 
 def _small_cases(probe: Probe) -> Iterator[Case]:
@@ -118,7 +120,7 @@ def _value_cases(probe: Probe) -> Iterator[Case]:
         yield probe.flat("ranges with odd attrs", 1024, attrs, fill=Fill.RANGES)
     if any(port.shape is not ShapeRule.SAME for port in probe.operator.spec.inputs):
         for draw in range(8):
-            yield _narrowed(probe, probe.flat(f"special scalars, draw {draw}", 256, fill=Fill.SPECIAL), draw)
+            yield narrowed(probe.operator, probe.flat(f"special scalars, draw {draw}", 256, fill=Fill.SPECIAL), draw)
 
 
 def _tile_cases(probe: Probe) -> Iterator[Case]:
@@ -165,10 +167,11 @@ def _key_boundaries(probe: Probe, rows: int, longest: int, platform: Platform, i
 def _axis_cases(probe: Probe) -> Iterator[Case]:
     for layout in ((3, 0, 1), (0, 5, 1), (2, 0, 3), (2, 5, 0)):
         yield probe.along_axis("empty", *layout)
-    used = samples.used_axes(probe.operator)
-    for attr in (attr for attr in probe.operator.spec.attrs if attr.name in used):
-        for axis in (axis for axis in range(-4, 4) if samples.accepts(attr, axis)):
-            yield probe.shaped("each axis", (3, 5, 2, 7), {**probe.usual_attrs, attr.name: axis})
+    for attr in samples.axis_attrs(probe.operator):
+        for value in _AXIS_SETS if attr.is_sequence else range(-4, 4):
+            attrs = {**probe.usual_attrs, attr.name: value}
+            if samples.accepts(attr, value) and samples.least_rank(probe.operator, attrs):
+                yield probe.shaped("each axis", (3, 5, 2, 7), attrs)
     for layout in _LAYOUTS:
         yield probe.along_axis("rows with extreme values", *layout, fill=Fill.SPRINKLED)
         yield probe.along_axis("rows", *layout, platform=probe.small_platform)
@@ -179,8 +182,8 @@ def _strategy_cases(probe: Probe) -> Iterator[Case]:
     yield from _key_boundaries(probe, FEW_CORES + 1, small.ub_bytes, small)
     yield from _key_boundaries(probe, 2, 1024, small, inner=9)
     for number, layout in enumerate(_LARGE_LAYOUTS):
-        yield _narrowed(probe, probe.along_axis("real tiles", *layout, platform=real), number, chance=0.3)
-    yield probe.along_axis("every core", 2 * probe.soc.cores + 1, 515, 1)
+        yield narrowed(probe.operator, probe.along_axis("real tiles", *layout, platform=real), number, chance=0.3)
+    yield replace(probe.along_axis("every core", 2 * probe.soc.cores + 1, 515, 1), reorders=True)
 
 
 def _port_cases(probe: Probe) -> Iterator[Case]:
@@ -189,28 +192,7 @@ def _port_cases(probe: Probe) -> Iterator[Case]:
     for draw in range(3 * len(_BROADCAST_SHAPES)):
         platform = probe.small_platform if draw % 2 else None
         full = probe.shaped("smaller inputs", _BROADCAST_SHAPES[draw % len(_BROADCAST_SHAPES)], platform=platform)
-        case = _narrowed(probe, full, draw)
+        case = narrowed(probe.operator, full, draw)
         if case.shapes != full.shapes and str(case) not in seen:
             seen.add(str(case))
             yield case
-
-
-def _narrowed(probe: Probe, case: Case, seed: int, chance: float = 0.5) -> Case:
-    """The case with some inputs made smaller at random. The common shape stays as it is."""
-    operator, rng = probe.operator, np.random.default_rng(seed)
-    common = shapes.common_shape(operator, case.shapes, case.attrs)
-    sizes = dict(case.shapes)
-    for index in rng.permutation(len(operator.spec.inputs)):
-        port = operator.spec.inputs[index]
-        if operator.spec.is_in_place(port.name) or operator.input_extents[port.name] is Extent.DOUBLE:
-            continue
-        smaller: Shape = sizes[port.name]
-        if port.shape is ShapeRule.BROADCAST:
-            smaller = tuple(1 if rng.random() < chance else size for size in smaller)
-            while smaller[:1] == (1,) and rng.random() < 0.5:
-                smaller = smaller[1:]
-        elif port.shape not in (ShapeRule.SAME, ShapeRule.VECTOR) and rng.random() < chance:
-            smaller = (1,) * int(rng.integers(2))
-        if shapes.common_shape(operator, sizes | {port.name: smaller}, case.attrs) == common:
-            sizes[port.name] = smaller
-    return replace(case, shapes=sizes)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from opgen.check.tiling_data import ReadTiling
 from opgen.cost.listing import stream_name
-from opgen.cost.tiling_data import ReadTiling
 from opgen.kernel.schedules import ONE_TILE
 from opgen.kernel.sweep import Sweep
 from opgen.lower.plan import BufferPlan

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from opgen.check.cases import input_dtypes
+from opgen.check.tiling_data import ReadTiling, read_tiling
 from opgen.chips import Soc
 from opgen.cost.buffer_map import Region, map_buffers
 from opgen.cost.listing import Section, list_instructions
 from opgen.cost.measurement import Cost, measure, showing_refused
-from opgen.cost.tiling_data import ReadTiling, read_tiling
 from opgen.cost.workload import MOST_BYTES, Workload
 from opgen.dtypes import DType
 from opgen.kernel import build_kernel

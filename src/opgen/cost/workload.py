@@ -10,11 +10,13 @@ from opgen.check.cases import input_dtypes
 from opgen.dtypes import DType
 from opgen.emit import samples
 from opgen.errors import InputError, suggest
+from opgen.language.axes import listed
 from opgen.sim import AttrValue, Definition, TensorInfo
 from opgen.sim.types import Array
 from opgen.space import shapes
-from opgen.space.operator import Extent, Operator
-from opgen.space.shapes import Shape
+from opgen.space.operator import Operator
+from opgen.space.shapes import CallShapes, Shape
+from opgen.spec.model import SHAPING_RULES, ShapeRule
 
 USUAL_SHAPE = (1024, 4096)
 MOST_BYTES = 1 << 30
@@ -92,7 +94,7 @@ def make_workload(
             raise InputError(f"--shape names '{name}', which is not an input", fix=suggest(name, dtypes))
     if operator:
         attrs = _required_attrs(operator) | dict(attrs)
-        sizes = _input_shapes(operator, given.full, attrs)
+        sizes = _input_shapes(operator, given, attrs)
     else:
         sizes = dict.fromkeys(dtypes, USUAL_SHAPE if given.full is None else given.full)
     sizes |= given.named
@@ -102,19 +104,21 @@ def make_workload(
 def _required_attrs(operator: Operator) -> dict[str, AttrValue]:
     values = samples.sample_attrs(operator)
     required = [attr for attr in operator.spec.attrs if attr.default is None]
-    return {attr.name: [int(values[attr.name])] if attr.is_list else values[attr.name] for attr in required}
+    return {attr.name: np.ravel(values[attr.name]).tolist() if attr.is_list else values[attr.name] for attr in required}
 
 
-def _input_shapes(operator: Operator, full: Shape | None, given_attrs: Mapping[str, AttrValue]) -> dict[str, Shape]:
-    attrs = samples.sample_attrs(operator) | {
-        name: np.ravel(value)[0].item() for name, value in given_attrs.items() if np.size(value)
-    }
-    if full is None:
-        full = samples.sized_shape(operator, *USUAL_SHAPE)
-    sizes = shapes.input_shapes(operator, full, attrs)
-    split = [name for name, extent in operator.input_extents.items() if extent is Extent.DOUBLE]
-    if not split or operator.axis is None or not full:
-        return sizes
-    index = shapes.axis_index(operator.spec, operator.axis, attrs, len(full))
-    half = shapes.resized(full, index, full[index] // 2)
-    return shapes.input_shapes(operator, half, attrs) | dict.fromkeys(split, full)
+def _input_shapes(operator: Operator, given: Shapes, given_attrs: Mapping[str, AttrValue]) -> dict[str, Shape]:
+    attrs = samples.sample_attrs(operator)
+    for attr in (attr for attr in samples.axis_attrs(operator) if attr.name in given_attrs):
+        entries = tuple(np.ravel(given_attrs[attr.name]).tolist())
+        attrs[attr.name] = entries if attr.is_sequence else (*entries, attrs[attr.name])[0]
+    common = full = samples.sized_shape(operator, *USUAL_SHAPE, attrs) if given.full is None else given.full
+    halved = [name for name, access in operator.inputs.items() if access.whole and access.rule in SHAPING_RULES]
+    if halved and full and operator.split is not None:
+        (axis,) = CallShapes(operator, full, {}, attrs).indices(listed(operator.split))
+        common = shapes.resized(full, axis, full[axis] // 2)
+    sizes = shapes.input_shapes(operator, common, attrs) | dict.fromkeys(halved, full) | dict(given.named)
+    # The rows may follow from a trailing input that is named.
+    call = CallShapes(operator, common, sizes, attrs)
+    reduced = (name for name, access in operator.inputs.items() if access.rule is ShapeRule.REDUCED)
+    return sizes | {name: call.aligned(name)[: len(common)] for name in reduced}

@@ -4,6 +4,7 @@ import operator as python
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from math import prod
 from typing import Any
 
@@ -187,14 +188,20 @@ def common_shape(operator: Operator, shapes: Mapping[str, Shape], attrs: Attrs) 
     }
     if not full:
         scalars = [shape for name, shape in shapes.items() if operator.inputs[name].rule is ShapeRule.SCALAR]
-        return np.broadcast_shapes(*(given.values() or scalars))
+        return _broadcast(given.values() or scalars)
     if operator.split is not None:
         rank = max(map(len, full.values()))
         from_end = axis_index(operator.spec, operator.split, attrs, rank) - rank
         for name, shape in full.items():
             if operator.inputs[name].whole and len(shape) >= -from_end and shape[from_end] != 1:
                 full[name] = resized(shape, len(shape) + from_end, shape[from_end] // 2)
-    return np.broadcast_shapes(*full.values())
+    return _broadcast(full.values())
+
+
+def _broadcast(shapes: Iterable[Shape]) -> Shape:
+    """NumPy's own refuses an empty shape whose other sizes are huge."""
+    columns = zip_longest(*map(reversed, shapes), fillvalue=1)
+    return tuple(next((size for size in column if size != 1), 1) for column in columns)[::-1]
 
 
 def input_shapes(operator: Operator, common: Shape, attrs: Attrs) -> dict[str, Shape]:

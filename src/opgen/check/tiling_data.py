@@ -60,6 +60,16 @@ def read_tiling(tiling: Tiling, kernel: Kernel) -> ReadTiling:
     return ReadTiling(tiling.cores, tiling.key, first, tiling.key >> _SCHEDULE_BITS, fields, schedules)
 
 
+def read_unedited(tiling: Tiling, kernel: Kernel) -> ReadTiling | None:
+    """None if a hand edit has changed the size of the data, or given a sweep a schedule of its own."""
+    layout = _layout(kernel.tiling_data, kernel.tiling_data.fields)
+    if len(tiling.data) != layout.itemsize:
+        return None
+    record = np.frombuffer(tiling.data, layout)[0]
+    is_known = all(record[sweep.member]["schedule"] < len(kernel.schedules) for sweep in kernel.sweeps)
+    return read_tiling(tiling, kernel) if is_known else None
+
+
 def _prefix(sweep: Sweep | None) -> str:
     return f"{sweep.member}." if sweep and sweep.prefix else ""
 
