@@ -7,12 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from opgen.dtypes import DType
-from opgen.errors import InputError
 from opgen.language.axes import NO_AXES, Axes
 from opgen.lower.ir import Kind, Value, rewrite, walk
 from opgen.lower.streams import Access, Role, Scope, Stream
 from opgen.space.spreads import Over
-from opgen.spec.model import OpSpec
 
 
 @dataclass(frozen=True, order=True)
@@ -34,9 +32,8 @@ class Fold:
 class Cutter:
     """Serves all instances of an operator, so that equal sweeps and saved values get equal numbers."""
 
-    def __init__(self, spec: OpSpec) -> None:
+    def __init__(self) -> None:
         self.overs: list[Over] = []
-        self._spec = spec
         self._saved: dict[tuple[int, DType, int], Stream] = {}
 
     def cut(self, stores: Sequence[Value]) -> dict[Step, list[Value]]:
@@ -75,7 +72,8 @@ class Cutter:
         sources = {name: frozenset().union(*map(below.__getitem__, stores)) for name, stores in outputs.items()}
         waits = {name: {steps[each] for each in sources[name] if each in steps} for name in outputs}
         reading = [(step, frozenset().union(*(below.get(arg, ()) for arg in v.args))) for v, step in steps.items()]
-        for _ in range(len(outputs) + 1):
+        # This ends: two outputs that read each other have one shape, and so come to share a sweep.
+        while True:
             found: dict[str, Step] = {}
             for name, stores in outputs.items():
                 known = sorted({*steps.values(), *found.values(), *waits[name]})
@@ -91,9 +89,6 @@ class Cutter:
                 return found
             for name, step in late:
                 waits[name].add(step)
-        port = next(port for port in self._spec.outputs if port.name == late[0][0])
-        message = f"'{port.name}' is updated in place, but an output of another shape still needs its old value"
-        raise InputError(message, port.position, "give one of them a name of its own")
 
     def _output_step(
         self, repeats: Axes, sources: frozenset[Value], waits: set[Step], known: list[Step], steps: dict[Value, Step]
