@@ -39,6 +39,7 @@ def whole_numbers(*shape, dtype=np.float32):
         ("y = mean(sum(x, -1))", 2),
         ("y = x - sum(x, 0) - sum(x, 1)", 2),
         ("y = sum(x * b) / sum(b)", 2),
+        ("y = amin(sum(x, -1), 0) - sum(x, 0)", 4),
         ("y = sum_to(x * mean(x, axes(g)), g)", 2),
     ],
 )

@@ -147,10 +147,9 @@ def scope_in(over: Over, repeats: Axes) -> Scope:
     """Where a sweep keeps an array that has one value along `repeats`. Any that fits no other scope fills a tile."""
     if over.axes <= over.skipped or repeats <= over.skipped:
         return Scope.TILE
-    lacks = repeats | over.skipped
-    if lacks.equals(over.result):
+    if repeats.equals(over.result):
         return Scope.ROW
-    return Scope.POSITION if lacks.equals(~over.axes | over.skipped) else Scope.TILE
+    return Scope.POSITION if repeats.equals(~over.axes | over.skipped) else Scope.TILE
 
 
 def _foreign_reductions(
