@@ -47,7 +47,8 @@ inline std::string MakePlan(const ge::DataType (&dtypes)[INPUT_COUNT], const ger
                     {}};
     machine.buffers = (platform.registerApi ? ARCH35_BUFFERS : ARCH22_BUFFERS)[instance];
     if (!ReductionScheduler(machine, plan.data.sweep)
-             .Run({common, {{NO_AXES}}}, OneAxis(common, attrs.axes), false, true)) {
+             .Run({common, {{NO_AXES}}}, OneAxis(common, attrs.axes), /* writesRows */ false,
+                  /* canTranspose */ true)) {
         return UB_TOO_SMALL;
     }
     plan.cores = std::max(plan.cores, BusyCores(plan.data.sweep));

@@ -136,6 +136,10 @@ private:
     __aicore__ inline void CopyBlock(const To& to, const From& from, const Block& block,
                                      [[maybe_unused]] int32_t layout) const
     {
+        // A row may have no elements, and a copy may not.
+        if (block.width == 0) {
+            return;
+        }
         if constexpr (SCHEDULE == SHORT_ROWS) {
             CopyRun(to, from, block.lines * block.width);
         } else {

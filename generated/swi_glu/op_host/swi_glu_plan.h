@@ -45,8 +45,8 @@ inline std::string MakePlan(const ge::DataType (&dtypes)[INPUT_COUNT], const ger
                     platform.registerApi,
                     {}};
     machine.buffers = (platform.registerApi ? ARCH35_BUFFERS : ARCH22_BUFFERS)[instance];
-    if (!ScheduleHalves({common, {{NO_AXES, true}, {NO_AXES, false}}, OneAxis(common, attrs.dim)}, true, machine,
-                        plan.data.sweep)) {
+    if (!ScheduleHalves({common, {{NO_AXES, true}, {NO_AXES, false}}, OneAxis(common, attrs.dim)}, /* canPack */ true,
+                        machine, plan.data.sweep)) {
         return UB_TOO_SMALL;
     }
     plan.cores = std::max(plan.cores, BusyCores(plan.data.sweep));

@@ -72,6 +72,10 @@ class Array:
     def is_input(self) -> bool:
         return self._stream.role is Role.INPUT
 
+    @property
+    def in_workspace(self) -> bool:
+        return self._stream.in_workspace
+
     def holds(self, stream: Stream) -> bool:
         return _any_dtype(stream) == _any_dtype(self._stream)
 

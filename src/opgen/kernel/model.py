@@ -7,7 +7,7 @@ from opgen.chips import Family
 from opgen.dtypes import DType
 from opgen.kernel.arrays import Layout
 from opgen.kernel.budgets import Budget
-from opgen.kernel.instances import Instance
+from opgen.kernel.instances import Instance, host_condition
 from opgen.kernel.ports import KernelPort, TypeParameter
 from opgen.kernel.schedules import Schedule, Skeleton
 from opgen.kernel.sweep import Sweep
@@ -25,6 +25,15 @@ class SavedValue:
     field: str
     repeats: Axes
     host_condition: str
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Each of `schedules` with each of `variants` is a tiling key. They may have barriers between cores."""
+
+    schedules: range
+    variants: tuple[int, ...]
+    synchronises: bool
 
 
 @dataclass(frozen=True)
@@ -61,15 +70,25 @@ class Kernel:
         return list(dict.fromkeys(schedule for sweep in self.sweeps for schedule in sweep.schedules))
 
     @property
-    def keys(self) -> list[tuple[int, int]]:
-        """Each pair of SCHEDULE and VARIANT that the kernel declares."""
-        schedules = range(len(self.sweeps[0].schedules))
-        return [(schedule, variant) for schedule in schedules for variant in range(self.variant_count)]
+    def selections(self) -> list[Selection]:
+        """The tiling keys that the kernel declares."""
+        groups: dict[tuple[int, bool], list[int]] = {}
+        for variant in range(self.variant_count):
+            own = [sweep for sweep in self.sweeps if any(each.variant == variant for each in sweep.instances)]
+            schedules = len(own[0].schedules) if own and own[0] is self.sweeps[0] else 1
+            synchronises = len(own) > 1 or (self.shares_rows and any(sweep.reduces for sweep in own))
+            groups.setdefault((schedules, synchronises), []).append(variant)
+        return [Selection(range(schedules), tuple(variants), flag) for (schedules, flag), variants in groups.items()]
 
     @property
     def synchronises(self) -> bool:
-        """Whether it has barriers between cores."""
-        return self.shares_rows or any(sweep.barrier_condition is not None for sweep in self.sweeps)
+        return any(selection.synchronises for selection in self.selections)
+
+    @property
+    def barrier_condition(self) -> str:
+        """Tiling's test for the variants that have barriers between cores; empty if all do."""
+        variants = {variant for each in self.selections if each.synchronises for variant in each.variants}
+        return host_condition([each for each in self.instances if each.variant in variants], self.instances)
 
     @property
     def has_workspace(self) -> bool:

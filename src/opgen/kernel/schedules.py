@@ -16,9 +16,13 @@ class Skeleton(StrEnum):
 
 @dataclass(frozen=True)
 class Traits:
-    """What a sweep asks of its movers. `sizes` has, for each signature, the widths of the arrays to be gathered."""
+    """What a sweep asks of its movers. One that reduces `has_rows` unless it reduces all axes.
+
+    `sizes` has, for each signature, the widths of the arrays to be gathered.
+    """
 
     reduces: bool
+    has_rows: bool
     has_halves: bool
     expands: bool
     skips_axes: bool
@@ -37,10 +41,14 @@ class Traits:
 
 @dataclass(frozen=True)
 class Schedule:
+    """Where `lines_are_rows` is false, each lane is a row. One `in_chunks` reads a row again for each pass."""
+
     name: str
     skeleton: Skeleton
     purpose: str
     is_offered: Callable[[Traits], bool]
+    lines_are_rows: bool = True
+    in_chunks: bool = False
 
 
 FLAT = Schedule("FLAT", Skeleton.FLAT, "the tensors are read as flat arrays, a tile at a time", lambda _: True)
@@ -79,25 +87,30 @@ LONG_ROWS = Schedule(
     Skeleton.BLOCKS,
     "a row does not fit in a tile, so each pass reads it again in chunks",
     lambda sweep: sweep.reduces,
+    in_chunks=True,
 )
 COLUMNS = Schedule(
     "COLUMNS",
     Skeleton.BLOCKS,
     "the innermost axis is not reduced: each lane is a row, and a tile holds all of it",
-    lambda sweep: sweep.reduces,
+    lambda sweep: sweep.has_rows,
+    lines_are_rows=False,
 )
 LONG_COLUMNS = Schedule(
     "LONG_COLUMNS",
     Skeleton.BLOCKS,
     "as COLUMNS, with each pass reading the rows again in chunks",
-    lambda sweep: sweep.reduces,
+    lambda sweep: sweep.has_rows,
+    lines_are_rows=False,
+    in_chunks=True,
 )
 SHORT_ROWS = Schedule(
     "SHORT_ROWS",
     Skeleton.BLOCKS,
     "rows are short, so the tile is transposed in UB until each lane is a row",
     # One table of offsets serves every array.
-    lambda sweep: sweep.reduces and sweep.can_gather and not sweep.has_halves and {*map(len, sweep.sizes)} == {1},
+    lambda sweep: sweep.has_rows and sweep.can_gather and not sweep.has_halves and {*map(len, sweep.sizes)} == {1},
+    lines_are_rows=False,
 )
 SCHEDULES = (FLAT, ONE_TILE, BROADCAST, HALF_ROWS, PACKED_ROWS, ROWS, LONG_ROWS, COLUMNS, LONG_COLUMNS, SHORT_ROWS)
 

@@ -10,7 +10,7 @@ from opgen.kernel.arrays import Array, Tensor
 from opgen.kernel.instances import Instance
 from opgen.kernel.passes import Pass, describe_passes
 from opgen.kernel.schedules import Schedule, Skeleton, Traits
-from opgen.language.axes import NO_AXES
+from opgen.language.axes import ALL_AXES, NO_AXES
 from opgen.lower.plan import BufferPlan, plan_buffers
 from opgen.lower.program import Program
 from opgen.lower.streams import Scope, Stream
@@ -118,7 +118,7 @@ class Sweep:
         inputs = (
             array for array in self.queues["inputs"].arrays if not array.expands or self.skeleton is Skeleton.FLAT
         )
-        return list({array.tensor: array for array in inputs}.values())
+        return list({array.tensor: array for array in inputs if not array.in_workspace}.values())
 
     @cached_property
     def passes(self) -> list[Pass]:
@@ -168,6 +168,7 @@ def find_traits(spec: OpSpec, over: Over, arrays: Sequence[Array], instances: Se
     }
     return Traits(
         reduces=reduces,
+        has_rows=reduces and over.result != ALL_AXES,
         has_halves=any(array.half is not None for array in arrays),
         expands=any(array.expands for array in arrays),
         skips_axes=over.skipped != NO_AXES,

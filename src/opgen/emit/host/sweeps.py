@@ -47,15 +47,19 @@ def _describe(kernel: Kernel, sweep: Sweep) -> SweepCall:
                 f", {f'OneAxis(common, {axis_text(operator.split)})' if sweep.traits.has_halves else 'NO_AXES'}"
             )
         if sweep.reduces:
-            options = [axes_text(operator, over.axes), cpp.literal("rowOutputs" in sweep.queues)]
-            options += [cpp.literal(sweep.transposes)] * any(each.transposes for each in kernel.sweeps)
+            options = [axes_text(operator, over.result), _flag("writesRows", "rowOutputs" in sweep.queues)]
+            options += [_flag("canTranspose", sweep.transposes)] * any(each.transposes for each in kernel.sweeps)
             call = f"ReductionScheduler({tiling}).Run({{{arguments}}}, {', '.join(options)})"
         else:
-            options = [cpp.literal(sweep.packs)] * any(each.packs for each in kernel.sweeps)
+            options = [_flag("canPack", sweep.packs)] * any(each.packs for each in kernel.sweeps)
             call = f"ScheduleHalves({', '.join([f'{{{arguments}}}', *options, tiling])})"
     may_outgrow = "rowOutputs" in sweep.queues or over.skipped != NO_AXES
     counted = axes_text(operator, ~over.result) if may_outgrow and ~over.result != NO_AXES else ""
     return SweepCall(sweep, f"{snake_case(sweep.prefix).upper()}_BUFFERS".lstrip("_"), call, counted)
+
+
+def _flag(parameter: str, value: bool) -> str:
+    return f"/* {parameter} */ {cpp.literal(value)}"
 
 
 def _layout(kernel: Kernel, sweep: Sweep, layout: Layout) -> str:
