@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.generated import PATTERNS, edit, generate
+from support.generated import LOSS, PATTERNS, edit, generate
 
 from opgen.check.aclnn import check_aclnn
 from opgen.check.report import Status
@@ -42,22 +42,28 @@ formula: y = x * low - z * high
 buffers: 2
 aclnn: {scalars: [low]}
 """
-LOSS = """
-op: Loss
-dtypes: [float32]
-inputs: {x: {}, target: {shape: broadcast}}
-outputs: {loss: {}, peak: {keepdims: keep, optional: true}}
+# It takes two sweeps, so the one that overwrites `data` has to wait. Its names are those of the kernel's own variables.
+NORM = """
+op: Norm
+dtypes: [float16]
+inputs:
+  data: {}
+  gamma: {shape: trailing, dtypes: [same, float32], optional: true}
+  saved0: {shape: reduced, dtypes: [float32], axis: -1}
+outputs: {sweep: {}, wanted: {dtype_of: gamma, optional: true}, common: {optional: true}}
 attrs:
-  reduction: {type: string, default: mean, choices: [none, mean]}
-  axes: {type: axes, default: []}
-  keep: {type: bool, default: false}
+  mask: {type: bool, list: true, default: [true]}
+  gains: {type: float, list: true, default: [0.5, 2], min: 0}
+  steps: {type: int, list: true, default: [3]}
 formula: |
-  l = abs(x - target)
-  loss = l if reduction == "none" else mean(l)
-  peak = amax(l, axes)
+  sweep = (data - amax(data, -1)) * steps[0] + (saved0 * gains[1]) * mask[0]
+  wanted = amax(data, 0)
+  common = saved0
 buffers: 2
+aclnn: {parameters: [data, gamma, saved0, mask, gains, sweep, wanted], inplace: true}
 """
 SPECS = {
+    "lists, optional outputs and two sweeps": (NORM, Layout.MAINLINE, SOC),
     "awkward names and promotion": (AWKWARD, Layout.MAINLINE, SOC),
     "shapes that follow attrs": (LOSS, Layout.MAINLINE, SOC),
     **PATTERNS,

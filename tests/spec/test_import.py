@@ -2,10 +2,12 @@ import json
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
 
 from opgen.errors import InputError
+from opgen.oracle.reference import evaluate
 from opgen.space import analyze
 from opgen.spec import parse_spec
 from opgen.spec.importers import import_file, import_text
@@ -69,7 +71,7 @@ def test_definition():
     assert attrs(spec) == {
         "slope": ("float", -0.125),
         "steps": ("int", 16),
-        "axes": ("axis", -1),
+        "axes": ("axes", (-1,)),
         "mode": ("string", 'a // "b"'),
         "exact": ("bool", None),
     }
@@ -93,7 +95,7 @@ def test_cannbot_needs_nothing_filled_in():
     one = imported("cannbot.yaml")
     operator = analyze(parse_spec(one.text, "spec.yaml"))
     spec = operator.spec
-    assert (one.todo, spec.op, operator.pattern, operator.axis) == (0, "UnitRows", "reduce", "along")
+    assert (one.todo, spec.op, *map(str, operator.reduced_axes)) == (0, "UnitRows", "along")
     assert list(map(str, spec.socs)) == ["ascend910b", "ascend910_93"]
     assert spec.formula.text == "y = x / np.sqrt((x * x).sum(axis=along, keepdims=True) + eps)\n"
     assert (spec.attrs[1].default, spec.attrs[1].minimum, spec.attrs[1].maximum) == (1e-6, 0, 1)
@@ -119,11 +121,61 @@ def test_numpy_casts_and_dropped_axes_keep_their_meaning(formula, expected, keep
     assert (spec.formula.text.strip(), spec.outputs[0].keepdims is not False) == (expected, keepdims)
 
 
-def test_an_attr_that_changes_the_rank_is_held_at_its_default():
-    keep = "attributes:\n  - {name: keep, type: bool, default: false}\n"
-    one = with_formula("y = np.sum(x, axis=along, keepdims=keep)", "attributes:\n", keep)
+KEEP = "attributes:\n", "attributes:\n  - {name: keep, type: bool, default: true}\n"
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "y = np.sum(x, axis=along, keepdims=keep)",
+        "y = x.sum()",
+        "y = np.max(x, keepdims=True)",
+        "y = x - x.mean()",
+        "y = np.sum(x, axis=(0, 2))",
+        "y = np.sum(x, axis=along).mean()",
+        "y = np.var(x, axis=(0, -1), keepdims=True)",
+        "y = x if keep else x.sum(axis=along)",
+        "y = x if keep else x.sum(axis=along, keepdims=True)",
+    ],
+)
+@pytest.mark.parametrize("keep", [False, True])
+def test_reductions_have_numpy_s_shapes_and_values(formula, keep):
+    operator = analyze(parse_spec(with_formula(formula, *KEEP).text, "spec.yaml"))
+    names = {"np": np, "x": np.arange(24, dtype=np.float32).reshape(2, 3, 4), "along": 1, "keep": keep}
+    signature = next(each for each in operator.spec.signatures if str(each.main) == "float32")
+    found = evaluate(operator, signature, {"x": names["x"]}, {"along": 1, "keep": keep})["y"]
+    np.testing.assert_allclose(found, eval(formula.removeprefix("y = "), names), rtol=1e-6, strict=True)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "y = x.sum(axis=1).sum(axis=1)",
+        "y = x.sum(axis=0) + x.sum(axis=1)",
+        "y = x.sum(axis=0, keepdims=True).sum(axis=1)",
+        "y = np.sum(x - x.mean(axis=0), axis=1, keepdims=True)",
+    ],
+)
+def test_axes_that_numpy_numbers_anew_are_left_to_the_user(formula):
+    assert "formula: TODO" in with_formula(formula).text
+
+
+def test_dtypes_that_follow_another_port_and_optional_outputs():
+    half_or_float = "half float float"
+    inputs = {"x": "half half float", "gamma": half_or_float, "beta": half_or_float}
+    source = json.loads(msopgen(inputs, {"y": "half half float", "dgamma": half_or_float}))
+    source["output_desc"][1]["param_type"] = "optional"
+    (one,) = import_text(json.dumps(source), "op.json")
+    assert "gamma: {dtypes: [same, float32]}\n  beta: {dtype_of: gamma}" in one.text
+    assert "dgamma: {dtype_of: gamma, optional: true}" in one.text
+    spec = parse_spec(re.sub("formula: TODO.*", "formula: y = x; dgamma = gamma", one.text), "spec.yaml")
+    assert (len(spec.signatures), one.notes) == (3, ())
+
+
+def test_an_attr_that_changes_the_rank_of_an_operand_is_held_at_its_default():
+    one = with_formula("y = x - np.sum(x, axis=along, keepdims=keep)", *KEEP)
     spec = analyze(parse_spec(one.text, "spec.yaml")).spec
-    assert (spec.attrs[0].choices, spec.outputs[0].keepdims) == ((False,), False)
+    assert (spec.attrs[0].choices, spec.outputs[0].keepdims) == ((True,), True)
     assert noted(one, "'keep' is held")
 
 

@@ -41,6 +41,16 @@ def mistakes(text):
         ("[x]", "[x, X]", "s:3:13: the input 'X' and the input 'x' both become", "rename one"),
         ("[x]", "[x, x]", "s:3:13: the input 'x' is already the name", "rename one"),
         ("[x]", "{x: {optional: true}}", "s:3:10: every input is optional", "require one"),
+        ("[y]", "{x: {optional: true}, y: {}}", "s:4:11: the optional output 'x' cannot be", "require the output"),
+        ("[x]", "{x: {}, v: {shape: vector, axis: [0, 1]}}", "s:3:42: the vector 'v' lies along one axis", "trailing"),
+        ("[y]", "[y]\nattrs: {a: {type: axes, list: false}}", "s:5:25: 'axes' is always a list", "type: axis"),
+        (
+            "[x]\noutputs: [y]\nformula: y = 2 * x",
+            "{x: {}, v: {shape: vector}}\noutputs: {y: {keepdims: k}}\nattrs: {k: {type: bool}}\n"
+            "formula: y = sum_to(x, v)",
+            "s:4:11: 'y' has the shape of the input 'v'",
+            "remove its 'keepdims'",
+        ),
         ("[y]", "{y: {dtypes: [int8, bool]}}", "s:4:11: the output 'y' lists several", "give one"),
         ("y = 2 * x", "TODO # ask", "s:5:10: this TODO is not filled in yet (ask)", "replace it"),
     ],

@@ -39,6 +39,21 @@ attrs:
   dim: {type: axis}
 formula: a, b = split(x, dim); y = a * sigmoid(b) * gain
 """
+LOSS = """
+op: Loss
+dtypes: [float32]
+inputs: {x: {}, target: {shape: broadcast}}
+outputs: {loss: {}, peak: {keepdims: keep, optional: true}}
+attrs:
+  reduction: {type: string, default: mean, choices: [none, mean]}
+  axes: {type: axes, default: []}
+  keep: {type: bool, default: false}
+formula: |
+  l = abs(x - target)
+  loss = l if reduction == "none" else mean(l)
+  peak = amax(l, axes)
+buffers: 2
+"""
 # One operator for each pattern but the elementwise one. Tests that share them share their builds too.
 PATTERNS = {
     "broadcast, in place, with an optional input": (_UPDATE, Layout.EXPERIMENTAL, Soc.ASCEND910B),

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from opgen.api import checkout
@@ -14,7 +15,7 @@ from opgen.api.rendering import render_all
 from opgen.api.settings import find_project
 from opgen.api.targets import default_specs, find_spec, specs_in
 from opgen.emit.layout import Layout
-from opgen.errors import InputError
+from opgen.errors import InputError, Problem
 from opgen.space import analyze
 from opgen.spec import load_spec
 from opgen.spec.model import OpSpec
@@ -31,6 +32,11 @@ class Generated:
     specs: tuple[OpSpec, ...]
     update: Update
     orphans: tuple[Path, ...] = ()
+
+    @cached_property
+    def notes(self) -> tuple[Problem, ...]:
+        """Warnings about specs that were generated all the same."""
+        return tuple(note for spec in self.specs for note in analyze(spec).notes)
 
 
 def gen(

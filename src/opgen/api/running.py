@@ -25,6 +25,7 @@ def run(
     *,
     dtype: DType | str | None = None,
     out: PathLike | None = None,
+    without: str | Iterable[str] = (),
     includes: PathLike | Iterable[PathLike] = (),
     folder: PathLike = ".",
     progress: Progress | None = None,
@@ -32,6 +33,7 @@ def run(
     """One simulated call. With `out`, also saves `<out>/<output>.npy`.
 
     `values` holds inputs (an array, a nested list, a `.npy` file or JSON text) and attrs (a value, or its text).
+    `without` names optional outputs, which are then not computed.
     """
     # NumPy and the simulator are imported only by the commands that need them.
     from opgen.api.attr_values import read_attrs
@@ -54,7 +56,7 @@ def run(
         _check_names(operator.definition, values)
         attrs = read_attrs(operator.definition, values)
         inputs = read_inputs(operator.definition, spec, values, main, project.folder)
-        result = measure(operator, inputs, attrs, found.operator)
+        result = measure(operator, inputs, attrs, found.operator, as_list(without))
     if destination:
         replace_files(
             [LooseFile(destination / f"{name}.npy", npy_bytes(data)) for name, data in result.outputs.items()]

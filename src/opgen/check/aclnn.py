@@ -13,6 +13,7 @@ from opgen.emit.aclnn.interface import Interface, describe_interface
 from opgen.emit.context import Context, Style
 from opgen.emit.layout import Layout, Paths
 from opgen.errors import CheckError
+from opgen.kernel import build_kernel
 from opgen.sim import SimulatedOperator, SimulatorFault, open_operator
 from opgen.sim.aclnn import SimulatedApi, cached_folder
 from opgen.sim.unit_tests import run_tests
@@ -43,7 +44,8 @@ def check_aclnn(
                     "aclnn", Status.NOT_RUN, "the CANN build makes this API; the example gets a stand-in", soc
                 )
             else:
-                yield from _check_calls(operator, api, simulated, runtime, plan_trials(api, dtypes))
+                trials = plan_trials(api, dtypes, build_kernel(operator).allows_aliasing)
+                yield from _check_calls(operator, api, simulated, runtime, trials)
         except CheckError as error:
             yield Finding("aclnn", Status.FAILED, str(error), soc)
             return

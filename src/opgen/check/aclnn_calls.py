@@ -38,8 +38,11 @@ class Trial:
         return f"{self.case.function.name} {self.case.label}"
 
 
-def plan_trials(api: Interface, dtypes: Collection[DType]) -> list[Trial]:
-    """Values for each dtype combination, and everything else for the plainest one. No `dtypes` means all."""
+def plan_trials(api: Interface, dtypes: Collection[DType], may_alias: bool) -> list[Trial]:
+    """Values for each dtype combination, and everything else for the plainest one. No `dtypes` means all.
+
+    With `may_alias`, an output is also given the memory of an input.
+    """
     operator, rng = api.exposed, np.random.default_rng(0)
     trials = []
     for function in api.functions:
@@ -49,6 +52,7 @@ def plan_trials(api: Interface, dtypes: Collection[DType]) -> list[Trial]:
             trials.append(_trial(rng, cases.make_case(label, function, signature, samples.sample_call(operator))))
         for signature in signatures[:1]:
             trials += _varied_trials(rng, operator, api, function, signature)
+            trials += _aliased_trials(rng, operator, function, signature) if may_alias else ()
     return trials
 
 
@@ -56,7 +60,9 @@ def _varied_trials(
     rng: Random, operator: Operator, api: Interface, function: Function, signature: Signature
 ) -> Iterator[Trial]:
     found = list(cases.accepted_cases(operator, function, signature))
-    changes = list(odd_attrs(operator))
+    passed = [each.attr.name for each in function.attrs]
+    odd = ({name: attrs[name] for name in passed} for attrs in odd_attrs(operator))
+    changes = list({repr(attrs): attrs for attrs in odd}.values())
     # The last has every attr changed, which shows two that are swapped.
     for attrs in [*changes[:-1][:_MOST_ATTR_CASES], *changes[-1:]]:
         found.append(cases.make_case(f"with {attrs}", function, signature, samples.sample_call(operator, None, attrs)))
@@ -65,22 +71,27 @@ def _varied_trials(
     found += cases.refused_cases(operator, api, function, signature)
     yield from (_trial(rng, case) for case in found)
 
-    common = samples.small_shape(operator)
-    long = samples.sample_call(operator, common if common == (1,) else (*common[:-1], _LONG_AXIS))
-    plain = cases.make_case("Long", function, signature, long)
-    yield _trial(rng, plain)
-    for result in function.plain_outputs[:1]:
-        twins = [
-            t.name for t in function.inputs if not t.output and plain.tensors[t.name] == plain.tensors[result.name]
-        ]
-        for twin in twins[:1]:
-            yield _trial(rng, replace(plain, label=f"{result.name} is {twin}"), (result.name, twin))
+    yield _trial(rng, _long_case(operator, function, signature))
 
     null = _trial(rng, found[0].refused("null", Status.ACLNN_ERR_PARAM_NULLPTR))
     yield Trial(
         replace(null.case, label="NullWorkspaceSize"), null.tensors, replace(null.call, null_workspace_size=True)
     )
     yield Trial(replace(null.case, label="NullExecutor"), null.tensors, replace(null.call, null_executor=True))
+
+
+def _long_case(operator: Operator, function: Function, signature: Signature) -> Case:
+    common = samples.small_shape(operator)
+    long = samples.sample_call(operator, common if common == (1,) else (*common[:-1], _LONG_AXIS))
+    return cases.make_case("Long", function, signature, long)
+
+
+def _aliased_trials(rng: Random, operator: Operator, function: Function, signature: Signature) -> Iterator[Trial]:
+    plain = _long_case(operator, function, signature)
+    for result in function.plain_outputs[:1]:
+        alike = (each for each in function.inputs if plain.tensors[each.name] == plain.tensors[result.name])
+        for twin in [each.name for each in alike if not each.output][:1]:
+            yield _trial(rng, replace(plain, label=f"{result.name} is {twin}"), (result.name, twin))
 
 
 def _trial(rng: Random, case: Case, alias: tuple[str, str] | None = None) -> Trial:

@@ -20,6 +20,8 @@ _WAYS_OUT = """Nothing was written. For each file, either
 
 def print_changes(generated: "Generated", *, with_diffs: bool = False) -> None:
     update = generated.update
+    for note in generated.notes:
+        warn(str(note))
     for spec, plan in zip(generated.specs, update.plans, strict=True):
         if not update.has_conflicts or with_diffs:
             _print_plan(plan, update, with_diffs)

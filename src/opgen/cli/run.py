@@ -16,6 +16,7 @@ from opgen.dtypes import DType
 @click.option("--soc", required=True, metavar="SOC", help=f"The chip: {options.SOCS}.")
 @click.option("--dtype", metavar="D", help="Convert the inputs that share the main dtype to D.")
 @click.option("--out", required=True, metavar="DIR", help="Write DIR/<output>.npy; bfloat16 is saved as float32.")
+@click.option("--without", multiple=True, metavar="OUTPUT", help="Leave out an optional output. Repeatable.")
 @click.option("--json", "as_json", is_flag=True, help="Print what the kernel used, as one JSON object.")
 @options.includes
 def command(
@@ -24,12 +25,13 @@ def command(
     soc: str,
     dtype: str | None,
     out: str,
+    without: tuple[str, ...],
     as_json: bool,
     includes: tuple[str, ...],
 ) -> None:
     """Runs TARGET, a spec or an operator's directory, once on the simulator.
 
-    NAME is an input, whose VALUE is a .npy file or a JSON list, or an attr.
+    NAME is an input, whose VALUE is a .npy file or a JSON list, or an attr, such as axes=[0,2].
 
     \b
     opgen run hard_shrink --soc ascend950 'self=[-1, 0.2, 3]' lambd=0.3 --out results
@@ -38,7 +40,7 @@ def command(
 
     values = options.read_assignments(assignments)
     with Status() as status:
-        result = api.run(target, soc, values, dtype=dtype, out=out, includes=includes, progress=status)
+        result = api.run(target, soc, values, dtype=dtype, out=out, without=without, includes=includes, progress=status)
     if as_json:
         click.echo(json.dumps({"cores": result.tiling.cores, "tiling_key": result.tiling.key, **result.counters}))
         return

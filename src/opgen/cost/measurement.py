@@ -1,6 +1,6 @@
 """One simulated call with its counts and its modelled time."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -57,14 +57,18 @@ def showing_refused(inputs: Mapping[str, Array | TensorInfo], attrs: Attrs) -> I
 
 
 def measure(
-    simulated: SimulatedOperator, inputs: Mapping[str, Array], attrs: Attrs, operator: Operator | None
+    simulated: SimulatedOperator,
+    inputs: Mapping[str, Array],
+    attrs: Attrs,
+    operator: Operator | None,
+    without: Collection[str] = (),
 ) -> Measurement:
     """`operator` is None for a hand-written directory, which may copy so often that it is first run untraced."""
     with showing_refused(inputs, attrs):
-        run = simulated.run(inputs, attrs, trace=operator is not None)
+        run = simulated.run(inputs, attrs, trace=operator is not None, without=without)
     if operator is None and run.counters["copies"] <= _MOST_TRACED_COPIES:
         del run  # Its outputs may be large.
-        run = simulated.run(inputs, attrs, trace=True)
+        run = simulated.run(inputs, attrs, trace=True, without=without)
     read = {node.value for node in operator.graph.nodes if node.op == "input"} if operator else set(inputs)
     tensors = TensorBytes(
         inputs=sum(array.nbytes for name, array in inputs.items() if name in read),

@@ -1,7 +1,6 @@
 """Attr values to test with, chosen from the spec and the formula."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from math import inf, isfinite, nan
 from typing import Any
 
@@ -14,10 +13,10 @@ from opgen.oracle.reference import Call
 from opgen.space import shapes
 from opgen.space.operator import Operator
 from opgen.space.shapes import Attrs
-from opgen.spec.model import Attr, AttrType, AttrValue, Signature
+from opgen.spec.model import Attr, AttrScalar, AttrType, AttrValue, Signature
 
 # 1.702 shows a float that is kept in an integer or in 16 bits; 70000 is infinite in float16.
-_ODD_VALUES: dict[AttrType, tuple[AttrValue, ...]] = {
+_ODD_VALUES: dict[AttrType, tuple[AttrScalar, ...]] = {
     AttrType.FLOAT: (1.702, -0.3, 0.0, 70000.0, inf, nan),
     AttrType.INT: (3, -2, 0, 300, 2**24 + 1, -(2**32) - 5),
     AttrType.BOOL: (False, True),
@@ -71,13 +70,21 @@ def formula_numbers(operator: Operator, signature: Signature, attrs: Attrs) -> l
 
 
 def _candidates(operator: Operator, attr: Attr) -> list[AttrValue]:
-    if attr.type in (AttrType.AXIS, AttrType.AXES) or len(attr.choices) == 1:
+    if attr.type in (AttrType.AXIS, AttrType.AXES):
         return []
     if attr.is_sequence:
         usual: Any = samples.sample_attrs(operator)[attr.name]
-        entries = _candidates(operator, replace(attr, is_list=False))
+        entries = [entry for entry in _scalar_candidates(operator, attr) if not isinstance(entry, str)]
         return [(*usual[:at], entry, *usual[at + 1 :]) for entry in entries for at in range(len(usual))]
-    found = [*attr.choices, *_ODD_VALUES[attr.type], *(end for end in (attr.minimum, attr.maximum) if end is not None)]
+    return [*_scalar_candidates(operator, attr)]
+
+
+def _scalar_candidates(operator: Operator, attr: Attr) -> list[AttrScalar]:
+    found: list[AttrScalar] = [
+        *attr.choices,
+        *_ODD_VALUES[attr.type],
+        *(end for end in (attr.minimum, attr.maximum) if end is not None),
+    ]
     for node in operator.graph.nodes:
         named = any((term.value[0] if term.op == "entry" else term.value) == attr.name for term in node.args)
         if named and node.op in operations.COMPARISONS:

@@ -14,6 +14,7 @@ from opgen.spec.model import (
     MAX_RANK,
     SHAPING_RULES,
     Attr,
+    AttrScalar,
     AttrType,
     AttrValue,
     Axis,
@@ -373,7 +374,7 @@ def refused_attrs(operator: Operator) -> list[Refusal]:
 
     def values(attr: Attr, usual: Any) -> Iterator[tuple[str, AttrValue]]:
         for label, value in _refused_values(attr):
-            yield label, (*usual[:-1], value) if attr.is_sequence else value
+            yield label, (*usual[:-1], value) if attr.is_sequence and not isinstance(value, str) else value
         if count := operator.entries_read(attr.name):
             yield "TooShort", usual[: count - 1]
 
@@ -384,7 +385,7 @@ def refused_attrs(operator: Operator) -> list[Refusal]:
     ]
 
 
-def _refused_values(attr: Attr) -> Iterator[tuple[str, AttrValue]]:
+def _refused_values(attr: Attr) -> Iterator[tuple[str, AttrScalar]]:
     is_float = attr.type is AttrType.FLOAT
     for label, bound, direction in (("BelowMinimum", attr.minimum, -1), ("AboveMaximum", attr.maximum, 1)):
         if bound is None:
@@ -395,7 +396,7 @@ def _refused_values(attr: Attr) -> Iterator[tuple[str, AttrValue]]:
             yield label, value
     if attr.choices:
         numbers = range(len(attr.choices) + 1)
-        others: dict[AttrType, list[AttrValue]] = {
+        others: dict[AttrType, list[AttrScalar]] = {
             AttrType.BOOL: [False, True],
             AttrType.STRING: [f"unknown{number or ''}" for number in numbers],
             AttrType.FLOAT: [float(number) for number in numbers],

@@ -91,6 +91,11 @@ class Kernel:
         return host_condition([each for each in self.instances if each.variant in variants], self.instances)
 
     @property
+    def allows_aliasing(self) -> bool:
+        """Whether any output may be the same tensor as an input. A later sweep would read the new values."""
+        return all(sweep.barrier_condition is None for sweep in self.sweeps)
+
+    @property
     def has_workspace(self) -> bool:
         return self.shares_rows or bool(self.saved)
 

@@ -47,7 +47,7 @@ class Lowered:
 
 def lower(operator: Operator) -> Lowered:
     variants, rewrites = find_variants(Builder(), operator)
-    cutter = Cutter()
+    cutter = Cutter(operator.spec)
     parts: dict[Step, dict[tuple[Signature, int], list[Value]]] = {}
     for number, variant in enumerate(variants):
         for signature, stores in variant.stores.items():

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from opgen.dtypes import DType
+from opgen.identifiers import Identifiers
 from opgen.language.axes import NO_AXES, Axes
 from opgen.lower.ir import Kind, Value, rewrite, walk
 from opgen.lower.streams import Access, Role, Scope, Stream
 from opgen.space.spreads import Over
+from opgen.spec.model import SHAPING_RULES, OpSpec
 
 
 @dataclass(frozen=True, order=True)
@@ -32,7 +34,9 @@ class Fold:
 class Cutter:
     """Serves all instances of an operator, so that equal sweeps and saved values get equal numbers."""
 
-    def __init__(self) -> None:
+    def __init__(self, spec: OpSpec) -> None:
+        self._spec = spec
+        self._names = Identifiers(port.name for port in (*spec.inputs, *spec.outputs))
         self.overs: list[Over] = []
         self._saved: dict[tuple[int, DType, int], Stream] = {}
 
@@ -83,12 +87,22 @@ class Cutter:
                 (name, step)
                 for name in outputs
                 for step, read in readers
-                if step > found[name] and any(each not in steps and each.detail.stream.name == name for each in read)
+                if step > found[name]
+                and any(
+                    self._overwrites(outputs[name][0].detail, each.detail.stream) for each in read if each not in steps
+                )
             ]
             if not late:
                 return found
             for name, step in late:
                 waits[name].add(step)
+
+    def _overwrites(self, output: Stream, source: Stream) -> bool:
+        """The in-place API's output may be any input that can have its shape."""
+        if output.name != self._spec.overwriting_output:
+            return output.name == source.name
+        shaping = (port.name for port in self._spec.inputs if port.shape in SHAPING_RULES)
+        return source.name in shaping or source.repeats.equals(output.repeats)
 
     def _output_step(
         self, repeats: Axes, sources: frozenset[Value], waits: set[Step], known: list[Step], steps: dict[Value, Step]
@@ -111,7 +125,8 @@ class Cutter:
         dtype = DType.FLOAT32 if value.kind is Kind.FLOAT else DType.INT32
         in_use = set(taken)
         for ordinal in range(len(in_use) + 1):
-            fresh = Stream(f"saved{len(self._saved)}", Role.OUTPUT, dtype, repeats=self.overs[step.number].result)
+            name = self._names.name(len(self._saved), f"saved{len(self._saved)}")
+            fresh = Stream(name, Role.OUTPUT, dtype, repeats=self.overs[step.number].result)
             stream = self._saved.setdefault((step.number, dtype, ordinal), replace(fresh, in_workspace=True))
             if stream not in in_use:
                 break

@@ -119,6 +119,11 @@ class OutputShapes:
         return InputError(message, self._graph.positions[node], "make two operators of it")
 
     def _shape(self, port: Port, spread: Spread) -> OutputShape:
+        like = port.name if port.name in self._inputs else spread.like if spread.is_reduced else None
+        if like and (isinstance(port.keepdims, str) or (like == port.name and not port.keepdims)):
+            raise InputError(
+                f"'{port.name}' has the shape of the input '{like}'", port.position, "remove its 'keepdims'"
+            )
         if port.name in self._inputs:
             return self._updated(port, spread)
         if not spread.is_reduced:

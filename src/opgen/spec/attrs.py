@@ -8,10 +8,9 @@ from dataclasses import replace
 from opgen.errors import Problem
 from opgen.spec.document import Node, resolve_scalar
 from opgen.spec.limits import MAX_LIST_LENGTH
-from opgen.spec.model import MAX_RANK, Attr, AttrType, AttrValue
+from opgen.spec.model import MAX_RANK, Attr, AttrScalar, AttrType, AttrValue
 from opgen.spec.schema import BOOLEANS
 
-Scalar = bool | int | float | str
 TYPE_SPELLINGS = {
     "float32": AttrType.FLOAT,
     "double": AttrType.FLOAT,
@@ -34,7 +33,7 @@ def read_attr(name: str, node: Node, problems: list[Problem]) -> Attr | None:
     kind = AttrType(node.get_data("type"))
     attr = Attr(name, node.key_position, kind, is_list=node.get_data("list", False) or kind is AttrType.AXES)
 
-    def value(entry: Node | None) -> Scalar | None:
+    def value(entry: Node | None) -> AttrScalar | None:
         if entry is None or not entry.valid:
             return None
         if attr.is_list and len(entry.items) == 1:
@@ -73,6 +72,8 @@ def read_attr(name: str, node: Node, problems: list[Problem]) -> Attr | None:
             Problem("a string cannot be a list", node.entries["list"].key_position, "use one attr for each")
         )
         return replace(attr, is_list=False)
+    if kind is AttrType.AXES and node.get_data("list") is False:
+        problems.append(Problem("'axes' is always a list", node.entries["list"].key_position, "write 'type: axis'"))
     default = (sequence if attr.is_sequence else value)(node.get("default"))
     attr = replace(attr, default=default, minimum=bound("min"), maximum=bound("max"))
     if attr.minimum is not None and attr.maximum is not None and attr.minimum > attr.maximum:
@@ -94,7 +95,7 @@ def read_attr(name: str, node: Node, problems: list[Problem]) -> Attr | None:
     return attr
 
 
-def parse_value(kind: AttrType, text: str | None) -> Scalar:
+def parse_value(kind: AttrType, text: str | None) -> AttrScalar:
     """The value that `text` spells. Raises ValueError with the fix."""
     if text is None:
         raise ValueError("give one value" + _LIST_FIXES.get(kind, ", or add 'list: true'"))

@@ -74,8 +74,11 @@ def _check_inputs(spec: OpSpec, root: Node) -> Iterator[Problem]:
         if not options or not axis or port.shape is ShapeRule.REDUCED or not all(each.valid for each in options.walk()):
             continue
         if port.shape not in (ShapeRule.VECTOR, ShapeRule.SCALAR_OR_VECTOR):
-            fix = "add 'shape: vector', or remove 'axis'"
+            fix = "add 'shape: vector' or 'shape: reduced', or remove 'axis'"
             yield Problem(f"the input '{port.name}' has an axis but is not a vector", axis.key_position, fix)
+        elif axis.items[1:] or any(attr.name == port.axis and attr.type is AttrType.AXES for attr in spec.attrs):
+            fix = "name one, or use 'shape: trailing' or 'shape: broadcast' for several"
+            yield Problem(f"the vector '{port.name}' lies along one axis, not a set", axis.position, fix)
         elif isinstance(port.axis, str) and port.axis not in axes:
             fix = (
                 suggest(port.axis[:80], axes) if axes else "declare it in 'attrs' with 'type: axis', or give an integer"
@@ -102,8 +105,9 @@ def _check_outputs(spec: OpSpec) -> Iterator[Problem]:
                 f"the output '{port.name}' is updated in place, so it has its input's dtype", port.position, fix
             )
         if updated and (updated.optional or port.optional):
-            fix = "require the input, or give the output another name"
-            yield Problem(f"the optional input '{port.name}' cannot be updated in place", port.position, fix)
+            kind = "input" if updated.optional else "output"
+            fix = f"require the {kind}, or give the output another name"
+            yield Problem(f"the optional {kind} '{port.name}' cannot be updated in place", port.position, fix)
 
 
 def _check_dtype_sources(spec: OpSpec, root: Node) -> Iterator[Problem]:

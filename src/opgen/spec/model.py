@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import product
-from typing import Any
 
 from opgen.chips import Family, Soc
 from opgen.dtypes import DType
 from opgen.errors import Position
 
-AttrValue = bool | int | float | str | Any
-"""A list is a tuple. An axis is an integer, also if it is declared as a list."""
+AttrScalar = bool | int | float | str
+AttrValue = AttrScalar | tuple[float, ...]
+"""A list is a tuple of numbers or bools. An axis is an integer, also if it is declared as a list."""
 Axis = int | str
 """An integer, or the name of an axis attr."""
 
@@ -77,7 +77,7 @@ class Attr:
     default: AttrValue | None = None
     minimum: int | float | None = None
     maximum: int | float | None = None
-    choices: tuple[AttrValue, ...] = ()
+    choices: tuple[AttrScalar, ...] = ()
     is_list: bool = False
 
     @property
@@ -190,6 +190,12 @@ class OpSpec:
     def shape_rule(self, port: Port) -> ShapeRule:
         """What is updated in place cannot be widened by the other inputs."""
         return ShapeRule.SAME if port.shape in SHAPING_RULES and self.is_in_place(port.name) else port.shape
+
+    @property
+    def overwriting_output(self) -> str | None:
+        """The output that the in-place API writes over an input."""
+        listed = (port.name for port in self.outputs if port.name in (self.aclnn.parameters or (port.name,)))
+        return next((name for name in listed if self.aclnn.inplace and not self.is_in_place(name)), None)
 
     def is_in_place(self, name: str) -> bool:
         """Whether `name` is both an input and an output."""

@@ -53,7 +53,7 @@ def _attr(parameter: AttrParameter, value: AttrValue) -> ExampleAttr:
     attr = parameter.attr
     if parameter.passing is not Passing.ARRAY:
         return ExampleAttr(parameter, entry_type(attr), attr_literal(attr, value))
-    entries = value if isinstance(value, tuple) else (value,)
+    entries = value if isinstance(value, tuple) else (int(value),)
     return ExampleAttr(parameter, entry_type(attr), attr_literal(attr, entries), len(entries))
 
 

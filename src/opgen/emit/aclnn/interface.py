@@ -29,7 +29,7 @@ class Interface:
     """`promoted` holds the inputs that are cast to one dtype. `stem` names the API's header and source.
 
     `complete` has a parameter for every port and attr, also those that `aclnn.parameters` leaves out.
-    `exposed` is the operator as callers see it: without the ports left out, and with such attrs held at their default.
+    `exposed` is the operator as callers see it: without the ports left out.
     """
 
     stem: str
@@ -153,15 +153,11 @@ def _is_alike(operator: Operator, given: Port, wanted: Port) -> bool:
 
 
 def _exposed(operator: Operator, main: Function) -> Operator:
-    def held(attr: Attr) -> Attr:
-        is_listed = any(each.attr is attr for each in main.attrs)
-        return attr if is_listed or attr.default is None else replace(attr, choices=(attr.default,))
-
     inputs = tuple(tensor.port for tensor in main.inputs)
     outputs = tuple(tensor.output for tensor in main.outputs if tensor.output)
     return replace(
         operator,
-        spec=replace(operator.spec, inputs=inputs, outputs=outputs, attrs=tuple(map(held, operator.spec.attrs))),
+        spec=replace(operator.spec, inputs=inputs, outputs=outputs),
         inputs={port.name: operator.inputs[port.name] for port in inputs},
     )
 

@@ -7,7 +7,7 @@ from opgen.spec.attrs import TYPE_SPELLINGS, parse_value
 from opgen.spec.document import Node
 from opgen.spec.importers.constants import DTYPE_CODES, STANDARD_CONSTANTS
 from opgen.spec.importers.draft import AXIS_NAMES, Draft, DraftAttr
-from opgen.spec.model import AttrType, AttrValue
+from opgen.spec.model import AttrScalar, AttrType
 
 Default = str | list[str] | None
 """As the source spells it."""
@@ -44,7 +44,7 @@ def add_attr(
     if listed and isinstance(default, str):
         default = default.strip().strip("{}[]()").replace(",", " ").split()
     if kind is AttrType.INT and (is_axis or name in AXIS_NAMES):
-        kind = _axis_type(default, bool(listed))
+        kind = _axis_type(name, default, bool(listed))
         if kind is AttrType.AXIS and (listed or not is_axis):
             draft.note("taken to be one axis", [name])
     if kind is None or (listed and kind is AttrType.STRING):
@@ -57,11 +57,11 @@ def add_attr(
     return attr
 
 
-def _axis_type(default: Default, is_list: bool) -> AttrType:
+def _axis_type(name: str, default: Default, is_list: bool) -> AttrType:
     entries = [default] if isinstance(default, str) else default or []
     if not all(re.fullmatch(r"-[1-8]|[0-7]", entry) for entry in entries):
         return AttrType.INT
-    return AttrType.AXES if is_list and default is not None and len(entries) != 1 else AttrType.AXIS
+    return AttrType.AXES if is_list and (name.endswith(("axes", "dims")) or len(entries) != 1) else AttrType.AXIS
 
 
 def _set_default(attr: DraftAttr, kind: AttrType, default: Default, is_list: bool) -> None:
@@ -77,7 +77,7 @@ def _set_default(attr: DraftAttr, kind: AttrType, default: Default, is_list: boo
         attr.about = f"{why}. {attr.about}"
 
 
-def _value(attr: DraftAttr, kind: AttrType, text: str | None) -> AttrValue:
+def _value(attr: DraftAttr, kind: AttrType, text: str | None) -> AttrScalar:
     if text is None or kind is AttrType.STRING:
         return parse_value(kind, text)
     name = text.strip().removeprefix("ge::")

@@ -96,10 +96,12 @@ def _set_dtypes(draft: Draft, inputs: list[Fields], outputs: list[Fields], polic
     if rows:
         return fit_rows(draft, rows)
     by_name = {port.name: names for port, names in zip(draft.inputs, sets, strict=False)}
+    sources = {}
     for index, tensor in enumerate(outputs, len(inputs)):
         if rule := re.fullmatch(r"\w+\.dtype *= *(?:(\w+)\.dtype|np\.(\w+))", tensor.text("dtype_rule")):
             sets[index] = by_name.get(rule[1], []) if rule[1] else [rule[2].rstrip("_")]
-    return fit_sets(draft, sets)
+            sources[draft.ports[index].name] = rule[1]
+    return fit_sets(draft, sets, sources)
 
 
 def _rows(draft: Draft, combination: Fields, sets: list[list[str]]) -> list[Row]:
@@ -136,8 +138,14 @@ def _constrain(attr: DraftAttr, constraint: Fields) -> Iterator[str]:
         except ValueError:
             values = []
         if not values:
-            if not (kind is AttrType.AXIS and "rank(" in "".join(texts)):  # Every axis is checked against the rank.
+            if not (
+                kind in (AttrType.AXIS, AttrType.AXES) and "rank(" in "".join(texts)
+            ):  # Every axis is checked against the rank.
                 yield f"{key} {' '.join(texts)}"
+        elif _LIMITS[key] == "choices" and (
+            kind is AttrType.AXES or (attr.options.get("list") and kind is not AttrType.AXIS)
+        ):
+            yield f"{key} {' '.join(texts)}"
         elif _LIMITS[key] == "choices":
             attr.options["choices"] = values
         elif key.endswith("exclusive") and isinstance(values[0], int):

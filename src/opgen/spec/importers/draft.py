@@ -9,14 +9,17 @@ from opgen.dtypes import DType
 from opgen.errors import InputError, Position
 from opgen.names import pascal_case, snake_case
 from opgen.spec.limits import MAX_NAME_LENGTH
-from opgen.spec.model import AttrValue, ShapeRule
+from opgen.spec.model import AttrScalar, ShapeRule
 
 AXIS_NAMES = ("axis", "axes", "dim", "dims")
 
 
 @dataclass
 class DraftPort:
-    """Without `dtypes` it follows the main dtype; None means that the source does not settle them."""
+    """Without `dtypes` it follows the main dtype; None means that the source does not settle them.
+
+    With `takes_main`, it may have the main dtype besides its own.
+    """
 
     name: str
     position: Position
@@ -24,7 +27,9 @@ class DraftPort:
     dtypes: tuple[DType, ...] | None = ()
     optional: bool = False
     shape: ShapeRule = ShapeRule.SAME
-    keepdims: bool = True
+    keepdims: bool | str | None = None
+    takes_main: bool = False
+    dtype_of: str | None = None
 
 
 @dataclass
@@ -32,7 +37,7 @@ class DraftAttr:
     """`options` are the spec's keys. One that is None is left to the user, and `about` says why."""
 
     name: str
-    options: dict[str, AttrValue | list[AttrValue] | None]
+    options: dict[str, AttrScalar | list[AttrScalar] | None]
     about: str = ""
 
 
@@ -70,9 +75,9 @@ class Draft:
             raise InputError(message, port.position, "make it one tensor, or write this operator by hand")
         if any(other.name == port.name for other in ports):
             raise InputError(f"the {kind} '{port.name}' is declared twice", port.position, "rename one")
-        if port.optional and not is_input:
+        if port.optional and not is_input and any(other.name == port.name for other in self.inputs):
             port.optional = False
-            self.note("an output cannot be optional, so this one is required", [port.name])
+            self.note("what is updated in place cannot be optional, so this output is required", [port.name])
         if is_input and port.name.lower() in AXIS_NAMES:
             self.note(
                 "an axis cannot come as a tensor; if this input is one, make it an attr of type axis", [port.name]

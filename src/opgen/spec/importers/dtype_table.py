@@ -1,7 +1,7 @@
-"""Fits a source's dtypes to a spec's: one main list, own lists for some inputs, and fixed dtypes for some outputs."""
+"""Fits a source's dtypes to a spec's: one main list, and for some ports dtypes of their own or an input's."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -18,15 +18,23 @@ _MAIN_CANDIDATES = 4
 
 @dataclass(frozen=True)
 class _Fit:
-    """`own` has each port's own dtypes, and `kept` those of the source's combinations that the spec covers."""
+    """`own` has each port's own dtypes, and `kept` those of the source's combinations that the spec covers.
+
+    The ports of `beside_main` take the main dtype too, and those of `sources` have another port's.
+    """
 
     main: tuple[DType, ...]
     own: list[tuple[DType, ...]]
+    beside_main: set[int]
+    sources: dict[int, int]
     kept: list[_Signature]
 
     @property
     def added(self) -> int:
-        return len(self.main) * prod(len(dtypes) or 1 for dtypes in self.own) - len(self.kept)
+        def choices(index: int, main: DType) -> int:
+            return len({*self.own[index], *[main] * (index in self.beside_main)}) or 1
+
+        return sum(prod(choices(index, main) for index in range(len(self.own))) for main in self.main) - len(self.kept)
 
 
 def rows_of(ports: Sequence[DraftPort], columns: Sequence[Sequence[str]]) -> list[Row]:
@@ -54,8 +62,10 @@ def fit_rows(draft: Draft, rows: Sequence[Row]) -> None:
     fits = [_fit(signatures, main, len(draft.inputs)) for main in list(mains.values())[:_MAIN_CANDIDATES]]
     fit = min(fits, key=lambda one: (-len(one.kept), one.added, sum(map(bool, one.own))))
     draft.dtypes = fit.main
-    for port, own in zip(draft.ports, fit.own, strict=True):
-        port.dtypes = own
+    for index, port in enumerate(draft.ports):
+        port.dtypes, port.takes_main = fit.own[index], index in fit.beside_main
+        if index in fit.sources and not _is_updated(draft, port):
+            port.dtype_of = draft.ports[fit.sources[index]].name
     kept = set(fit.kept)
     dropped = (show_row(draft, row) for row in signatures if row not in kept)
     draft.note("left out as combinations that a spec cannot express", dropped)
@@ -72,8 +82,8 @@ def show_row(draft: Draft, row: Sequence[object]) -> str:
     return f"({' '.join(names[: len(draft.inputs)])} -> {' '.join(names[len(draft.inputs) :])})"
 
 
-def fit_sets(draft: Draft, spelt: Sequence[Sequence[str]]) -> None:
-    """For a source that lists each port's dtypes, and not how they combine."""
+def fit_sets(draft: Draft, spelt: Sequence[Sequence[str]], sources: Mapping[str, str] | None = None) -> None:
+    """For a source that lists each port's dtypes, and not how they combine. `sources` has each output's input."""
     draft.note(
         "left out as dtypes that opgen lacks", (name for names in spelt for name in names if not find_dtype(name))
     )
@@ -87,12 +97,18 @@ def fit_sets(draft: Draft, spelt: Sequence[Sequence[str]]) -> None:
             port.dtypes = ()
         elif len(dtypes) == 1 or (dtypes and index < len(draft.inputs)):
             port.dtypes = dtypes
+        elif dtypes and (source := (sources or {}).get(port.name)):
+            port.dtype_of = None if _is_updated(draft, port) else source
         else:
             port.dtypes = None
             port.about = f"the source has {', '.join(spelt[index]) or 'no dtype'}. {port.about}"
     sharing = [port.name for port in draft.inputs if port.dtypes == ()]
     if len(sharing) > 1 and len(main) > 1:
         draft.note("taken to have the same dtype in each call", sharing)
+
+
+def _is_updated(draft: Draft, port: DraftPort) -> bool:
+    return any(other is not port and other.name == port.name for other in draft.inputs)
 
 
 def _main_candidates(draft: Draft) -> list[int]:
@@ -106,11 +122,16 @@ def _distinct(dtypes: Iterable[DType]) -> tuple[DType, ...]:
 def _fit(rows: list[_Signature], main: int, inputs: int) -> _Fit:
     """Settles the outputs first, since they have the least freedom, and drops the rows that each choice rules out."""
     ports = range(len(rows[0]))
-    has_own = set()
-    for index in reversed(ports):
+    sources = _sources(rows, main, inputs)
+    has_own, beside_main = set(), set()
+    for index in (index for index in reversed(ports) if index not in sources):
         following = [row for row in rows if row[index] == row[main]]
         keeps_every_main = {row[main] for row in following} == {row[main] for row in rows}
-        if len(following) == len(rows) or (keeps_every_main and not (index < inputs and _is_free(rows, index))):
+        tied = {index, *(follower for follower, source in sources.items() if source == index)}
+        is_free = index < inputs and _is_free(rows, tied, None)
+        if index < inputs and len(following) < len(rows) and not is_free and _is_free(rows, tied, main):
+            beside_main.add(index)
+        elif len(following) == len(rows) or (keeps_every_main and not is_free):
             rows = following
         elif index < inputs:
             has_own.add(index)
@@ -119,12 +140,35 @@ def _fit(rows: list[_Signature], main: int, inputs: int) -> _Fit:
             if count > len(following):
                 has_own.add(index)
             rows = [row for row in rows if row[index] == commonest] if index in has_own else following
-    has_own = {index for index in has_own if any(row[index] != row[main] for row in rows)}
-    own = [_distinct(row[index] for row in rows) if index in has_own else () for index in ports]
-    return _Fit(_distinct(row[main] for row in rows), own, rows)
+    own = [
+        _distinct(row[index] for row in rows if index in has_own or row[index] != row[main])
+        if index in has_own | beside_main and any(row[index] != row[main] for row in rows)
+        else ()
+        for index in ports
+    ]
+    sources = {follower: source for follower, source in sources.items() if own[source]}
+    return _Fit(_distinct(row[main] for row in rows), own, beside_main, sources, rows)
 
 
-def _is_free(rows: list[_Signature], index: int) -> bool:
-    """Whether each of the port's dtypes occurs with every combination of the others'."""
-    others = {row[:index] + row[index + 1 :] for row in rows}
-    return len(rows) == len(others) * len({row[index] for row in rows})
+def _sources(rows: list[_Signature], main: int, inputs: int) -> dict[int, int]:
+    """For each port whose dtype varies with an earlier input's, and not with the main one: the first such input."""
+    columns = list(zip(*rows, strict=True))
+    firsts = {index: columns.index(column) for index, column in enumerate(columns) if len(set(column)) > 1}
+    return {
+        index: first
+        for index, first in firsts.items()
+        if first < min(index, inputs) and columns[first] != columns[main]
+    }
+
+
+def _is_free(rows: list[_Signature], tied: set[int], main: int | None) -> bool:
+    """Whether ports that share a dtype have each of theirs with every combination of the others'.
+
+    With `main`, the dtype of that port counts as one of theirs in each.
+    """
+    index = min(tied)
+    found: dict[tuple[DType | None, ...], set[DType]] = {}
+    for row in rows:
+        found.setdefault(tuple(None if at in tied else dtype for at, dtype in enumerate(row)), set()).add(row[index])
+    own = {row[index] for row in rows if main is None or row[index] != row[main]}
+    return all(dtypes == (own if main is None else {*own, others[main]}) for others, dtypes in found.items())
