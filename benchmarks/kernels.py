@@ -19,7 +19,7 @@ from opgen.lower import lower
 from opgen.lower.program import Body
 from opgen.resources import bundled_spec, bundled_specs
 from opgen.space import analyze
-from opgen.space.operator import Extent, Operator
+from opgen.space.operator import Operator
 from opgen.spec import load_spec
 
 REFERENCE_OPERATORS = ("relu6", "hard_shrink", "softsign", "softplus_v2_grad", "softmax_grad_ext")
@@ -48,7 +48,7 @@ def counts() -> Misses:
     hand_written = {(row["op"], row["soc"], row["dtype"]): row for row in read_figures("hand_written.csv")}
     cycle_ratios, byte_ratios = [], []
     for name in dict.fromkeys(name for name, _, _ in hand_written):
-        is_split = Extent.DOUBLE in bundled(name).input_extents.values()
+        is_split = any(access.whole for access in bundled(name).inputs.values())
         cells = []
         for result in bench(name, socs=CHIPS, dtypes=DTYPES, shape=(1024, 8192 if is_split else 4096)):
             own, other = result.cost.counters, hand_written.get((name, result.soc.label, result.dtype.label))

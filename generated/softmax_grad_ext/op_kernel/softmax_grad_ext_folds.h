@@ -9,17 +9,17 @@
 namespace NsSoftmaxGradExt {
 enum class Fold { SUM, MAX, MIN };
 
-// `extent` is a count, or a mask, a number of repeats and their strides.
-template <Fold FOLD, typename U, typename... Extent>
+// `sizes` is a count, or a mask, a number of repeats and their strides.
+template <Fold FOLD, typename U, typename... Sizes>
 __aicore__ inline void Combine(const AscendC::LocalTensor<U>& result, const AscendC::LocalTensor<U>& left,
-                               const AscendC::LocalTensor<U>& right, Extent... extent)
+                               const AscendC::LocalTensor<U>& right, Sizes... sizes)
 {
     if constexpr (FOLD == Fold::SUM) {
-        AscendC::Add(result, left, right, extent...);
+        AscendC::Add(result, left, right, sizes...);
     } else if constexpr (FOLD == Fold::MAX) {
-        AscendC::Max(result, left, right, extent...);
+        AscendC::Max(result, left, right, sizes...);
     } else {
-        AscendC::Min(result, left, right, extent...);
+        AscendC::Min(result, left, right, sizes...);
     }
 }
 

@@ -15,7 +15,7 @@ from opgen.lower.plan import BufferPlan, plan_buffers
 from opgen.lower.program import Program
 from opgen.lower.streams import Scope, Stream
 from opgen.space.spreads import Over
-from opgen.spec.model import OpSpec
+from opgen.spec.model import OpSpec, Signature
 
 
 @dataclass(frozen=True)
@@ -156,23 +156,17 @@ class Sweep:
 
 def find_traits(spec: OpSpec, over: Over, arrays: Sequence[Array], instances: Sequence[Instance]) -> Traits:
     reduces = not over.axes <= over.skipped
-    gathered = [array for array in arrays if array.scope is Scope.TILE and (reduces or array.half is not None)]
-    sizes = {
-        frozenset(
-            stream.dtype.size
-            for array in gathered
-            for each, stream in array.streams.items()
-            if each.signature == signature
-        )
-        for signature in {instance.signature for instance in instances}
-    }
+    sizes: dict[Signature, set[int]] = {instance.signature: set() for instance in instances}
+    for array in (array for array in arrays if array.scope is Scope.TILE and (reduces or array.half is not None)):
+        for instance, stream in array.streams.items():
+            sizes[instance.signature].add(stream.dtype.size)
     return Traits(
         reduces=reduces,
         has_rows=reduces and over.result != ALL_AXES,
         has_halves=any(array.half is not None for array in arrays),
         expands=any(array.expands for array in arrays),
         skips_axes=over.skipped != NO_AXES,
-        sizes=tuple(sizes),
+        sizes=tuple(map(frozenset, sizes.values())),
         has_registers=Family.REGISTER in spec.families,
         chooses_depth=spec.buffers.depth is None,
     )

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from opgen.emit import cpp
-from opgen.emit.host.axes import axes_text, axis_text
+from opgen.emit.host.axes import axes_text
 from opgen.kernel.arrays import Array, Layout
 from opgen.kernel.instances import host_condition
 from opgen.kernel.model import Kernel
 from opgen.kernel.schedules import Skeleton
 from opgen.kernel.sweep import Sweep
-from opgen.language.axes import NO_AXES
+from opgen.language.axes import NO_AXES, listed
 from opgen.names import snake_case
 
 
@@ -33,29 +33,30 @@ def describe_sweeps(kernel: Kernel) -> list[SweepCall]:
 def _describe(kernel: Kernel, sweep: Sweep) -> SweepCall:
     operator, over = kernel.operator, sweep.over
     shape = "common" if over.skipped == NO_AXES else f"Reduced(common, {axes_text(operator, over.skipped)}, true)"
-    tiling = f"machine, plan.data.{sweep.member}"
-    if sweep.skeleton is Skeleton.FLAT and sweep.expanded:
-        repeats = cpp.braces(_repeats(kernel, sweep, [array], array.layout, "NO_AXES") for array in sweep.expanded)
-        call = f"ScheduleBroadcast({shape}, {repeats}, {tiling})"
-    elif sweep.skeleton is Skeleton.FLAT:
-        call = f"ScheduleFlat(Product({shape}, ALL_AXES), {tiling})"
-    else:
-        arguments = f"{shape}, {cpp.braces(_layout(kernel, sweep, layout) for layout in kernel.layouts)}"
-        if any(each.traits.has_halves for each in kernel.sweeps):
-            assert operator.split is not None
-            arguments += (
-                f", {f'OneAxis(common, {axis_text(operator.split)})' if sweep.traits.has_halves else 'NO_AXES'}"
-            )
-        if sweep.reduces:
-            options = [axes_text(operator, over.result), _flag("writesRows", "rowOutputs" in sweep.queues)]
-            options += [_flag("canTranspose", sweep.transposes)] * any(each.transposes for each in kernel.sweeps)
-            call = f"ReductionScheduler({tiling}).Run({{{arguments}}}, {', '.join(options)})"
-        else:
-            options = [_flag("canPack", sweep.packs)] * any(each.packs for each in kernel.sweeps)
-            call = f"ScheduleHalves({', '.join([f'{{{arguments}}}', *options, tiling])})"
+    call = (_flat_call if sweep.skeleton is Skeleton.FLAT else _block_call)(kernel, sweep, shape)
     may_outgrow = "rowOutputs" in sweep.queues or over.skipped != NO_AXES
     counted = axes_text(operator, ~over.result) if may_outgrow and ~over.result != NO_AXES else ""
     return SweepCall(sweep, f"{snake_case(sweep.prefix).upper()}_BUFFERS".lstrip("_"), call, counted)
+
+
+def _flat_call(kernel: Kernel, sweep: Sweep, shape: str) -> str:
+    if not sweep.expanded:
+        return f"ScheduleFlat(Product({shape}, ALL_AXES), machine, plan.data.{sweep.member})"
+    repeats = cpp.braces(_repeats(kernel, sweep, [array], array.layout, "NO_AXES") for array in sweep.expanded)
+    return f"ScheduleBroadcast({shape}, {repeats}, machine, plan.data.{sweep.member})"
+
+
+def _block_call(kernel: Kernel, sweep: Sweep, shape: str) -> str:
+    space = [shape, cpp.braces(_layout(kernel, sweep, layout) for layout in kernel.layouts)]
+    if (split := kernel.operator.split) is not None and any(layout.whole for layout in kernel.layouts):
+        space.append(axes_text(kernel.operator, listed(split) if sweep.traits.has_halves else NO_AXES))
+    arguments = [cpp.braces(space)]
+    if not sweep.reduces:
+        arguments += [_flag("canPack", sweep.packs)] * any(each.packs for each in kernel.sweeps)
+        return f"ScheduleHalves({', '.join(arguments)}, machine, plan.data.{sweep.member})"
+    arguments += [axes_text(kernel.operator, sweep.over.result), _flag("writesRows", "rowOutputs" in sweep.queues)]
+    arguments += [_flag("canTranspose", sweep.transposes)] * any(each.transposes for each in kernel.sweeps)
+    return f"ReductionScheduler(machine, plan.data.{sweep.member}).Run({', '.join(arguments)})"
 
 
 def _flag(parameter: str, value: bool) -> str:
