@@ -8,12 +8,13 @@ from support.gradients import (
     autograd_of_formula,
     backward_inputs,
     backward_of,
+    check_gradients,
     derived_gradients,
     random_call,
     torch,
 )
 from support.kernels import BACKENDS, bundled, probing, write_operator
-from support.random_formulas import random_spec
+from support.random_formulas import Kind, random_spec
 
 from opgen.dtypes import DType
 from opgen.emit.samples import sample_attrs
@@ -21,7 +22,6 @@ from opgen.errors import InputError
 from opgen.language import operations
 from opgen.lower import lower
 from opgen.resources import bundled_specs
-from opgen.space.operator import Pattern
 
 F = torch.nn.functional
 
@@ -71,18 +71,10 @@ def call_and_gradient(forward, attrs, function):
 
 
 def check_against_the_formula(forward, attrs=None, absent=()):
-    """Returns the number of elements compared. Those for which PyTorch has no finite gradient are not."""
     inputs, seeds = random_call(forward, attrs)
     inputs = {name: value for name, value in inputs.items() if name not in absent}
-    gradients = derived_gradients(forward, inputs, seeds, attrs)
-    expected, compared = autograd_of_formula(forward, inputs, seeds, attrs), 0
-    for name, found in gradients.items():
-        wanted = expected.get(name, np.zeros(found.shape))
-        assert found.shape == wanted.shape
-        finite = np.isfinite(wanted)
-        np.testing.assert_allclose(found[finite], wanted[finite], rtol=1e-4, atol=1e-6, err_msg=name)
-        compared += finite.sum()
-    return compared
+    found = derived_gradients(forward, inputs, seeds, attrs)
+    return check_gradients(found, autograd_of_formula(forward, inputs, seeds, attrs))
 
 
 @pytest.mark.parametrize(("name", "attrs", "function"), CASES, ids=NAMES)
@@ -100,7 +92,7 @@ def test_the_kernel_gives_pytorchs_gradient(number, tmp_path):
     backward = backward_of(forward)
     inputs, seeds, expected = call_and_gradient(forward, attrs, function)
     with probing(backward, write_operator(backward, tmp_path), BACKENDS[number % 2], DType.FLOAT32) as probe:
-        run = probe.simulated.run(backward_inputs(forward, backward, inputs, seeds, attrs), attrs)
+        run = probe.simulated.run(backward_inputs(forward, inputs, seeds, attrs), attrs)
     (found,) = run.outputs.values()
     np.testing.assert_allclose(found, expected, rtol=1e-5, atol=1e-5)
 
@@ -156,14 +148,14 @@ def test_a_bundled_spec_is_derived_or_refused_at_its_port(path):
     assert check_against_the_formula(forward, sample_attrs(forward))
 
 
-@pytest.mark.parametrize("pattern", Pattern)
-def test_random_formulas(pattern):
+@pytest.mark.parametrize("kind", Kind)
+def test_random_formulas(kind):
     compared = 0
     for seed in range(60):
-        forward = operator_from(random_spec(seed, pattern))
+        forward = operator_from(random_spec(seed, kind))
         optional = [port.name for port in forward.spec.inputs if port.optional]
         try:
             compared += sum(check_against_the_formula(forward, absent=absent) for absent in {(), tuple(optional)})
         except InputError as error:
-            assert all("no gradient" in problem.message for problem in error.problems), seed
+            assert all("never a float" in problem.message for problem in error.problems), seed
     assert compared > 1000

@@ -78,10 +78,12 @@ def test_the_rest_of_the_spec_is_kept_and_text_stays_text():
         "mode": {"type": "string", "default": text, "choices": [text, "LATER", "null", "1e5", "no", ""]},
         "eps": {"type": "float", "default": 1e-12, "min": 0, "max": float("inf")},
         "axes": {"type": "axis", "list": True},
+        "dims": {"type": "axes", "default": [0, 2]},
+        "gains": {"type": "float", "list": True, "default": [0.5]},
     }
     keys = {"attrs": attrs, "socs": ["ascend950"], "category": "norm", "dtypes": ["float16", "int32"], "aclnn": False}
     escaped = "".join(f"\\U{ord(character):08x}" for character in text)
-    forward = operator_for(f"y = x * eps if mode == '{escaped}' else x", **keys)
+    forward = operator_for(f"y = x * eps * gains[0] if mode == '{escaped}' else x", **keys)
     forward = operator_from(forward.spec.source.replace("LATER", "'TODO'"))
     backward = derive(forward, "SampleGrad", "sample_grad").operator
     for key in ("socs", "category", "dtypes"):
@@ -98,9 +100,9 @@ def test_ports_without_a_gradient_are_left_out_with_the_reason():
     outputs = {"y": {"dtypes": ["float32"]}, "hit": {"dtypes": ["bool"]}}
     formula = "y = where(mask, x * w, b if present(b) else 0); hit = x > 0"
     spec, notes = derived(formula, dtype="float16", inputs=inputs, outputs=outputs)
-    assert (names(spec.inputs), names(spec.outputs)) == (["dy", "x", "mask", "w", "b"], ["dx", "db"])
+    assert (names(spec.inputs), names(spec.outputs)) == (["dy", "x", "mask", "w", "b"], ["dx", "db", "dw"])
     assert spec.inputs[0].dtypes == spec.signatures[0].inputs[:1] != spec.dtypes
-    for said in ("'mask' is never a float", "'hit' is never a float", "vector input 'w'", "when 'b' is absent"):
+    for said in ("'mask' is never a float", "'hit' is never a float", "when 'b' is absent"):
         assert said in notes
 
 
@@ -110,8 +112,8 @@ def test_a_vector_keeps_its_axis_when_the_reduction_is_gone():
     assert "expanded" not in notes
 
 
-def test_a_rows_gradient_is_to_be_expanded_when_the_kernel_reduces():
-    assert "pass 'dy' expanded" in derived("y = log(sum(exp(x), -1))")[1]
+def test_a_rows_gradient_without_its_axis_is_to_be_expanded():
+    assert "pass 'dy' expanded" in derived("y = log(sum(exp(x), -1))", outputs={"y": {"keepdims": False}})[1]
 
 
 def test_taken_and_reserved_names_are_avoided():
@@ -160,7 +162,6 @@ def test_a_bad_name_is_refused(name):
 @pytest.mark.parametrize(
     ("dtype", "inputs", "message"),
     [
-        ("float32", "{x: {shape: broadcast}, w: {shape: broadcast}}", "3:10: no gradient for the broadcast input 'x'"),
         ("int32", "[x, w]", "3:10: 'x' is never a float"),
         ("float32", "{x: {}, w: {optional: true}}", "5:18: 'w' is read even when it is absent"),
     ],

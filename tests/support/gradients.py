@@ -9,7 +9,6 @@ from opgen.language import operations
 from opgen.language.types import ValueType
 from opgen.oracle import precise, reference
 from opgen.space import shapes
-from opgen.space.operator import Extent
 from opgen.spec.model import ShapeRule
 
 torch = pytest.importorskip("torch")
@@ -17,8 +16,8 @@ torch = pytest.importorskip("torch")
 SHAPE = (3, 4, 5)
 
 
-def backward_of(forward):
-    return derive(forward, "Derived", "derived").operator
+def backward_of(forward, **flags):
+    return derive(forward, "Derived", "derived", **flags).operator
 
 
 def widest_signature(operator):
@@ -42,24 +41,40 @@ def random_tensor(rng, shape, dtype, scale):
     return values.astype(dtype.numpy) if dtype.is_float else np.rint(values).astype(np.int64).astype(dtype.numpy)
 
 
-def backward_inputs(forward, backward, inputs, seeds, attrs):
-    """Expands a row's gradient where the backward operator asks for that."""
-    ports = {port.name: port for port in backward.spec.inputs}
+def backward_inputs(forward, inputs, seeds, attrs, **flags):
+    """Saves outputs, and shapes their gradients as the notes ask. `seeds` may leave out an optional output."""
+    ports = plan_ports(forward, **flags)
+    call = reference.Call(forward, widest_signature(forward), inputs, attrs)
+    results = call.outputs() if ports.saved else {}
+    passed = [(name, port, seeds[name]) for name, port in ports.seeds.items() if name in seeds]
     values = dict(inputs)
-    for name, port in plan_ports(forward).seeds.items():
-        seed = seeds[name]
-        if forward.output_extents[name] is Extent.ROW and ports[port.name].shape is ShapeRule.SAME:
-            seed = np.broadcast_to(seed.reshape(shapes.extent_shape(forward, Extent.ROW, SHAPE, attrs)), SHAPE)
-        values[port.name] = np.ascontiguousarray(seed)
+    for name, port, value in [*passed, *((port.name, port, results[port.name]) for port in ports.saved)]:
+        if any(note.startswith(f"pass '{port.name}'") for note in ports.notes):
+            value = value.reshape(call.shapes.kept(name))
+            value = np.broadcast_to(value, call.shapes.common).copy() if port.shape is ShapeRule.SAME else value
+        values[port.name] = value
     return values
 
 
-def derived_gradients(forward, inputs, seeds, attrs=None):
+def derived_gradients(forward, inputs, seeds, attrs=None, **flags):
     """In float64, by the forward input's name."""
-    backward, attrs = backward_of(forward), attrs or {}
-    values = backward_inputs(forward, backward, inputs, seeds, attrs)
+    backward, attrs = backward_of(forward, **flags), attrs or {}
+    values = backward_inputs(forward, inputs, seeds, attrs, **flags)
     outputs = precise.evaluate_precisely(backward, widest_signature(backward), values, attrs)
-    return {name: outputs[port.name] for name, port in plan_ports(forward).gradients.items()}
+    return {name: outputs[port.name] for name, port in plan_ports(forward, **flags).gradients.items()}
+
+
+def check_gradients(found, expected, tolerance=1e-6):
+    """Returns the number of elements compared. Those for which PyTorch has no finite gradient are not."""
+    compared = 0
+    for name, gradient in found.items():
+        wanted = expected.get(name, np.zeros(gradient.shape))
+        assert gradient.shape == wanted.shape, name
+        finite = np.isfinite(wanted)
+        slack = tolerance * np.abs(wanted[finite]).max(initial=1)
+        np.testing.assert_allclose(gradient[finite], wanted[finite], rtol=1e-4, atol=slack, err_msg=name)
+        compared += finite.sum()
+    return compared
 
 
 def to_torch(array):
@@ -69,8 +84,8 @@ def to_torch(array):
 def autograd(function, inputs, seeds):
     """`function` maps tensors by name to the outputs by name."""
     leaves = {name: to_torch(value).requires_grad_() for name, value in inputs.items()}
-    loss = sum((output * to_torch(seeds[name])).sum() for name, output in function(leaves).items())
-    if loss.requires_grad:
+    loss = sum((output * to_torch(seeds[name])).sum() for name, output in function(leaves).items() if name in seeds)
+    if torch.is_tensor(loss) and loss.requires_grad:
         loss.backward()
     return {name: np.zeros(leaf.shape) if leaf.grad is None else leaf.grad.numpy() for name, leaf in leaves.items()}
 

@@ -10,6 +10,7 @@ from opgen.api import checkout
 from opgen.api.arguments import PathLike, Progress, as_list, each
 from opgen.api.clashes import check_distinct
 from opgen.api.indexes import updated_indexes
+from opgen.api.origins import check_origins
 from opgen.api.project import Place, Project
 from opgen.api.rendering import render_all
 from opgen.api.settings import find_project
@@ -27,11 +28,16 @@ from opgen.tree.writer import LooseFile
 
 @dataclass(frozen=True)
 class Generated:
-    """`update` has one plan for each of `specs`. `orphans` are generated directories that no spec accounts for."""
+    """`update` has one plan for each of `specs`. `orphans` are generated directories that no spec accounts for.
+
+    `stale` are the derived specs whose source has changed, and `untraced` those whose source cannot be read.
+    """
 
     specs: tuple[OpSpec, ...]
     update: Update
     orphans: tuple[Path, ...] = ()
+    stale: tuple[Problem, ...] = ()
+    untraced: tuple[Problem, ...] = ()
 
     @cached_property
     def notes(self) -> tuple[Problem, ...]:
@@ -60,7 +66,7 @@ def gen(
     result = generate(
         project, loaded, layout, dry_run=dry_run, overwrite=overwrite, elsewhere=elsewhere, progress=progress
     )
-    return Generated(tuple(loaded), result, () if names else _orphans(project, loaded))
+    return Generated(tuple(loaded), result, () if names else _orphans(project, loaded), *check_origins(loaded))
 
 
 def generate(

@@ -33,6 +33,8 @@ def print_changes(generated: "Generated", *, with_diffs: bool = False) -> None:
             _print_diff(file.path, file.path.read_bytes() if file.path.is_file() else None, file.content)
     for directory in generated.orphans:
         warn(f"{directory} has no spec in this project; delete it if the operator is gone")
+    for problem in (*generated.stale, *generated.untraced):
+        warn(str(problem))
     if update.has_conflicts:
         for plan in update.plans:
             for step in plan.conflicts:

@@ -11,7 +11,9 @@ from opgen.cli.display import Status
 @click.argument("specs", nargs=-1, metavar="[SPEC]...")
 @click.option("--out", metavar="DIR", help="Write to DIR/<name>/ instead of the project's output folder.")
 @options.layout
-@click.option("--check", is_flag=True, help="Write nothing; exit 1 if gen would write or conflict.")
+@click.option(
+    "--check", is_flag=True, help="Write nothing; exit 1 if gen would write or conflict, or a derived spec is stale."
+)
 @click.option("--diff", is_flag=True, help="Write nothing; show how each file would change.")
 @click.option("--force", is_flag=True, help="Settle conflicts with the new text, after saving a backup.")
 @click.option("--restore", is_flag=True, help="As --force, and undo all other edits that `keep:` does not cover.")
@@ -36,4 +38,5 @@ def command(
         raise click.exceptions.Exit(1)
     if check and generated.update.has_changes:
         click.echo("the generated files are out of date; run `opgen gen`", err=True)
+    if check and (generated.update.has_changes or generated.stale):
         raise click.exceptions.Exit(1)

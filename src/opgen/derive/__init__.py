@@ -1,21 +1,26 @@
 """Derives a backward operator's spec from the forward one."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
-from opgen.derive.backward import Backward
+from opgen.derive.backward import Backward, Part
 from opgen.derive.document import spec_text
-from opgen.derive.extents import misshapen_port, tied
+from opgen.derive.flows import Flow
 from opgen.derive.forward import copy_forward
-from opgen.derive.ports import plan_ports, with_row_seeds
+from opgen.derive.ports import Ports, all_scalar, plan_ports
 from opgen.derive.printing import formula_lines
-from opgen.derive.terms import Terms, is_number
+from opgen.derive.products import whole
+from opgen.derive.shapes import Shapes
+from opgen.derive.terms import CONDITIONS, NO_FORMULA, Terms, is_number
 from opgen.errors import InputError, Problem
-from opgen.language import operations
+from opgen.language.axes import NO_AXES, Axes
 from opgen.language.graph import Node, reachable
 from opgen.space import analyze
-from opgen.space.operator import Extent, Operator
+from opgen.space.access import Accesses, find_accesses
+from opgen.space.operator import Operator
 from opgen.spec import parse_spec
-from opgen.spec.model import OpSpec
+from opgen.spec.model import OpSpec, Port, ShapeRule
 
 
 @dataclass(frozen=True)
@@ -26,9 +31,9 @@ class Derivation:
     notes: tuple[str, ...]
 
 
-def derive(forward: Operator, op: str, name: str) -> Derivation:
+def derive(forward: Operator, op: str, name: str, wrt: Sequence[str] = (), saved: Sequence[str] = ()) -> Derivation:
     """Raises InputError, with a place in the forward spec, if there is no gradient that a spec can express."""
-    return _Deriver(forward, op, name).derivation()
+    return _Deriver(forward, plan_ports(forward, wrt, saved)).derivation(op, name)
 
 
 def unusable(forward: OpSpec, error: InputError) -> InputError:
@@ -41,61 +46,132 @@ def unusable(forward: OpSpec, error: InputError) -> InputError:
 
 
 class _Deriver:
-    def __init__(self, operator: Operator, op: str, name: str) -> None:
-        self._operator, self._op, self._name = operator, op, name
-        self._ports = plan_ports(operator)
-        self._terms = Terms(has_integer_main=not all(dtype.is_float for dtype in operator.spec.dtypes))
-        self._forward = copy_forward(self._terms, operator)
-        # A seed counts as a float: where it is an integer, so is the gradient, and wrapping is right.
-        self._seeds = {
-            output: self._terms.leaf("input", port.name, operator.output_extents[output], is_float=True)
-            for output, port in self._ports.seeds.items()
+    def __init__(self, operator: Operator, ports: Ports) -> None:
+        self._operator, self._ports, spec = operator, ports, operator.spec
+        has_integer_main = not all(dtype.is_float for dtype in spec.dtypes)
+        self._terms = terms = Terms(_accesses(operator, ports), operator.split, has_integer_main)
+        self._inputs = {}
+        for port in (*ports.carried, *ports.saved, *ports.seeds.values()):
+            # A seed counts as a float: where it is an integer, so is the gradient, and wrapping is right.
+            is_float = port in ports.seeds.values() or all(dtype.is_float for dtype in port.dtypes or spec.dtypes)
+            self._inputs[port.name] = terms.leaf("input", port.name, is_float)
+        self._shapes = Shapes(terms, self._inputs)
+        self._outputs = copy_forward(self._shapes, operator)
+        self._seeds = {output: self._inputs[port.name] for output, port in ports.seeds.items()}
+
+    def derivation(self, op: str, name: str) -> Derivation:
+        gradients = self._gradients()
+        ports = replace(self._ports, notes=(*self._ports.notes, *self._notes(gradients)))
+        gradients = {name: self._shaped(name, gradient) for name, gradient in gradients.items()}
+        for _ in range(len(self._inputs) + 1):
+            backward = self._written(op, name, ports, gradients)
+            if not (misread := self._input_of_the_wrong_width(backward)):
+                return Derivation(backward, ports.notes)
+            tied = misread if misread in gradients else next(iter(gradients))
+            gradients[tied] = self._reading(self._inputs[misread], tied, gradients[tied])
+        raise AssertionError("an input of the gradient keeps the wrong width")
+
+    def _gradients(self) -> dict[str, Node]:
+        terms, ports = self._terms, self._ports
+        parts = {output: list(self._seed_parts(output)) for output in self._seeds}
+        loose = {
+            self._seeds[output]
+            for output, port in ports.seeds.items()
+            if output in ports.expanded or len(parts[output]) > 1 or port.shape is ShapeRule.SCALAR_OR_VECTOR
         }
-        self._gradients = self._differentiate()
+        backward = Backward(self._shapes, [*chain(*parts.values())], loose, ports.gradients)
+        saved = {self._outputs[port.name]: self._inputs[port.name] for port in ports.saved if self._holds_value(port)}
+        gradients = {name: backward.gradient(name, self._is_repeated(name)) for name in ports.gradients}
+        return {name: terms.substituted(gradient, saved) for name, gradient in gradients.items()}
 
-    def derivation(self) -> Derivation:
-        reduces = any(node.op in operations.REDUCTIONS for node in reachable(self._gradients.values()))
-        self._ports = with_row_seeds(self._operator, self._ports, reduces)
-        flat = [name for name, node in self._gradients.items() if is_number(node, 0)]
-        notes = (f"the gradient of '{name}' is zero: no output has a slope in it" for name in flat)
-        self._ports = replace(self._ports, notes=(*self._ports.notes, *notes))
-        for _ in range(len(self._ports.inputs) + len(self._gradients) + 1):
-            backward = self._written()
-            if not self._mend_a_shape(backward):
-                return Derivation(backward, self._ports.notes)
-        raise AssertionError("a port of the gradient keeps the wrong shape")
+    def _seed_parts(self, output: str) -> Iterator[Part]:
+        """The output's gradient, in each shape that the attrs can give it."""
+        terms, port, seed = self._terms, self._ports.seeds[output], self._seeds[output]
+        flow = Flow(whole(seed))
+        if port.optional:
+            flow = flow.only_if(terms.leaf("present", port.name))
+        cases = self._operator.cases
+        shapes = [self._shapes.shape(case.outputs[output].reduced, case.outputs[output].whole) for case in cases]
+        if len(set(shapes)) == 1:
+            yield self._outputs[output], shapes[0], flow
+            return
+        for case, shape in zip(cases, shapes, strict=True):
+            guarded = flow
+            for test, outcome in case.conditions.items():
+                guarded = guarded.only_if(self._copied(test), outcome)
+            yield self._outputs[output], shape, guarded
 
-    def _differentiate(self) -> dict[str, Node]:
-        inputs = [self._forward.inputs[port.name] for port in self._ports.carried if not port.optional]
-        tensor = next((node for node in inputs if not self._terms.is_uniform(node)), next(iter(self._seeds.values())))
-        wanted, axis = self._ports.gradients, self._operator.axis
-        return Backward(self._terms, self._forward, self._seeds, wanted, axis, tensor).gradients()
+    def _copied(self, test: Node) -> Node:
+        if not test.args:
+            return self._terms.leaf(test.op, test.value)
+        return self._terms.as_written(test.op, *map(self._copied, test.args))
 
-    def _written(self) -> Operator:
-        spec, ports = self._operator.spec, self._ports
-        outputs = {ports.gradients[name].name: node for name, node in self._gradients.items()}
-        taken = [*outputs, *(port.name for port in ports.inputs), *(attr.name for attr in spec.attrs)]
+    def _holds_value(self, saved: Port) -> bool:
+        """Whether the saved tensor can stand for its term: it is neither repeated nor cut to an integer."""
+        term, dtypes = self._outputs[saved.name], saved.dtypes or self._operator.spec.dtypes
+        constant = self._terms.spread(term).constant
+        return (
+            all(case.outputs[saved.name].reduced.equals(constant) for case in self._operator.cases)
+            and saved.shape is not ShapeRule.SCALAR_OR_VECTOR
+            and (term.op in CONDITIONS or all(dtype.is_float for dtype in dtypes))
+        )
+
+    def _is_repeated(self, name: str) -> bool:
+        rules = self._operator.inputs[name].rule, self._terms.inputs[name].rule
+        return ShapeRule.SAME not in rules and not all_scalar(self._operator.spec)
+
+    def _notes(self, gradients: dict[str, Node]) -> Iterator[str]:
+        for name in (name for name, gradient in gradients.items() if is_number(gradient, 0)):
+            yield f"the gradient of '{name}' is zero: no output has a slope in it"
+        read = reachable(gradients.values())
+        for port in (port for port in self._ports.saved if self._inputs[port.name] not in read):
+            yield f"the gradient has no use for the saved '{port.name}'"
+
+    def _shaped(self, name: str, gradient: Node) -> Node:
+        """The gradient, as a term that gives an output the shape of the input `name`."""
+        terms, spread, access = self._terms, self._terms.spread(gradient), self._terms.inputs[name]
+        if not self._is_repeated(name):
+            fits = not spread.is_reduced and spread.whole == access.whole and gradient not in terms.unsettled
+            return gradient if fits else self._shapes.expanded(gradient, self._shapes.shape(NO_AXES, access.whole))
+        # A gradient that is updated in place has to have the shape of the port that it overwrites.
+        seed = self._ports.seeds.get(name)
+        like = seed.name if seed and not terms.inputs[seed.name].repeats.equals(access.repeats) else name
+        fits = spread.is_reduced and spread.like == like
+        return gradient if fits else terms.make("sum", gradient, value=Axes("repeats", like))
+
+    def _written(self, op: str, name: str, ports: Ports, gradients: dict[str, Node]) -> Operator:
+        spec = self._operator.spec
+        outputs = {ports.gradients[name].name: node for name, node in gradients.items()}
+        taken = [*outputs, *self._inputs, *(attr.name for attr in spec.attrs)]
         lines = formula_lines(self._terms, outputs, self._seeds.values(), taken)
         try:
-            return analyze(parse_spec(spec_text(spec, self._op, self._name, ports, lines), f"{self._name}.yaml"))
+            return analyze(parse_spec(spec_text(spec, op, name, ports, lines), f"{name}.yaml"))
         except InputError as error:
             raise unusable(spec, error) from None
 
-    def _mend_a_shape(self, backward: Operator) -> bool:
-        terms, extents = self._terms, self._operator.input_extents
-        leaves = {**self._forward.inputs, **{seed.value: seed for seed in self._seeds.values()}}
-        inputs = {name: terms.extents[leaf] for name, leaf in leaves.items() if not terms.is_uniform(leaf)}
-        inputs = {name: extent for name, extent in inputs.items() if backward.input_extents[name] is not Extent.SCALAR}
-        sources = {port.name: name for name, port in self._ports.gradients.items() if name in inputs}
-        port = misshapen_port(backward, inputs, {gradient: extents[name] for gradient, name in sources.items()})
-        if port is None:
-            return False
-        name = sources.get(port) or (port if port in self._gradients else next(iter(self._gradients)))
-        tensor = self._readable(leaves.get(port) or leaves[name])
-        self._gradients[name] = tied(terms, self._gradients[name], extents[name], tensor, self._operator.axis)
-        return True
+    def _input_of_the_wrong_width(self, backward: Operator) -> str | None:
+        """Whether an input spans both halves of a split follows from the formula alone, which may not show it."""
+        for name, access in self._terms.inputs.items():
+            has_width = not self._terms.spreads.fits_either_width(access.constant)
+            if has_width and backward.inputs[name].whole != access.whole:
+                return name
+        return None
 
-    def _readable(self, leaf: Node) -> Node:
-        if not any(port.optional and port.name == leaf.value for port in self._ports.carried):
-            return leaf
-        return self._terms.where(self._terms.leaf("present", leaf.value), leaf, self._terms.number(0))
+    def _reading(self, tensor: Node, name: str, gradient: Node) -> Node:
+        """The gradient of `name`, in a term that also shows the width of `tensor`."""
+        terms, shapes, is_whole = self._terms, self._shapes, self._terms.inputs[name].whole
+        if not (is_whole and gradient.op == "concat"):
+            tensor = shapes.with_width(tensor, False)
+        tensor = shapes.with_width(tensor, is_whole)
+        if self._is_repeated(name):
+            tensor = terms.make("sum", tensor, value=Axes("repeats", terms.spread(gradient).like))
+        return terms.make("expand_as", gradient, tensor)
+
+
+def _accesses(operator: Operator, ports: Ports) -> Accesses:
+    """Those of the backward operator's inputs. Each has the width of the forward port that it stands for."""
+    accesses = find_accesses(replace(operator.spec, inputs=ports.inputs, outputs=()), NO_FORMULA)
+    outputs = {port.name: output for output, port in ports.seeds.items()} | {p.name: p.name for p in ports.saved}
+    widths = {name: any(case.outputs[output].whole for case in operator.cases) for name, output in outputs.items()}
+    widths |= {name: access.whole for name, access in operator.inputs.items()}
+    return {name: replace(access, whole=widths[name]) for name, access in accesses.items()}

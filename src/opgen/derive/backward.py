@@ -1,111 +1,130 @@
 """The reverse pass: carries the outputs' gradients back to the inputs."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from opgen.derive.flows import Flow, any_passes, merged, summed
-from opgen.derive.forward import Forward
-from opgen.derive.products import term_of, whole
-from opgen.derive.rows import Rows
+from opgen.derive.products import Product, term_of, whole
+from opgen.derive.shapes import Shapes
 from opgen.derive.shifts import cancels_out
 from opgen.derive.slopes import joint_slope, slope
-from opgen.derive.terms import CONDITIONS, Terms, Tie, is_number
+from opgen.derive.sums import Sums
+from opgen.derive.terms import CONDITIONS, Tie, is_number
 from opgen.language import operations
+from opgen.language.axes import NO_AXES, listed
 from opgen.language.exponentials import is_shift
 from opgen.language.graph import Node, reachable
-from opgen.space.operator import Extent
-from opgen.spec.model import Axis
+from opgen.space.spreads import Spread
 
-_FLAT = CONDITIONS | operations.ROUNDING | {"sign"}
+_FLAT = CONDITIONS | operations.ROUNDING | {"sign", "size"}
+
+Part = tuple[Node, Spread, Flow]
+"""A term, and a part of its gradient with the shape that this has.
+
+That shape may be wider than the term's. The part is summed once it reaches a term whose axes a formula can name.
+"""
+Arrivals = dict[Spread, list[Flow]]
 
 
 class Backward:
-    """`seeds` maps an output's name to its gradient, and `wanted` names inputs. `tensor` has the full shape."""
+    """`seeds` are the gradients of the outputs. A `loose` one is an input that may be wider than its output."""
 
-    def __init__(
-        self,
-        terms: Terms,
-        forward: Forward,
-        seeds: Mapping[str, Node],
-        wanted: Collection[str],
-        axis: Axis | None,
-        tensor: Node,
-    ) -> None:
-        self._terms = terms
-        self._axis = axis
-        self._wanted = {name: forward.inputs[name] for name in wanted}
-        outputs = [forward.outputs[name] for name in seeds]
+    def __init__(self, shapes: Shapes, seeds: Collection[Part], loose: set[Node], wanted: Iterable[str]) -> None:
+        self._shapes = shapes
+        self._terms = shapes.terms
+        outputs = [output for output, _, _ in seeds]
         self._nodes = reachable(outputs)
-        self._active = self._active_nodes(outputs)
-        self._rows = Rows(terms, axis, tensor, {_bare(node.args[0]) for node in self._nodes if node.op == "where"})
-        self._flows: dict[Node, list[Flow]] = defaultdict(list)
-        self._broadcast: dict[Node, list[Flow]] = defaultdict(list)
-        self._halves: dict[Node, dict[str, list[Flow]]] = defaultdict(dict)
-        for name, seed in seeds.items():
-            self._flows[forward.outputs[name]].append(Flow(whole(seed)))
-
-    def gradients(self) -> dict[str, Node]:
+        self._active = self._active_nodes({shapes.inputs[name] for name in wanted}, outputs)
+        self._sums = Sums(shapes, {_bare(node.args[0]) for node in self._nodes if node.op == "where"}, loose)
+        self._reduced = dict.fromkeys(node.value for node in self._nodes if node.op in operations.REDUCTIONS)
+        self._flows: dict[Node, Arrivals] = defaultdict(lambda: defaultdict(list))
+        self._halves: dict[Node, dict[Spread, dict[str, list[Flow]]]] = defaultdict(lambda: defaultdict(dict))
+        self._gradients: dict[Product, Node] = {}
+        self._receive(seeds)
         for node in reversed(self._nodes):
-            if node in self._active and node.args and (flows := merged(self._terms, self._arrived(node))):
-                self._hint(node, flows)
-                self._pass_back(node, flows)
-        terms = self._terms
-        return {name: term_of(terms, summed(terms, self._arrived(node))) for name, node in self._wanted.items()}
+            if node in self._active and node.args:
+                self._pass_back(node)
 
-    def _active_nodes(self, outputs: Collection[Node]) -> set[Node]:
+    def gradient(self, name: str, is_repeated: bool) -> Node:
+        """That of an input which `is_repeated` is summed down to its shape."""
+        flows = []
+        for shape, parts in self._arrived(self._shapes.inputs[name]).items():
+            flows += self._sums.summed_to(parts, shape, name) if is_repeated else parts
+        product = summed(self._terms, flows)
+        # The two sides of a difference have opposite gradients.
+        opposite = self._gradients.get(-product) if product.factors else None
+        self._gradients[product] = self._terms.make("neg", opposite) if opposite else term_of(self._terms, product)
+        return self._gradients[product]
+
+    def _active_nodes(self, active: set[Node], outputs: Collection[Node]) -> set[Node]:
         """The terms through which an output changes with a wanted input."""
-        active = set(self._wanted.values())
         for node in self._nodes:
-            if node.op in _FLAT or active.isdisjoint(node.args[1:] if node.op == "where" else node.args):
+            if node.op in _FLAT or active.isdisjoint(node.args[index] for index in _operands(node)):
                 continue
             if not (is_shift(node) and cancels_out(self._terms, node, self._nodes, outputs)):
                 active.add(node)
         return active
 
-    def _arrived(self, node: Node) -> list[Flow]:
-        return [*self._flows[node], *self._rows.gathered(self._broadcast[node]), *self._rejoined(node)]
+    def _receive(self, parts: Iterable[Part]) -> None:
+        for node, shape, flow in parts:
+            self._flows[node][shape].append(flow)
 
-    def _hint(self, node: Node, flows: list[Flow]) -> None:
-        terms = self._terms
-        if node in terms.names and len(flows) == 1 and not flows[0].guards:
-            terms.hints.setdefault(term_of(terms, flows[0].product), f"d{terms.names[node]}")
+    def _arrived(self, node: Node) -> Arrivals:
+        self._receive(self._rejoined(node, shape, halves) for shape, halves in self._halves.pop(node, {}).items())
+        return self._flows[node]
 
-    def _pass_back(self, node: Node, flows: list[Flow]) -> None:
-        if node.op in operations.HALVES:
-            self._halves[node.args[0]][node.op] = flows
-            return
-        for arg, flow in self._parts(node, flows):
-            is_broadcast = self._terms.extents[arg] is Extent.ROW and self._terms.extents[node] is Extent.FULL
-            (self._broadcast if is_broadcast else self._flows)[arg].append(flow)
-
-    def _parts(self, node: Node, flows: list[Flow]) -> Iterator[tuple[Node, Flow]]:
-        if logits := self._softmax_logits(node):
-            self._terms.hints[node] = "softmax"
-            weighted = [flow.times(whole(node)) for flow in flows]
-            corrections = [flow.times(-whole(node)) for flow in self._rows.gathered(weighted)]
-            yield from ((logits, flow) for flow in weighted + corrections)
-        elif joint := joint_slope(self._terms, node):
-            yield from ((joint[0], flow.times(joint[1])) for flow in flows)
+    def _gathered(self, node: Node) -> Arrivals:
+        """What has arrived, summed over the axes of a reduction whose shape the term has."""
+        terms, arrived = self._terms, self._arrived(node)
+        spread = terms.spread(node)
+        if node.op in operations.REDUCTIONS:
+            # A row's value may have met halves, though it comes from a whole, or the other way round.
+            cut = [] if terms.split is None else [listed(terms.split)]
+            sets = [node.value, *(axes for axes in cut if terms.is_uniform(node, axes))]
         else:
-            for index, arg in enumerate(node.args):
-                if arg in self._active and (node.op, index) != ("where", 0):
-                    yield from ((arg, self._through(node, index, flow)) for flow in flows)
+            sets = [
+                axes for axes in self._reduced if spread.is_reduced and terms.resolved(axes).equals(spread.constant)
+            ][:1]
+        for axes in sets:
+            gathered: Arrivals = defaultdict(list)
+            for shape, flows in arrived.items():
+                gathered[self._shapes.reduced(shape, axes)] += self._sums.gathered(flows, shape, axes)
+            arrived = gathered
+        return arrived
 
-    def _softmax_logits(self, node: Node) -> Node | None:
-        """The t of exp(t) / sum(exp(t))."""
-        quotients = [node.args] if node.op == "div" else []
-        for power, scale in (node.args, node.args[::-1]) if node.op == "mul" else ():
-            if scale.op == "div" and is_number(scale.args[0], 1):
-                quotients.append((power, scale.args[1]))
-        for power, row in quotients:
-            if power.op == "exp" and row.op == "sum" and row.args == (power,):
-                return power.args[0]
-        return None
+    def _pass_back(self, node: Node) -> None:
+        terms, gathered = self._terms, self._gathered(node)
+        for shape, arrived in gathered.items():
+            flows = merged(terms, arrived)
+            if node in terms.names and len(flows) == len(gathered) == 1 and not flows[0].guards:
+                terms.hints.setdefault(term_of(terms, flows[0].product), f"d{terms.names[node]}")
+            if flows and node.op in operations.HALVES:
+                self._halves[node.args[0]][shape][node.op] = flows
+            elif flows:
+                self._receive(self._parts(node, shape, flows))
+
+    def _parts(self, node: Node, shape: Spread, flows: list[Flow]) -> Iterator[Part]:
+        if total := _softmax_total(node):
+            self._terms.hints[node] = "softmax"
+            logits, weighted = total.args[0].args[0], [flow.times(whole(node)) for flow in flows]
+            yield from ((logits, shape, flow) for flow in weighted)
+            spread = self._shapes.scattered(self._shapes.reduced(shape, total.value), logits)
+            for flow in self._sums.gathered(weighted, shape, total.value):
+                yield logits, spread, flow.times(-whole(node))
+        elif joint := joint_slope(self._terms, node):
+            yield from ((joint[0], shape, flow.times(joint[1])) for flow in flows)
+        else:
+            if node.op in operations.REDUCTIONS:
+                shape = self._shapes.scattered(shape, node.args[0])
+            elif node.op == "concat":
+                shape = self._shapes.shape(shape.constant, whole=False)
+            for index in (index for index in _operands(node) if node.args[index] in self._active):
+                yield from ((node.args[index], shape, self._through(node, index, flow)) for flow in flows)
 
     def _through(self, node: Node, index: int, flow: Flow) -> Flow:
         terms = self._terms
         if node.op in operations.REDUCTIONS:
-            return self._rows.scattered(node, flow)
+            return self._sums.scattered(node, flow)
         if node.op == "concat":
             return flow.mapped(lambda term: self._half(operations.HALVES[index], term))
         if node.op == "where":
@@ -155,32 +174,50 @@ class Backward:
         unjoined: dict[Node, Node] = {}
 
         def half_of(node: Node) -> Node:
-            if terms.extents[node] is not Extent.DOUBLE:
+            if not terms.spread(node).whole:
                 return node
-            return unjoined.get(node) or terms.make(half, node, value=self._axis)
+            return unjoined.get(node) or terms.make(half, node, value=terms.split)
 
         for node in reachable([term]):
             if node.op == "concat":
                 unjoined[node] = node.args[operations.HALVES.index(half)]
-            elif terms.extents[node] is Extent.DOUBLE and any(arg in unjoined for arg in node.args):
+            elif terms.spread(node).whole and node.value is None and any(arg in unjoined for arg in node.args):
                 unjoined[node] = terms.as_written(node.op, *map(half_of, node.args))
         return half_of(term)
 
-    def _rejoined(self, node: Node) -> list[Flow]:
+    def _rejoined(self, node: Node, shape: Spread, parts: Mapping[str, list[Flow]]) -> Part:
         """The gradient of what was split, from those of its halves."""
-        terms = self._terms
-        if node not in self._halves:
-            return []
-        halves = [self._halves[node].get(half, []) for half in operations.HALVES]
+        terms, shapes = self._terms, self._shapes
+        assert terms.split is not None
+        halves, along = [parts.get(half, []) for half in operations.HALVES], listed(terms.split)
         sums = [term_of(terms, summed(terms, flows)) for flows in halves]
         for half, gradient in zip(operations.HALVES, sums, strict=True):
-            if name := terms.names.get(terms.make(half, node, value=self._axis)):
+            if name := terms.names.get(terms.make(half, node, value=terms.split)):
                 terms.hints[gradient] = f"d{name}"
-        flow = Flow(whole(terms.make("concat", *sums, value=self._axis)))
+        flow = Flow(whole(shapes.joined(*sums)))
+        if shape.constant & along != NO_AXES:
+            # In a call where the halves have one value along the axis, joining them repeats it.
+            flow = flow.times(Product(factors=(shapes.count(shape, along),)) / whole(terms.make("size", value=along)))
         passes = [any_passes(terms, flows) if flows else terms.number(False) for flows in halves]
-        if node.op == "input" or not any(passes):
-            return [flow]
-        return [flow.only_if(terms.make("concat", *(each or terms.number(True) for each in passes), value=self._axis))]
+        if node.op != "input" and any(passes):
+            flow = flow.only_if(shapes.joined(*(each or terms.number(True) for each in passes)))
+        return node, shapes.shape(shape.constant & ~along, whole=True), flow
+
+
+def _operands(node: Node) -> range:
+    """The arguments that a gradient can go to."""
+    return range(node.op == "where", 1 if node.op == "expand_as" else len(node.args))
+
+
+def _softmax_total(node: Node) -> Node | None:
+    """The sum in exp(t) / sum(exp(t))."""
+    quotients = [node.args] if node.op == "div" else []
+    for power, scale in (node.args, node.args[::-1]) if node.op == "mul" else ():
+        if scale.op == "div" and is_number(scale.args[0], 1):
+            quotients.append((power, scale.args[1]))
+    return next(
+        (row for power, row in quotients if power.op == "exp" and (row.op, row.args) == ("sum", (power,))), None
+    )
 
 
 def _bare(condition: Node) -> Node:

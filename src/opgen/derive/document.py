@@ -1,31 +1,15 @@
 """Writes a backward operator's spec as the YAML that a person would type."""
 
-import re
-import sys
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
-
-import yaml
 
 from opgen.chips import Soc
 from opgen.derive.ports import Ports
 from opgen.names import snake_case
-from opgen.spec.loader import PLACEHOLDER
-from opgen.spec.model import AclnnMode, Attr, OpSpec, Port, ShapeRule
+from opgen.spec.flow import flow
+from opgen.spec.model import AclnnMode, Attr, AttrType, OpSpec, Port, ShapeRule
 
 _WIDTH = 120
-_WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
-
-
-class _Dumper(yaml.SafeDumper):
-    """Quotes all text but plain words, so that none can be read as anything else."""
-
-    def represent_text(self, text: str) -> yaml.ScalarNode:
-        is_plain = _WORD.fullmatch(text) and text != PLACEHOLDER
-        return self.represent_scalar("tag:yaml.org,2002:str", text, style=None if is_plain else '"')
-
-
-_Dumper.add_representer(str, _Dumper.represent_text)
 
 
 def spec_text(forward: OpSpec, op: str, name: str, ports: Ports, formula: Sequence[str]) -> str:
@@ -59,10 +43,12 @@ def _lines(forward: OpSpec, op: str, name: str, ports: Ports, formula: Sequence[
 
 
 def _port_options(port: Port) -> dict[str, object]:
+    dtypes = ["same", *map(str, port.beside_main)] if port.beside_main else list(map(str, port.dtypes))
     return _given(
         shape=None if port.shape is ShapeRule.SAME else str(port.shape),
         axis=port.axis,
-        dtypes=list(map(str, port.dtypes)) or None,
+        dtypes=None if port.dtype_of else dtypes or None,
+        dtype_of=port.dtype_of,
         optional=port.optional or None,
     )
 
@@ -74,7 +60,7 @@ def _attr_options(attr: Attr) -> dict[str, object]:
         min=attr.minimum,
         max=attr.maximum,
         choices=list(attr.choices) or None,
-        list=attr.is_list or None,
+        list=(attr.is_list and attr.type is not AttrType.AXES) or None,
     )
 
 
@@ -87,7 +73,4 @@ def _block(key: str, entries: Mapping[str, object]) -> list[str]:
 
 
 def _entry(key: str, value: object) -> str:
-    flow = yaml.dump(
-        {key: value}, Dumper=_Dumper, default_flow_style=True, sort_keys=False, allow_unicode=True, width=sys.maxsize
-    )
-    return flow.strip()[1:-1]
+    return f"{key}: {flow(value)}"

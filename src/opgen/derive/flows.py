@@ -11,7 +11,6 @@ from itertools import combinations
 from opgen.derive.products import Product, common_part, opened, term_of, total, whole
 from opgen.derive.terms import Terms
 from opgen.language.graph import Node
-from opgen.space.operator import Extent
 
 Guard = tuple[Node, bool]
 """A condition, and the outcome that lets a flow through."""
@@ -126,7 +125,7 @@ def _sum(terms: Terms, flows: Sequence[Flow]) -> Product:
 
 def _guarded(terms: Terms, guards: Sequence[Guard], value: Node) -> Node:
     """Conditions on attrs alone go outside, where they pick a kernel variant."""
-    on_host = [guard for guard in guards if terms.extents[guard[0]] is Extent.HOST]
+    on_host = [guard for guard in guards if terms.is_host(guard[0])]
     on_tensors = [guard for guard in guards if guard not in on_host]
     for group in filter(None, (on_tensors, on_host)):
         if any(outcome for _, outcome in group):
@@ -145,7 +144,7 @@ def _shortened(terms: Terms, flow: Flow) -> Flow:
     if len(flow.product.factors) + len(flow.product.divisors) > _MAX_FACTORS:
         flow = replace(flow, product=whole(term_of(terms, flow.product)))
     # Conditions on attrs stay apart for longer, so that each arm of a choice keeps a gradient of its own.
-    on_host = sum(terms.extents[condition] is Extent.HOST for condition, _ in flow.guards)
+    on_host = sum(terms.is_host(condition) for condition, _ in flow.guards)
     if len(flow.guards) - on_host > _MAX_GUARDS or on_host > _MAX_HOST_GUARDS:
         flow = Flow(flow.product).only_if(_all_hold(terms, flow.guards))
     return flow

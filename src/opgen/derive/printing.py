@@ -10,8 +10,8 @@ from keyword import iskeyword
 
 from opgen.derive.terms import CONDITIONS, Terms
 from opgen.language import operations, spellings
+from opgen.language.axes import ALL_AXES, NO_AXES, Axes
 from opgen.language.graph import Node, reachable
-from opgen.space.operator import Extent
 
 _WIDTH = 88
 _SHORT = 8
@@ -107,7 +107,7 @@ class _Printer:
     def _is_slight(self, node: Node) -> bool:
         """Whether the term reads better repeated than named."""
         text = self._texts[node]
-        if self._terms.extents[node] is Extent.HOST:
+        if self._terms.is_host(node):
             return len(text.text) <= 3 * _SHORT
         is_flat = all(not arg.args or arg in self._named for arg in node.args)
         is_short = len(text.text) < _SHORT and (text.binding < _Binding.ATOM or node.op == "abs")
@@ -133,8 +133,7 @@ class _Printer:
             self._named.add(node)
 
     def _assign(self, name: str, node: Node) -> None:
-        remark = None if node in self._named else self._terms.remarks.get(node)
-        self._lines.append(f"{name} = {self._texts[node].text}" + (f"  # {remark}" if remark else ""))
+        self._lines.append(f"{name} = {self._texts[node].text}")
 
     def _name_for(self, node: Node, stem: str) -> str:
         if node in self._kept:
@@ -143,7 +142,7 @@ class _Printer:
             return self._unused(hint)
         if node in self._gradients:
             return self._unused(stem if node.op in operations.HALVES else "g")
-        return self._unused("k" if self._terms.extents[node] is Extent.HOST else _STEMS.get(node.op, stem))
+        return self._unused("k" if self._terms.is_host(node) else _STEMS.get(node.op, stem))
 
     def _unused(self, stem: str) -> str:
         joint = "_" if stem[-1].isdigit() else ""
@@ -170,13 +169,17 @@ class _Printer:
             return self._negative(*node.args)
         if op == "pow":
             return _Text(f"{args[0].within(_Binding.ATOM)} ** {args[1].within(_Binding.SIGN)}", _Binding.POWER)
-        if op == "where" and self._terms.extents[node.args[0]] is Extent.HOST:
+        if op == "where" and self._terms.is_host(node.args[0]):
             condition, chosen = (arg.within(_Binding.OR) for arg in args[:2])
             return _Text(f"{chosen} if {condition} else {args[2].text}", _Binding.BRANCH)
         if op == "min" and node.args[0].op == "max" and node.args[0] not in self._named:
             op, args = "clip", [*(self._texts[arg] for arg in node.args[0].args), args[1]]
-        axis = [] if node.value is None else [str(node.value)]
-        return _Text(f"{op}({', '.join([*(arg.text for arg in args), *axis])})")
+        texts = [arg.text for arg in args]
+        if isinstance(node.value, Axes) and node.value.op == "repeats":
+            op, texts = "sum_to", [*texts, node.value.value]
+        elif node.value not in (None, ALL_AXES):
+            texts.append(axes_text(node.value) if isinstance(node.value, Axes) else str(node.value))
+        return _Text(f"{'numel' if op == 'size' and args else op}({', '.join(texts)})")
 
     def _negative(self, operand: Node) -> _Text:
         """-a * b stands for -(a * b), unless a is an integer, which could wrap."""
@@ -196,7 +199,13 @@ class _Printer:
         return None
 
 
+def axes_text(axes: Axes) -> str:
+    return {ALL_AXES: "None", NO_AXES: "others(None)"}.get(axes, str(axes))
+
+
 def _leaf(node: Node) -> _Text:
+    if node.op == "entry":
+        return _Text("{}[{}]".format(*node.value))
     if node.op != "const":
         return _Text(f"present({node.value})" if node.op == "present" else node.value)
     if isinstance(node.value, str):

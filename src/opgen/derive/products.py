@@ -2,14 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
 
 from opgen.derive.terms import Terms
 from opgen.language.graph import Node
-from opgen.space.operator import Extent
 
 _OPENED_DEPTH = 4
 _MAX_GROUPED_TERMS = 16
@@ -37,6 +36,9 @@ class Product:
 
     def __neg__(self) -> "Product":
         return replace(self, coefficient=-self.coefficient)
+
+    def only(self, is_kept: Callable[[Node], bool]) -> "Product":
+        return Product(self.coefficient, tuple(filter(is_kept, self.factors)), tuple(filter(is_kept, self.divisors)))
 
     def is_like(self, other: "Product") -> bool:
         """Whether the two differ at most in their coefficients."""
@@ -80,6 +82,7 @@ def inverse(terms: Terms, node: Node) -> Product:
 def term_of(terms: Terms, product: Product) -> Node:
     if not product.coefficient:
         return terms.number(0)
+    product = _rows_first(terms, product)
     numerator, denominator = _as_quotient(product.coefficient)
     factors = _tidied(terms, product.factors)
     if abs(numerator) != 1 or not factors:
@@ -88,7 +91,7 @@ def term_of(terms: Terms, product: Product) -> Node:
         factors[0] = terms.make("neg", factors[0])
     node = reduce(lambda left, right: terms.make("mul", left, right), factors)
     # One division for each tensor, since their product could overflow where the quotient does not.
-    on_host = [divisor for divisor in product.divisors if terms.extents[divisor] is Extent.HOST]
+    on_host = [divisor for divisor in product.divisors if terms.is_host(divisor)]
     divisors = [divisor for divisor in product.divisors if divisor not in on_host]
     on_host[:0] = [terms.number(denominator)] if denominator != 1 else []
     if on_host:
@@ -147,6 +150,14 @@ def _grouped(terms: Terms, addends: list[Product]) -> list[Product]:
         group = total(terms, [addend for addend in addends if shared in addend.factors])
         addends = [*(addend for addend in addends if shared not in addend.factors), group]
     return addends
+
+
+def _rows_first(terms: Terms, product: Product) -> Product:
+    """Makes one factor of those that have one value a row, or one in all, so that an element is multiplied once."""
+    rows = product.only(lambda node: terms.spread(node).is_reduced or terms.spread(node).is_scalar)
+    rest = product / rows
+    steps = len(rows.factors + rows.divisors) + (abs(rows.coefficient) != 1)
+    return rest * whole(term_of(terms, rows)) if rest.factors and rows.factors and steps > 1 else product
 
 
 def _tidied(terms: Terms, factors: tuple[Node, ...]) -> list[Node]:

@@ -28,8 +28,12 @@ def cancels_out(terms: Terms, extreme: Node, nodes: Sequence[Node], outputs: Col
         known = [arg for arg in args if arg]
         if node is extreme:
             responses[node] = _Response(ONE)
-        elif all(arg is _UNCHANGED for arg in args):
+        elif node.op == "size" or all(arg is _UNCHANGED for arg in args):
             responses[node] = _UNCHANGED
+        elif node.op == "expand_as":
+            responses[node] = args[0]
+        elif node.op in operations.REDUCTIONS and not terms.is_uniform(extreme, node.value):
+            responses[node] = None
         else:
             response = _respond(terms, node, known) if len(known) == len(args) else None
             responses[node] = _UNCHANGED if response and not response.rate.coefficient else response
@@ -43,16 +47,16 @@ def _respond(terms: Terms, node: Node, args: list[_Response]) -> _Response | Non
     if (op in ("add", "sub") and shifts) or (op in ("mul", "div") and scales):
         rate = last.rate if op in ("add", "mul") else -last.rate
         return _Response(total(terms, [first.rate, rate]), scales=not shifts)
-    if op in ("mul", "div") and shifts and last is _UNCHANGED and terms.is_uniform(node.args[1]):
+    if op in ("mul", "div") and shifts and last is _UNCHANGED:
         return _Response(first.rate * (opened if op == "mul" else inverse)(terms, node.args[1]))
-    if op == "mul" and shifts and first is _UNCHANGED and terms.is_uniform(node.args[0]):
+    if op == "mul" and shifts and first is _UNCHANGED:
         return _Response(last.rate * opened(terms, node.args[0]))
     if op == "neg":
         return first if scales else _Response(-first.rate)
     if (op == "exp" and shifts) or (op == "log" and scales):
         return _Response(first.rate, scales=op == "exp")
     if op in operations.REDUCTIONS and (scales or op != "sum"):
-        return first
+        return first if first.rate.only(lambda each: terms.is_uniform(each, node.value)) == first.rate else None
     if op == "where" and first is _UNCHANGED:
         return _of_arms(node.args[1:], args[1:])
     return None

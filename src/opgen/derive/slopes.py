@@ -4,13 +4,12 @@ from opgen.derive.products import ONE, ZERO, Product, constant, inverse, opened,
 from opgen.derive.row_slopes import row_slope
 from opgen.derive.terms import Terms, is_number
 from opgen.language.graph import Node
-from opgen.space.operator import Extent
 
 
 def slope(terms: Terms, node: Node, index: int) -> Product:
     """The derivative of `node` by its argument `index`."""
     match node.op, index:
-        case ("add", _) | ("sub", 0) | ("round_io", _):
+        case ("add", _) | ("sub", 0) | ("round_io" | "expand_as", _):
             return ONE
         case ("sub", _) | ("neg", _):
             return -ONE
@@ -40,7 +39,7 @@ def joint_slope(terms: Terms, node: Node) -> tuple[Node, Product] | None:
     for offset, rest in (bare.args, bare.args[::-1]) if bare.op == "add" else ():
         # t / (c + t), t / (c + abs(t)) and t / sqrt(c + t * t)
         fits = _is_square(rest, term) if is_root else rest is term or (rest.op, rest.args) == ("abs", (term,))
-        if fits and terms.extents[offset] is Extent.HOST:
+        if fits and terms.is_host(offset):
             return term, opened(terms, offset) / whole(*[divisor] * (3 if is_root else 2))
     return None
 

@@ -1,21 +1,19 @@
 """The nodes of a forward formula and of its gradient, with what the algebra needs to know about each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any
 
 from opgen.language import operations
-from opgen.language.graph import Node, NodeTable
-from opgen.space.operator import Extent
+from opgen.language.axes import NO_AXES, Axes
+from opgen.language.graph import Graph, Node, NodeTable, reachable
+from opgen.space.access import Accesses, resolve
+from opgen.space.spreads import Spread, Spreads
+from opgen.spec.model import Axis
 
-_NARROW_TO_WIDE = list(Extent)
-_OWN_EXTENTS = {
-    **dict.fromkeys(operations.REDUCTIONS, Extent.ROW),
-    **dict.fromkeys(operations.HALVES, Extent.FULL),
-    "concat": Extent.DOUBLE,
-}
+NO_FORMULA = Graph((), {}, (), {})
 _KEEP_INTEGERS = {*operations.WRAPPING, *operations.ROUNDING, *operations.HALVES}
-_KEEP_INTEGERS |= {"min", "max", "sign", "where", "concat", "round_io"}
+_KEEP_INTEGERS |= {"min", "max", "sign", "where", "concat", "round_io", "expand_as", "size"}
 CONDITIONS = operations.COMPARISONS | operations.LOGICAL | operations.PREDICATES | {"present"}
 
 
@@ -29,23 +27,26 @@ class Terms:
     """`floats` are float in every call. `integers` have an integer tensor's type in some call, and so may wrap.
 
     `names` are the forward formula's. `hints` are names for terms that turn out to need one.
+    `inputs` are the backward operator's. The shape of an `unsettled` term follows an attr.
     """
 
-    def __init__(self, has_integer_main: bool) -> None:
-        self.extents: dict[Node, Extent] = {}
+    def __init__(self, inputs: Accesses, split: Axis | None, has_integer_main: bool) -> None:
+        self.inputs = inputs
+        self.split = split
+        self.spreads = Spreads(NO_FORMULA, inputs, split)
+        self.unsettled: set[Node] = set()
         self.floats: set[Node] = set()
         self.integers: set[Node] = set()
         self.forward: set[Node] = set()
         self.names: dict[Node, str] = {}
         self.ties: dict[Node, Tie] = {}
         self.hints: dict[Node, str] = {}
-        self.remarks: dict[Node, str] = {}
         self._table = NodeTable()
         self._has_integer_main = has_integer_main
 
-    def leaf(self, op: str, value: Any, extent: Extent = Extent.HOST, is_float: bool = False) -> Node:
+    def leaf(self, op: str, value: Any, is_float: bool = False) -> Node:
         node = self._table.make(op, value=value)
-        self.extents[node] = extent
+        self.spreads.add(node)
         if is_float:
             self.floats.add(node)
         elif op == "input":
@@ -57,8 +58,9 @@ class Terms:
 
     def as_written(self, op: str, *args: Node, value: Any = None) -> Node:
         node = self._table.make(op, *args, value=value)
-        widest = max((self.extents[arg] for arg in args), key=_NARROW_TO_WIDE.index)
-        self.extents[node] = _OWN_EXTENTS.get(op, widest)
+        self.spreads.add(node)
+        if self._is_unsettled(node):
+            self.unsettled.add(node)
         if (op == "round_io" and self._has_integer_main) or (op != "round_io" and self._may_wrap(op, args)):
             self.integers.add(node)
         elif op not in CONDITIONS and (op not in _KEEP_INTEGERS or self.floats.intersection(_values(op, args))):
@@ -77,15 +79,22 @@ class Terms:
         return self.as_written(op, *operands)
 
     def rebuilt(self, node: Node, args: Sequence[Node]) -> Node:
-        """A term of the forward formula over other operands, with its name and its rule for a tie."""
+        """The term over other operands, with its name and its rule for a tie."""
         if tuple(args) == node.args:
             return node
         new = self.as_written(node.op, *args, value=node.value)
-        if node in self.names:
-            self.names.setdefault(new, self.names[node])
+        for names in (self.names, self.hints):
+            if node in names:
+                names.setdefault(new, names[node])
         if node in self.ties:
             self.ties.setdefault(new, self.ties[node])
         return new
+
+    def substituted(self, term: Node, replacements: Mapping[Node, Node]) -> Node:
+        new: dict[Node, Node] = {}
+        for node in reachable([term]):
+            new[node] = replacements.get(node) or self.rebuilt(node, [new[arg] for arg in node.args])
+        return new[term]
 
     def where(self, condition: Node, chosen: Node, other: Node) -> Node:
         return chosen if chosen is other else self.make("where", condition, chosen, other)
@@ -96,15 +105,27 @@ class Terms:
             whole = self.make(op, whole, condition)
         return whole
 
-    def shaped_like(self, value: Node, tensor: Node) -> Node:
-        """The language has no broadcast, but a `where` with equal arms is one."""
-        node = self.make("where", self.make("isnan", tensor), value, value)
-        self.remarks[node] = "this where only gives a shape"
-        return node
+    def spread(self, node: Node) -> Spread:
+        return self.spreads.of[node]
 
-    def is_uniform(self, node: Node) -> bool:
-        """Whether the term has one value along the axis."""
-        return self.extents[node] not in (Extent.FULL, Extent.DOUBLE)
+    def is_host(self, node: Node) -> bool:
+        return node in self.spreads.on_host
+
+    def resolved(self, written: Axes) -> Axes:
+        return resolve(written, self.inputs)
+
+    def is_uniform(self, node: Node, written: Axes) -> bool:
+        """Whether the term has one value along the axes."""
+        return self.resolved(written) <= self.spread(node).constant
+
+    def _is_unsettled(self, node: Node) -> bool:
+        if node.op in operations.REDUCTIONS or node.op == "size":
+            return False
+        if node.op == "where" and self.is_host(node.args[0]):
+            arms = {self.spread(arm) for arm in node.args[1:] if not self.spread(arm).is_scalar}
+            return not self.unsettled.isdisjoint(node.args) or (len(arms) > 1 and any(a.is_reduced for a in arms))
+        settled = [self.spread(arg).constant for arg in node.args if arg not in self.unsettled]
+        return len(settled) < len(node.args) and NO_AXES not in settled
 
     def _may_wrap(self, op: str, args: tuple[Node, ...]) -> bool:
         values = _values(op, args)
@@ -115,7 +136,12 @@ class Terms:
 
 
 def _values(op: str, args: tuple[Node, ...]) -> tuple[Node, ...]:
-    return args[1:] if op == "where" else args
+    return {"where": args[1:], "expand_as": args[:1], "size": ()}.get(op, args)
+
+
+def is_deviation(node: Node) -> bool:
+    """Whether it is v - mean(v, axes)."""
+    return node.op == "sub" and node.args[1].op == "mean" and node.args[1].args[0] is node.args[0]
 
 
 def is_number(node: Node, value: float) -> bool:

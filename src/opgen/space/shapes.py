@@ -94,7 +94,7 @@ class CallShapes:
         """For a reduction or a `size`: the shape that its operand counts as having, and the axes that it folds."""
         spreads = self.operator.spreads
         over: Over = spreads.over[node]
-        whole = bool(node.args) and spreads.of[node.args[0]].whole
+        whole = any(spreads.of[each].whole for each in (node, *node.args))
         return self.shape(whole, self._indices(over.skipped)), self.indices(over.axes)
 
     def count(self, node: Node) -> int:

@@ -67,10 +67,14 @@ class Spreads:
         reduced = {resolve(node.value, inputs) for node in graph.nodes if node.op in operations.REDUCTIONS}
         self._has_one_set = len(reduced) == 1
         for node in graph.nodes:
-            self.of[node] = self.step(node, [self.of[arg] for arg in node.args])
-            is_tensor = node.op in ("input", "concat") or node.op in operations.REDUCTIONS
-            if node.op == "size" or (not is_tensor and self.on_host.issuperset(node.args)):
-                self.on_host.add(node)
+            self.add(node)
+
+    def add(self, node: Node) -> None:
+        """Takes in a term whose arguments are known."""
+        self.of[node] = self.step(node, [self.of[arg] for arg in node.args])
+        is_tensor = node.op in ("input", "concat") or node.op in operations.REDUCTIONS
+        if node.op == "size" or (not is_tensor and self.on_host.issuperset(node.args)):
+            self.on_host.add(node)
 
     def fits_either_width(self, constant: Axes) -> bool:
         """Whether a value has one position along the split axis, so that it mixes with halves and with wholes."""

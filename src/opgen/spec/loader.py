@@ -15,7 +15,7 @@ from opgen.spec.attrs import TYPE_SPELLINGS, read_attr
 from opgen.spec.checks import check_spec
 from opgen.spec.document import Document, Node, read_document, refusal
 from opgen.spec.formula_text import formula_text
-from opgen.spec.model import Aclnn, AclnnMode, Buffers, FormulaText, OpSpec, Port, ShapeRule
+from opgen.spec.model import Aclnn, AclnnMode, Buffers, FormulaText, OpSpec, Origin, Port, ShapeRule
 from opgen.spec.schema import Schema, Spellings, check_schema
 from opgen.spec.text import normalize, read_text
 
@@ -23,7 +23,7 @@ SCHEMA_PATH = Path(__file__).with_name("spec.schema.json")
 PLACEHOLDER = "TODO"
 """What `opgen import` writes for a value that its source lacks."""
 
-_FREE_TEXT = ("summary", "formula")
+FREE_TEXT = ("summary", "formula")
 _MAIN_DTYPE = "same"
 _SPELLINGS: Spellings = {"dtype": find_dtype, "attr type": TYPE_SPELLINGS.get}
 
@@ -41,7 +41,7 @@ def load_spec(path: Path, also_check: FormulaCheck | None = None) -> OpSpec:
 def parse_spec(text: str, file: str, also_check: FormulaCheck | None = None) -> OpSpec:
     """As `load_spec`; `file` is the name to report mistakes under."""
     text = normalize(text)
-    document = read_document(text, file, _FREE_TEXT)
+    document = read_document(text, file, FREE_TEXT)
     root, problems = document.root, document.problems
     problems += _placeholders(document)
     problems += check_schema(root, _schema(), _SPELLINGS)
@@ -115,7 +115,13 @@ def _build(document: Document, text: str) -> OpSpec:
         buffers=_buffers(root),
         aclnn=_aclnn(root.get("aclnn"), op),
         keep=_values(root, "keep"),
+        derived=_origin(node) if (node := root.get("derived")) else None,
     )
+
+
+def _origin(node: Node) -> Origin:
+    source, source_hash, text_hash = (node.get_data(key, "") for key in ("from", "source_hash", "hash"))
+    return Origin(source, _values(node, "wrt"), _values(node, "saved"), source_hash, text_hash, node.key_position)
 
 
 def _values(parent: Node, key: str) -> tuple[Any, ...]:

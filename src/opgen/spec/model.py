@@ -134,6 +134,18 @@ class FormulaText:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """What `opgen derive` made a spec from: a spec's name, or a path from this one's folder, and the flags."""
+
+    source: str
+    wrt: tuple[str, ...]
+    saved: tuple[str, ...]
+    source_hash: str
+    text_hash: str
+    position: Position
+
+
+@dataclass(frozen=True)
 class Signature:
     """One combination of dtypes that the operator accepts, in port order."""
 
@@ -161,6 +173,7 @@ class OpSpec:
     buffers: Buffers
     aclnn: Aclnn
     keep: tuple[str, ...] = ()
+    derived: Origin | None = None
 
     @property
     def families(self) -> tuple[Family, ...]:
