@@ -1,13 +1,7 @@
-"""Every bundled operator is generated, checked statically, run on both chip families and compared with PyTorch.
+"""Every bundled operator is generated, checked statically, run on both chip families and compared with PyTorch."""
 
-Compiling is most of the cost, so each family gets one float dtype and one integer dtype, which differ from operator
-to operator. OPGEN_ALL_DTYPES=1 runs them all.
-"""
-
-import os
 import re
 from pathlib import Path
-from zlib import crc32
 
 import pytest
 from support.kernels import BACKENDS, bundled, failures, probing, write_operator
@@ -19,19 +13,12 @@ from opgen.resources import BUNDLED_SPECS, bundled_specs
 pytest.importorskip("torch")
 
 from catalogue.comparison import differences
+from catalogue.reductions import REDUCTIONS
 from catalogue.references import CATALOGUE
+from catalogue.sampling import chosen_dtypes
 
 NAMES = list(bundled_specs())
 PAGE = Path(__file__).parents[2] / "docs" / "catalogue.md"
-
-
-def chosen_dtypes(spec, soc):
-    if os.environ.get("OPGEN_ALL_DTYPES"):
-        return spec.dtypes
-    turn = crc32(spec.name.encode()) + BACKENDS.index(soc)
-    floats = [dtype for dtype in spec.dtypes if dtype.is_float]
-    integers = [dtype for dtype in spec.dtypes if not dtype.is_float]
-    return [kind[turn % len(kind)] for kind in (floats, integers) if kind]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -44,7 +31,8 @@ def test_operator_is_right(name, tmp_path):
         for dtype in chosen_dtypes(operator.spec, soc):
             with probing(operator, directory, soc, dtype) as probe:
                 problems += failures(probe, short_cases)
-                problems += [f"{soc} {dtype}: {text}" for text in differences(probe, CATALOGUE[name])]
+                if name not in REDUCTIONS:  # test_reductions.py compares those
+                    problems += [f"{soc} {dtype}: {text}" for text in differences(probe, CATALOGUE[name])]
     assert not problems, "\n".join(problems)
 
 
