@@ -113,10 +113,11 @@ class Probe:
 
     def tile_length(self, platform: Platform | None) -> int | None:
         """The elements in a full tile; None if the tiling data does not start as an elementwise operator's does."""
+        if folds(self.operator):
+            return None
         size = 1 << 26
         flat = FlatTiling.read(self.tile(self.flat("probe", size, platform=platform)))
-        is_flat = not folds(self.operator) and flat.total == size
-        return flat.tile if is_flat and 0 < flat.tile <= 8 * self.soc.ub_bytes else None
+        return flat.tile if flat.total == size and 0 < flat.tile <= 8 * self.soc.ub_bytes else None
 
     def shaped(
         self,
