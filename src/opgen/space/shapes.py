@@ -15,7 +15,7 @@ from opgen.language import operations
 from opgen.language.axes import Axes, listed
 from opgen.language.graph import Node
 from opgen.space.access import Access
-from opgen.space.operator import Extent, Operator
+from opgen.space.operator import Operator
 from opgen.space.outputs import OutputShape, ShapeCase
 from opgen.space.spreads import Over
 from opgen.spec.model import SHAPING_RULES, VECTOR_RULES, AttrValue, Axis, OpSpec, ShapeRule
@@ -210,9 +210,3 @@ def input_shapes(operator: Operator, common: Shape, attrs: Attrs) -> dict[str, S
 
 def output_shapes(operator: Operator, common: Shape, attrs: Attrs) -> dict[str, Shape]:
     return CallShapes.largest(operator, common, attrs).outputs
-
-
-def extent_shape(operator: Operator, extent: Extent, common: Shape, attrs: Attrs) -> Shape:
-    call = CallShapes.largest(operator, common, attrs)
-    collapsed = call.indices(operator.reduced_axes[0]) if extent is Extent.ROW else ()
-    return call.shape(extent is Extent.DOUBLE, collapsed)[: len(common)]
