@@ -80,3 +80,40 @@ def test_required_attrs_get_accepted_values_and_limits_get_refused_ones():
 def test_the_sample_shape_has_a_fixed_axis():
     operator = operator_for("y = x - amax(x, -4)")
     assert samples.small_shape(operator) == (2, 1, 2, 4)
+
+
+def test_the_sample_shape_leaves_rows_beside_a_set_of_axes():
+    assert samples.small_shape(operator_for("y = sum(x, (-1, -2))")) == (3, 2, 4)
+    assert samples.small_shape(operator_for("y = sum(x, (0, 2, 3))")) == (2, 3, 2, 4)
+
+
+def test_sample_attrs_name_no_axis_twice():
+    attrs = {name: {"type": "axis"} for name in "ab"}
+    assert samples.sample_attrs(operator_for("y = sum(x, (a, b))", attrs=attrs)) == {"a": -1, "b": -2}
+
+
+def test_a_list_attr_is_as_long_as_the_formula_reads():
+    operator = operator_for("y = x * w[2]", attrs={"w": {"type": "int", "list": True, "min": 1}})
+    assert samples.sample_attrs(operator) == {"w": (2, 2, 2)}
+    assert samples.other_attrs(operator) == {"w": (3, 4, 5)}
+    assert [refusal.call.attrs["w"] for refusal in samples.refused_attrs(operator)] == [(2, 2, 0), (2, 2)]
+
+
+def test_a_reduced_input_follows_the_trailing_one():
+    inputs = {"x": {}, "rstd": {"shape": "reduced"}, "gamma": {"shape": "trailing"}}
+    operator = operator_for("y = x * rstd - mean(x * gamma, axes(gamma))", inputs=inputs)
+    assert samples.wide_trailing_call(operator).inputs == {"x": (3, 2, 4), "rstd": (3, 1, 1), "gamma": (2, 4)}
+    assert samples.dropped_axes_call(operator).inputs == {"x": (2, 4), "rstd": (2,), "gamma": (4,)}
+    misfits = {each.label: each.call.inputs[each.misfit] for each in samples.refused_shapes(operator) if each.misfit}
+    assert misfits == {
+        "WrongShapeOfInput1": (2, 3),
+        "UnreducedShapeOfInput1": (2, 4),
+        "WrongShapeOfInput2": (6,),
+        "TooManyAxesOfInput2": (1, 2, 4),
+    }
+
+
+def test_a_set_of_axes_is_refused_out_of_range_and_with_a_repeat():
+    operator = operator_for("y = sum(x, dims)", attrs={"dims": {"type": "axes"}})
+    refused = {each.label: each.call.attrs["dims"] for each in samples.refused_shapes(operator) if "Axis" in each.label}
+    assert refused == {"Axis0AboveRank": (2,), "Axis0BelowRank": (-3,), "Axis0Repeated": (0, -2)}

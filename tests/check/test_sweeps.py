@@ -1,0 +1,141 @@
+"""`opgen test` on operators with sets of axes, smaller inputs and several sweeps: as generated, and edited."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+from support.formulas import operator_from
+from support.kernels import probing, write_operator
+
+from opgen.check.far_end import check_far_end
+from opgen.check.forms import searched_cases
+from opgen.check.host import check_host
+from opgen.check.kernel import check_kernel, run_case
+from opgen.check.report import Status
+from opgen.check.suite import test_directory
+
+RMS_NORM_GRAD = """
+op: RmsNormGrad
+dtypes: [float16]
+socs: [ascend910b]
+inputs:
+  dy: {}
+  x: {}
+  rstd: {shape: reduced, dtypes: [float32]}
+  gamma: {shape: trailing}
+outputs: {dx: {}, dgamma: {dtypes: [float32], optional: true}}
+formula: |
+  n = x * rstd
+  g = dy * gamma
+  dx = (g - n * mean(g * n, axes(gamma))) * rstd
+  dgamma = sum_to(dy * n, gamma)
+"""
+LOSS = """
+op: WeightedLoss
+dtypes: [float32]
+socs: [ascend950]
+aclnn: false
+inputs: [x, target]
+outputs: [loss]
+attrs:
+  reduction: {type: string, default: sum, choices: [none, sum]}
+  weights: {type: float, list: true, default: [0.1, 2], min: 0}
+formula: |
+  each = abs(x * weights[0] - target) * weights[1]
+  loss = each if reduction == "none" else sum(each)
+"""
+GATED_PEAK = """
+op: GatedPeak
+dtypes: [bfloat16]
+socs: [ascend950]
+aclnn: false
+inputs: {x: {}, bias: {shape: broadcast}}
+outputs: {peak: {keepdims: keep}}
+attrs:
+  dims: {type: axes, default: [0, 2]}
+  keep: {type: bool, default: false}
+formula: |
+  gate, up = split(x, -1)
+  peak = amax((gate + bias) * up, dims)
+"""
+
+
+@pytest.fixture(scope="module")
+def rms_norm_grad(tmp_path_factory):
+    operator = operator_from(RMS_NORM_GRAD)
+    return operator, write_operator(operator, tmp_path_factory.mktemp("operator"))
+
+
+def passing_findings(operator, directory):
+    report = test_directory(directory, operator)
+    assert report.passed, report
+    findings = {finding.check: finding for finding in report.findings}
+    assert "messages" not in findings, findings["messages"]
+    return findings
+
+
+def test_a_gradient_with_two_sweeps_passes(rms_norm_grad):
+    findings = passing_findings(*rms_norm_grad)
+    # Trailing axes are never reduced down columns.
+    assert "8 of 10 schedules in 2 sweeps, 3 also with rows that cores share" in findings["kernel"].detail
+    assert findings["offsets"].status is Status.PASSED
+
+
+@pytest.mark.parametrize("spec", [LOSS, GATED_PEAK], ids=["loss", "split"])
+def test_an_operator_that_reduces_across_rows_passes_and_says_that_it_has_no_far_end(spec, tmp_path):
+    operator = operator_from(spec)
+    findings = passing_findings(operator, write_operator(operator, tmp_path))
+    assert findings["offsets"].status is Status.NOT_RUN
+    assert "does not apply" in findings["offsets"].detail
+
+
+class Altered:
+    """The simulated operator, with a change to what some of its methods return."""
+
+    def __init__(self, simulated, **changes):
+        self._simulated, self._changes = simulated, changes
+
+    def __getattr__(self, name):
+        member = getattr(self._simulated, name)
+        if name not in self._changes:
+            return member
+        return lambda *arguments, **options: self._changes[name](member(*arguments, **options), options)
+
+
+@pytest.fixture
+def probe(rms_norm_grad):
+    operator, directory = rms_norm_grad
+    with probing(operator, directory, operator.spec.socs[0]) as opened:
+        yield opened
+
+
+def test_a_last_bit_that_follows_the_order_of_cores_fails(probe):
+    def flipped(run, options):
+        if "core_order" in options:
+            run.outputs["dgamma"] = (run.outputs["dgamma"].view("u4") ^ 1).view("f4")
+        return run
+
+    case = next(case for case in searched_cases(probe) if probe.tile(case).cores > 1)
+    problem, _ = run_case(replace(probe, simulated=Altered(probe.simulated, run=flipped)), case)
+    assert problem == "dgamma has other bits when the cores run in reverse order"
+
+
+@pytest.mark.parametrize("edit", [lambda data: data + bytes(8), lambda data: b"\xff" * len(data)], ids=["size", "bits"])
+def test_tiling_data_of_another_layout_is_still_tested(probe, edit):
+    edited = replace(
+        probe, simulated=Altered(probe.simulated, tile=lambda tiling, _: replace(tiling, data=edit(tiling.data)))
+    )
+    (finding,) = check_kernel(edited, list(searched_cases(edited))[:3])
+    assert finding.status is Status.PASSED
+    assert not any(each.failed for each in check_far_end(edited))
+
+
+def test_a_refusal_without_the_shapes_gets_advice(rms_norm_grad, tmp_path):
+    operator, directory = rms_norm_grad
+    copy = shutil.copytree(directory, tmp_path / directory.name)
+    (rules,) = (path for path in copy.rglob("*.h") if '" has the shape " + Show(shape)' in path.read_text())
+    rules.write_text(rules.read_text().replace('" has the shape " + Show(shape)', '" has " + Show(shape).substr(1, 1)'))
+    with probing(operator, copy, operator.spec.socs[0]) as probe:
+        findings = {finding.check: finding for finding in check_host(probe)}
+    assert not any(finding.failed for finding in findings.values())
+    assert findings["messages"].detail.startswith("a refusal should name x, its shape")
