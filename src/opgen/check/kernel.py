@@ -24,7 +24,8 @@ def run_case(probe: Probe, case: Case) -> tuple[str | None, Tiling | None]:
         if not problem and case.reorders and run.tiling.schedule_mode and run.tiling.cores > 1:
             problem = _other_bits(run, launch(core_order="reversed"))
     except Refused as error:
-        return f"a valid call is refused: {error}", None
+        roomier = probe.with_more_room(case)
+        return run_case(probe, roomier) if roomier else (f"a valid call is refused: {error}", None)
     except SimulatorFault as error:
         return str(error), None
     return problem, run.tiling

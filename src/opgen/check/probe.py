@@ -70,7 +70,7 @@ class Probe:
             platform = Platform(FEW_CORES, ub_bytes)
             try:
                 for case in self._demanding_cases:
-                    self.tile(replace(case, platform=platform))
+                    self._tile(replace(case, platform=platform))
             except Refused:
                 continue
             return platform
@@ -89,7 +89,22 @@ class Probe:
                 cases.append(Case("probe", broadcast.inputs, attrs))
         return cases
 
+    def with_more_room(self, case: Case) -> Case | None:
+        """The case in the next larger UB, for a rare form that needs more than the small platform has."""
+        if case.platform is None or case.platform.ub_bytes >= self.soc.ub_bytes:
+            return None
+        ub_bytes = next(size for size in (*_SMALL_UB_SIZES, self.soc.ub_bytes) if size > case.platform.ub_bytes)
+        return replace(case, platform=replace(case.platform, ub_bytes=ub_bytes))
+
     def tile(self, case: Case) -> Tiling:
+        try:
+            return self._tile(case)
+        except Refused:
+            if roomier := self.with_more_room(case):
+                return self.tile(roomier)
+            raise
+
+    def _tile(self, case: Case) -> Tiling:
         inputs = input_infos(self.operator.spec, self.signature, case.shapes)
         return self.simulated.tile(inputs, case.attrs, platform=case.platform, without=case.without)
 
