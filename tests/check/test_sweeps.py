@@ -81,12 +81,16 @@ def test_a_gradient_with_two_sweeps_passes(rms_norm_grad):
     assert findings["offsets"].status is Status.PASSED
 
 
-@pytest.mark.parametrize("spec", [LOSS, GATED_PEAK], ids=["loss", "split"])
-def test_an_operator_that_reduces_across_rows_passes_and_says_that_it_has_no_far_end(spec, tmp_path):
-    operator = operator_from(spec)
-    findings = passing_findings(operator, write_operator(operator, tmp_path))
-    assert findings["offsets"].status is Status.NOT_RUN
-    assert "does not apply" in findings["offsets"].detail
+def test_a_loss_passes_and_says_that_its_total_has_no_far_end(tmp_path):
+    operator = operator_from(LOSS)
+    offsets = passing_findings(operator, write_operator(operator, tmp_path))["offsets"]
+    assert offsets.status is Status.NOT_RUN
+    assert "does not apply" in offsets.detail
+
+
+def test_a_split_with_a_broadcast_and_a_reduction_passes(tmp_path):
+    operator = operator_from(GATED_PEAK)
+    assert passing_findings(operator, write_operator(operator, tmp_path))["offsets"].status is Status.PASSED
 
 
 class Altered:

@@ -6,6 +6,7 @@ from support.formulas import operator_for, operator_from
 from support.random_formulas import Kind, random_spec
 
 from opgen.emit import samples
+from opgen.emit.refusals import refused_attrs, refused_shapes
 from opgen.emit.sample_values import sample_values
 from opgen.oracle import reference
 from opgen.space import shapes
@@ -72,7 +73,7 @@ def test_required_attrs_get_accepted_values_and_limits_get_refused_ones():
     }
     operator = operator_for("y = x * big + count if mode == 'b' else x", attrs=attrs)
     assert samples.sample_attrs(operator) == {"big": pytest.approx(1e20), "count": -4, "mode": "unknown"}
-    low, high, unlisted = (refusal.call.attrs for refusal in samples.refused_attrs(operator))
+    low, high, unlisted = (refusal.call.attrs for refusal in refused_attrs(operator))
     assert np.float32(low["big"]) < np.float32(1e20)
     assert (high["count"], unlisted["mode"]) == (-3, "unknown1")
 
@@ -96,7 +97,7 @@ def test_a_list_attr_is_as_long_as_the_formula_reads():
     operator = operator_for("y = x * w[2]", attrs={"w": {"type": "int", "list": True, "min": 1}})
     assert samples.sample_attrs(operator) == {"w": (2, 2, 2)}
     assert samples.other_attrs(operator) == {"w": (3, 4, 5)}
-    assert [refusal.call.attrs["w"] for refusal in samples.refused_attrs(operator)] == [(2, 2, 0), (2, 2)]
+    assert [refusal.call.attrs["w"] for refusal in refused_attrs(operator)] == [(2, 2, 0), (2, 2)]
 
 
 def test_a_reduced_input_follows_the_trailing_one():
@@ -104,7 +105,7 @@ def test_a_reduced_input_follows_the_trailing_one():
     operator = operator_for("y = x * rstd - mean(x * gamma, axes(gamma))", inputs=inputs)
     assert samples.wide_trailing_call(operator).inputs == {"x": (3, 2, 4), "rstd": (3, 1, 1), "gamma": (2, 4)}
     assert samples.dropped_axes_call(operator).inputs == {"x": (2, 4), "rstd": (2,), "gamma": (4,)}
-    misfits = {each.label: each.call.inputs[each.misfit] for each in samples.refused_shapes(operator) if each.misfit}
+    misfits = {each.label: each.call.inputs[each.misfit] for each in refused_shapes(operator) if each.misfit}
     assert misfits == {
         "WrongShapeOfInput1": (2, 3),
         "UnreducedShapeOfInput1": (2, 4),
@@ -115,5 +116,12 @@ def test_a_reduced_input_follows_the_trailing_one():
 
 def test_a_set_of_axes_is_refused_out_of_range_and_with_a_repeat():
     operator = operator_for("y = sum(x, dims)", attrs={"dims": {"type": "axes"}})
-    refused = {each.label: each.call.attrs["dims"] for each in samples.refused_shapes(operator) if "Axis" in each.label}
+    refused = {each.label: each.call.attrs["dims"] for each in refused_shapes(operator) if "Axis" in each.label}
     assert refused == {"Axis0AboveRank": (2,), "Axis0BelowRank": (-3,), "Axis0Repeated": (0, -2)}
+
+
+def test_a_gradient_has_the_shape_of_its_absent_input():
+    inputs = {"x": {}, "gamma": {"shape": "trailing", "optional": True}}
+    operator = operator_for("y = sum_to(x, gamma)", inputs=inputs)
+    values = sample_values(operator, operator.spec.signatures[0], 8, absent=["gamma"])
+    assert values.call.outputs == {"y": values.outputs["y"].shape} == {"y": ()}

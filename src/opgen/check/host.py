@@ -12,6 +12,7 @@ from opgen.check.probe import FlatTiling, Probe
 from opgen.check.report import Finding, Status, counted
 from opgen.dtypes import DType
 from opgen.emit import samples
+from opgen.emit.refusals import refused_attrs, refused_shapes
 from opgen.emit.samples import UNKNOWN_RANK, UNKNOWN_SIZE, Call
 from opgen.emit.unit_tests.cases import form_cases
 from opgen.sim import Platform, Refused, SimulatorFault, TensorInfo, Tiling
@@ -119,7 +120,7 @@ def _refusal_trials(probe: Probe) -> Iterator[Trial]:
     operator, spec, signature = probe.operator, probe.operator.spec, probe.signature
     ports = partial(_ports, probe)
     good = ports(samples.sample_call(operator))
-    refusals = (*samples.refused_shapes(operator), *samples.refused_attrs(operator))
+    refusals = (*refused_shapes(operator), *refused_attrs(operator))
     wrong = {refusal.label: ports(refusal.call) for refusal in refusals}
     accepted = {other.inputs for other in spec.signatures}
     for index, (name, info) in enumerate(good.inputs.items()):
@@ -145,7 +146,7 @@ def _refusal_trials(probe: Probe) -> Iterator[Trial]:
 
 def _vague_refusals(probe: Probe) -> Iterator[Finding]:
     """Advice, since a hand-written message is the author's to word."""
-    for refusal in samples.refused_shapes(probe.operator):
+    for refusal in refused_shapes(probe.operator):
         if not refusal.misfit:
             continue
         call, shape = _ports(probe, refusal.call), str(list(refusal.call.inputs[refusal.misfit]))

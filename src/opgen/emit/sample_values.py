@@ -1,7 +1,7 @@
 """Inputs for the generated example and tests, with the results to expect and how closely."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import prod
 
 import numpy as np
@@ -98,7 +98,7 @@ def sample_values(
     rows = max(2, 1 + -(-max(map(len, columns.values()), default=0) // _LENGTH))
     common = samples.sized_shape(operator, rows + len(special), _LENGTH, small.attrs)
     call = samples.sample_call(operator, common, attrs)
-    call = replace(call, inputs={name: call.inputs[name] for name in present})
+    call = samples.with_inputs(operator, call, {name: call.inputs[name] for name in present})
 
     inputs = _tensors(operator, signature, call.inputs, ordinary_values(operator, signature, call.attrs))
     for port, dtype in zip(operator.spec.inputs, signature.inputs, strict=True):

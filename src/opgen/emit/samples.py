@@ -1,9 +1,8 @@
-"""Small calls of an operator, accepted and refused, for its generated tests and its example."""
+"""Small valid calls of an operator, for its generated tests and its example."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice, product
-from math import prod
 from typing import Any
 
 from opgen.dtypes import DType
@@ -14,7 +13,6 @@ from opgen.spec.model import (
     MAX_RANK,
     SHAPING_RULES,
     Attr,
-    AttrScalar,
     AttrType,
     AttrValue,
     Axis,
@@ -24,11 +22,8 @@ from opgen.spec.model import (
     Signature,
 )
 
-__all__ = ["Attrs", "Shape"]
-
 UNKNOWN_SIZE, UNKNOWN_RANK = -1, (-2,)
 _PLAIN_NUMBERS = {AttrType.FLOAT: 0.5, AttrType.INT: 2, AttrType.AXIS: -1, AttrType.AXES: -1}
-_LARGEST_FLOAT = 3.4e38
 _MOST_TRIES = 4096
 
 
@@ -39,18 +34,6 @@ class Call:
     inputs: Mapping[str, Shape]
     outputs: Mapping[str, Shape]
     attrs: Attrs
-
-
-@dataclass(frozen=True)
-class Refusal:
-    """A call that is wrong in one way. `label` is in Pascal case, and unique among an operator's refusals.
-
-    `misfit` is the input to blame, if its shape does not go with another's.
-    """
-
-    label: str
-    call: Call
-    misfit: str | None = None
 
 
 def plain_signature(spec: OpSpec) -> Signature:
@@ -120,7 +103,7 @@ def other_axes(operator: Operator) -> Iterator[dict[str, AttrValue]]:
     """For each attr that names axes, a value that names others of the small shape; for a list, the empty one too."""
     usual, rank = sample_attrs(operator), len(small_shape(operator))
     for attr in axis_attrs(operator):
-        named = {axis % rank for axis in _entries(attr.name, usual)}
+        named = {axis % rank for axis in axis_entries(attr.name, usual)}
         axes = (axis for axis in range(-rank, rank) if {axis % rank} != named)
         values: Iterator[AttrValue] = ((axis,) if attr.is_sequence else axis for axis in axes)
         valid = (each for each in values if accepts(attr, each) and has_axes(operator, usual | {attr.name: each}, rank))
@@ -131,7 +114,7 @@ def other_axes(operator: Operator) -> Iterator[dict[str, AttrValue]]:
 
 def used_axes(operator: Operator) -> list[Axis]:
     """The axes that a call must have, as numbers or as the attrs that name them. Those reduced come first."""
-    named = (axis for axes in operator.named_axes for axis in _members(axes))
+    named = (axis for axes in operator.named_axes for axis in axis_members(axes))
     last = (-1 for access in operator.inputs.values() if access.rule is ShapeRule.TRAILING)
     return list(dict.fromkeys((*named, *last)))
 
@@ -140,22 +123,24 @@ def axis_attrs(operator: Operator) -> list[Attr]:
     return [attr for attr in operator.spec.attrs if attr.name in used_axes(operator)]
 
 
-def _members(axes: Axes) -> tuple[Axis, ...]:
+def axis_members(axes: Axes) -> tuple[Axis, ...]:
     return tuple(axes.value) if axes.op == "listed" else (axes.value,)
 
 
-def _entries(axis: Axis, attrs: Attrs) -> tuple[int, ...]:
+def axis_entries(axis: Axis, attrs: Attrs) -> tuple[int, ...]:
     value: Any = attrs[axis] if isinstance(axis, str) else axis
     return tuple(value) if isinstance(value, tuple | list) else (value,)
 
 
 def axis_values(operator: Operator, attrs: Attrs) -> list[int]:
-    return [entry for axis in used_axes(operator) for entry in _entries(axis, attrs)]
+    return [entry for axis in used_axes(operator) for entry in axis_entries(axis, attrs)]
 
 
 def has_axes(operator: Operator, attrs: Attrs, rank: int) -> bool:
     """Whether a common shape of this rank has every axis that is named, and no set names one twice."""
-    sets = ([entry for axis in _members(axes) for entry in _entries(axis, attrs)] for axes in operator.named_axes)
+    sets = (
+        [entry for axis in axis_members(axes) for entry in axis_entries(axis, attrs)] for axes in operator.named_axes
+    )
     return all(len({axis % rank for axis in axes if -rank <= axis < rank}) == len(axes) for axes in sets)
 
 
@@ -320,86 +305,3 @@ def unknown_call(operator: Operator, common: Shape) -> Call:
         elif not is_ranked or any(UNKNOWN_SIZE in each for each in repeating):
             outputs[name] = UNKNOWN_RANK
     return Call(inputs, outputs, call.attrs)
-
-
-def refused_shapes(operator: Operator) -> list[Refusal]:
-    """Calls whose input shapes or axes break a rule. Their outputs are those of the nearest accepted call."""
-    call, common = sample_call(operator), small_shape(operator)
-    found = [*_misfits(operator, call), *_wrong_axes(operator, call, len(common))]
-    if full_inputs(operator):
-        found.insert(0, Refusal("RankAboveEight", sample_call(operator, common + (1,) * (MAX_RANK + 1 - len(common)))))
-        if (rank := least_rank(operator, call.attrs) or 1) > 1:
-            found.append(Refusal("TooFewAxes", sample_call(operator, common[1 - rank :])))
-    return found
-
-
-def _misfits(operator: Operator, call: Call) -> Iterator[Refusal]:
-    shapes = CallShapes.of(operator, call.inputs, call.attrs)
-    full = [operator.inputs[port.name] for port in full_inputs(operator)]
-    # The others are measured against this one.
-    first = sorted(full, key=lambda access: access.rule is ShapeRule.BROADCAST)[:1]
-    for index, (name, access) in enumerate(operator.inputs.items()):
-        *leading, last = call.inputs[name]
-        wrong = {} if access in first else {"WrongShape": (*leading, last + 2)}
-        whole = shapes.shape(access.whole)
-        if access.rule is ShapeRule.TRAILING and len(whole) < MAX_RANK:
-            wrong["TooManyAxes"] = (1, *whole)
-        if access.rule is ShapeRule.REDUCED and prod(whole) != prod(call.inputs[name]):
-            wrong["UnreducedShape"] = whole
-        for label, shape in wrong.items():
-            misfit = None if access.rule is ShapeRule.SCALAR else name
-            yield Refusal(f"{label}OfInput{index}", replace(call, inputs={**call.inputs, name: shape}), misfit)
-    if operator.split is not None and (halved := [access.port.name for access in full if access.whole]):
-        (axis,) = shapes.indices(listed(operator.split))
-        odd = resized(call.inputs[halved[0]], axis, call.inputs[halved[0]][axis] + 1)
-        yield Refusal("OddSplit", replace(call, inputs={**call.inputs, **dict.fromkeys(halved, odd)}))
-
-
-def _wrong_axes(operator: Operator, call: Call, rank: int) -> Iterator[Refusal]:
-    for attr in axis_attrs(operator):
-        wrong: dict[str, Any] = {"AboveRank": rank, "BelowRank": -rank - 1}
-        if attr.is_sequence:
-            wrong = {label: (axis,) for label, axis in wrong.items()} | {"Repeated": (0, -rank)}
-        sets = (_members(axes) for axes in operator.named_axes if attr.name in _members(axes))
-        if others := [axis for members in sets for axis in members if axis != attr.name]:
-            wrong["Repeated"] = _entries(others[0], call.attrs)[0]
-        index = operator.spec.attrs.index(attr)
-        for label, value in wrong.items():
-            yield Refusal(f"Axis{index}{label}", replace(call, attrs={**call.attrs, attr.name: value}))
-
-
-def refused_attrs(operator: Operator) -> list[Refusal]:
-    """Calls with one attr outside its range or its choices, or with too short a list."""
-    call = sample_call(operator)
-
-    def values(attr: Attr, usual: Any) -> Iterator[tuple[str, AttrValue]]:
-        for label, value in _refused_values(attr):
-            yield label, (*usual[:-1], value) if attr.is_sequence and not isinstance(value, str) else value
-        if count := operator.entries_read(attr.name):
-            yield "TooShort", usual[: count - 1]
-
-    return [
-        Refusal(f"Attr{index}{label}", replace(call, attrs={**call.attrs, attr.name: value}))
-        for index, attr in enumerate(operator.spec.attrs)
-        for label, value in values(attr, call.attrs[attr.name])
-    ]
-
-
-def _refused_values(attr: Attr) -> Iterator[tuple[str, AttrScalar]]:
-    is_float = attr.type is AttrType.FLOAT
-    for label, bound, direction in (("BelowMinimum", attr.minimum, -1), ("AboveMaximum", attr.maximum, 1)):
-        if bound is None:
-            continue
-        # A step of 1 would vanish when a large float is rounded to float32.
-        value = bound + direction * max(1.0, abs(bound) / 2) if is_float else int(bound) + direction
-        if abs(value) < (_LARGEST_FLOAT if is_float else 2**63):
-            yield label, value
-    if attr.choices:
-        numbers = range(len(attr.choices) + 1)
-        others: dict[AttrType, list[AttrScalar]] = {
-            AttrType.BOOL: [False, True],
-            AttrType.STRING: [f"unknown{number or ''}" for number in numbers],
-            AttrType.FLOAT: [float(number) for number in numbers],
-        }
-        unlisted = [other for other in others.get(attr.type, list(numbers)) if other not in attr.choices]
-        yield from (("NotAChoice", other) for other in unlisted[:1])

@@ -190,7 +190,7 @@ def common_shape(operator: Operator, shapes: Mapping[str, Shape], attrs: Attrs) 
         scalars = [shape for name, shape in shapes.items() if operator.inputs[name].rule is ShapeRule.SCALAR]
         return _broadcast(given.values() or scalars)
     if operator.split is not None:
-        rank = max(map(len, full.values()))
+        rank = max(1, *map(len, full.values()))
         from_end = axis_index(operator.spec, operator.split, attrs, rank) - rank
         for name, shape in full.items():
             if operator.inputs[name].whole and len(shape) >= -from_end and shape[from_end] != 1:

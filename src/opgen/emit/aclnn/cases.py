@@ -11,6 +11,7 @@ from opgen.dtypes import DType
 from opgen.emit import samples
 from opgen.emit.aclnn.interface import Interface
 from opgen.emit.aclnn.signature import Function, Passing, TensorParameter
+from opgen.emit.refusals import refused_attrs, refused_shapes
 from opgen.emit.samples import Call
 from opgen.names import pascal_case
 from opgen.space.operator import Operator
@@ -201,7 +202,7 @@ def refused_cases(operator: Operator, api: Interface, function: Function, signat
         if parameter.input is None:
             yield plain.changing(name, replace(tensor, shape=(*tensor.shape, 1))).refused(f"WrongRankOf{title}")
             yield plain.changing(name, replace(tensor, shape=(0, *tensor.shape[1:]))).refused(f"WrongShapeOf{title}")
-    for refusal in samples.refused_shapes(operator) + samples.refused_attrs(operator):
+    for refusal in refused_shapes(operator) + refused_attrs(operator):
         if has_attrs(function, refusal.call, plain.attrs):
             yield make_case(refusal.label, function, signature, refusal.call).refused(refusal.label)
     for attr in function.attrs:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from opgen.dtypes import DType
 from opgen.emit import samples
 from opgen.emit.cpp import attr_literal, attr_type, braces
-from opgen.emit.samples import UNKNOWN_RANK, UNKNOWN_SIZE, Call, Refusal
+from opgen.emit.refusals import Refusal, refused_attrs, refused_shapes
+from opgen.emit.samples import UNKNOWN_RANK, UNKNOWN_SIZE, Call
 from opgen.emit.unit_tests.cases import LENGTH, ROWS, Case, dtype_cases, form_cases
 from opgen.language import operations
 from opgen.names import camel_case
@@ -61,7 +62,7 @@ def attr_parameters(spec: OpSpec) -> list[AttrParameter]:
 def tiling_cases(operator: Operator) -> list[HostCase]:
     spec = operator.spec
     accepted = [_sharing_out(operator, case) for case in _accepted_by_tiling(operator)]
-    refused = [*samples.refused_shapes(operator), *samples.refused_attrs(operator), *_wrong_outputs(operator)]
+    refused = [*refused_shapes(operator), *refused_attrs(operator), *_wrong_outputs(operator)]
     cases = [*(_plain(operator, each.label, each.call) for each in refused), *_wrong_dtypes(operator)]
     return [*accepted, *(_describe(spec, case, "Refuses", is_accepted=False) for case in cases)]
 
@@ -75,7 +76,7 @@ def inference_cases(operator: Operator) -> list[HostCase]:
     accepted += [case for case in forms if case.label != "OtherAttrs" or case.call.outputs != outputs]
     if samples.has_full_input(operator):
         accepted += _unknown_shapes(operator, common)
-    refused = [_plain(operator, each.label, each.call) for each in samples.refused_shapes(operator)]
+    refused = [_plain(operator, each.label, each.call) for each in refused_shapes(operator)]
     return [
         *(_describe(spec, case, "Infers", is_accepted=True) for case in accepted),
         *(_describe(spec, case, "Refuses", is_accepted=False) for case in refused),
