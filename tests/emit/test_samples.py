@@ -125,3 +125,13 @@ def test_a_gradient_has_the_shape_of_its_absent_input():
     operator = operator_for("y = sum_to(x, gamma)", inputs=inputs)
     values = sample_values(operator, operator.spec.signatures[0], 8, absent=["gamma"])
     assert values.call.outputs == {"y": values.outputs["y"].shape} == {"y": ()}
+
+
+def test_an_output_that_follows_an_absent_input_has_its_first_dtype():
+    spec = operator_from(
+        "op: Follow\ndtypes: [float16]\ninputs: {x: {}, g: {optional: true, dtypes: [same, float32]}}\n"
+        "outputs: {y: {dtype_of: g}}\nformula: y = x * g if present(g) else x\n"
+    ).spec
+    assert [samples.has_dtypes(spec, each, ["x"]) for each in spec.signatures] == [True, False]
+    assert all(samples.has_dtypes(spec, each, ["x", "g"]) for each in spec.signatures)
+    assert samples.plain_signature(spec) == spec.signatures[0]

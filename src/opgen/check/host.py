@@ -71,6 +71,7 @@ def _inference_trials(probe: Probe) -> Iterator[Trial]:
     for sizes in (*partly, (UNKNOWN_SIZE,) * len(common), UNKNOWN_RANK):
         yield trial(samples.unknown_call(operator, sizes))
     forms = [case.call for case in form_cases(operator) if not case.label.startswith("Long")]
+    forms = [call for call in forms if samples.has_dtypes(operator.spec, probe.signature, call.inputs)]
     yield from map(trial, forms)
     for call in (known, *forms):
         for name, shape in call.inputs.items():

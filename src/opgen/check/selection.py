@@ -92,7 +92,8 @@ def _variant_cases(probe: Probe) -> Iterator[Case]:
         for case in (one, ranges, probe.flat(f"several tiles a core{suffix}", size, attrs, probe.small_platform)):
             present = {port.name: case.shapes[port.name] for port in spec.inputs if port not in absent}
             without = tuple(port.name for port in spec.outputs if port in absent)
-            yield replace(case.with_inputs(probe.operator, present), without=without)
+            if samples.has_dtypes(spec, probe.signature, present):
+                yield replace(case.with_inputs(probe.operator, present), without=without)
 
 
 def _small_cases(probe: Probe) -> Iterator[Case]:

@@ -37,8 +37,19 @@ class Call:
 
 
 def plain_signature(spec: OpSpec) -> Signature:
-    """The combination that is easiest to read: as much float32 as the operator allows."""
-    return max(spec.signatures, key=lambda signature: signature.inputs.count(DType.FLOAT32))
+    """The combination that is easiest to read: as much float32 as suits calls with and without optional inputs."""
+    required = [port.name for port in spec.inputs if not port.optional]
+    ranked = sorted(spec.signatures, key=lambda signature: -signature.inputs.count(DType.FLOAT32))
+    return next(signature for signature in ranked if has_dtypes(spec, signature, required))
+
+
+def has_dtypes(spec: OpSpec, signature: Signature, present: Collection[str]) -> bool:
+    """Whether a call with these inputs has the signature's outputs: an absent one counts as having its first dtype."""
+    if all(port.dtype_of in (None, *present) for port in spec.outputs):
+        return True
+    places = [index for index, port in enumerate(spec.inputs) if port.name in present]
+    first = next(each for each in spec.signatures if all(each.inputs[at] is signature.inputs[at] for at in places))
+    return first.outputs == signature.outputs
 
 
 def sample_attrs(operator: Operator) -> dict[str, AttrValue]:

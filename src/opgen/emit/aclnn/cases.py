@@ -157,14 +157,14 @@ def accepted_cases(operator: Operator, function: Function, signature: Signature)
         "SmallerInputs": samples.broadcast_call(operator),
         "WideTrailingInputs": samples.wide_trailing_call(operator),
         "DroppedAxes": samples.dropped_axes_call(operator),
+        "AbsentOptionalInputs": samples.without_optional_inputs(operator, usual),
     }
     for index, attrs in enumerate(samples.other_axes(operator)):
         calls[f"OtherAxes{index}"] = samples.sample_call(operator, samples.small_shape(operator), attrs)
     for label, call in calls.items():
-        if call and has_attrs(function, call, usual.attrs) and _holds_results(function, call):
+        can_pass = call and has_attrs(function, call, usual.attrs) and _holds_results(function, call)
+        if call and can_pass and samples.has_dtypes(operator.spec, signature, call.inputs):
             yield make_case(label, function, signature, call)
-    if fewer := samples.without_optional_inputs(operator, usual):
-        yield make_case("AbsentOptionalInputs", function, _first_match(operator, signature, fewer), fewer)
     unwanted = [tensor.name for tensor in function.optional_outputs]
     for name in unwanted:
         yield replace(plain, label=f"Without{pascal_case(name)}", nulls=frozenset({name}))
@@ -177,14 +177,6 @@ def _zero_dimensional_call(operator: Operator) -> Call | None:
     if needs_axis or not samples.has_axes(operator, samples.sample_attrs(operator), 1):
         return None
     return samples.sample_call(operator, ()) if samples.has_full_input(operator) else None
-
-
-def _first_match(operator: Operator, signature: Signature, call: Call) -> Signature:
-    """An absent input counts as having the first dtype that it can, which shows in an output that follows it."""
-    present = [index for index, port in enumerate(operator.spec.inputs) if port.name in call.inputs]
-    return next(
-        each for each in operator.spec.signatures if all(each.inputs[n] is signature.inputs[n] for n in present)
-    )
 
 
 def refused_cases(operator: Operator, api: Interface, function: Function, signature: Signature) -> Iterator[Case]:
