@@ -50,8 +50,22 @@ def _outputs_of_last_row(probe: Probe) -> list[str]:
     across = {node for node in operator.spreads.over if 0 in call.covered(node)[1]}
     if operator.split is not None and call.indices(listed(operator.split)) == (0,):
         return []
-    roots = operator.graph.outputs.items()
-    return [name for name, root in roots if call.kept(name)[0] > 1 and across.isdisjoint(reachable([root]))]
+    # A value that an earlier sweep has saved may come from another core.
+    waiting = _outputs_beside_saved_values(probe)
+    return [
+        name
+        for name, root in operator.graph.outputs.items()
+        if call.kept(name)[0] > 1
+        and set(reachable([root])).isdisjoint(operator.spreads.over if name in waiting else across)
+    ]
+
+
+def _outputs_beside_saved_values(probe: Probe) -> set[str]:
+    found: set[str] = set()
+    for sweep in probe.kernel.sweeps:
+        if any(stream.in_workspace for array in sweep.arrays if array.is_input for stream in array.streams.values()):
+            found |= {stream.name for array in sweep.arrays if not array.is_input for stream in array.streams.values()}
+    return found
 
 
 def _in_rows(probe: Probe, size: int, platform: Platform | None = None) -> Case:
