@@ -58,7 +58,8 @@ def _inference_trials(probe: Probe) -> Iterator[Trial]:
 
     def trial(call: Call, may_be_unknown: bool = False) -> Trial:
         label = ", ".join(f"{name} {list(shape)}" for name, shape in call.inputs.items())
-        label += "".join(f", {name}={value}" for name, value in call.attrs.items())
+        changed = (name for name, value in call.attrs.items() if repr(value) != repr(known.attrs[name]))
+        label += "".join(f", {name}={call.attrs[name]}" for name in changed)
         return label, partial(_wrong_inference, probe, call, may_be_unknown)
 
     def vaguer(inputs: Mapping[str, Shape], call: Call = known) -> Trial:
