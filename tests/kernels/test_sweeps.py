@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 from support.formulas import operator_for
-from support.kernels import BACKENDS, write_operator
+from support.kernels import BACKENDS, bundled, write_operator
 
 from opgen.dtypes import DType
 from opgen.emit import GRAPH_MODE
@@ -46,6 +46,10 @@ def whole_numbers(*shape, dtype=np.float32):
 def test_a_formula_takes_one_sweep_for_each_set_of_axes(formula, sweeps):
     inputs = {"x": {}, "b": {"shape": "broadcast"}, "g": {"shape": "trailing"}}
     assert len(build_kernel(operator_for(formula, inputs=inputs)).sweeps) == sweeps
+
+
+def test_a_norms_gradient_writes_dx_last_so_that_it_may_overwrite_dy():
+    assert [sweep.prefix for sweep in build_kernel(bundled("rms_norm_grad")).sweeps] == ["Dgamma", "Dx"]
 
 
 def test_one_axis_needs_no_barrier_and_no_workspace():

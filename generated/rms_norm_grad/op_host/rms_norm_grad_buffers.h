@@ -25,13 +25,6 @@ constexpr size_t VARIANT_COUNT = 1;
 
 // Above this, Select and the library keep their scratch space, though the platform reports it as free.
 constexpr int64_t ARCH22_UB_BYTES = 188416;
-constexpr Buffers ARCH22_DX_BUFFERS[SIGNATURE_COUNT * VARIANT_COUNT] = {
-    {288, 5120, 6, 2, 16, 16, 4, 6, 1, 14, 1536}, // float16 with float16
-    {288, 5120, 6, 2, 16, 16, 4, 8, 1, 14, 1536}, // float16 with float32
-    {288, 5120, 6, 2, 16, 16, 4, 6, 1, 14, 1536}, // bfloat16 with bfloat16
-    {288, 5120, 6, 2, 16, 16, 4, 8, 1, 14, 1536}, // bfloat16 with float32
-    {352, 4864, 12, 4, 8, 16, 4, 8, 1, 20, 1536}, // float32 with float32
-};
 constexpr Buffers ARCH22_DGAMMA_BUFFERS[SIGNATURE_COUNT * VARIANT_COUNT] = {
     {160, 3328, 4, 2, 16, 8, 4, 8, 1, 12, 1280}, // float16 with float16
     {160, 3328, 4, 2, 16, 8, 4, 8, 1, 12, 1280}, // float16 with float32
@@ -39,21 +32,28 @@ constexpr Buffers ARCH22_DGAMMA_BUFFERS[SIGNATURE_COUNT * VARIANT_COUNT] = {
     {160, 3328, 4, 2, 16, 8, 4, 8, 1, 12, 1280}, // bfloat16 with float32
     {192, 3072, 8, 4, 8, 8, 4, 8, 1, 16, 1280},  // float32 with float32
 };
+constexpr Buffers ARCH22_DX_BUFFERS[SIGNATURE_COUNT * VARIANT_COUNT] = {
+    {288, 5120, 6, 2, 16, 16, 4, 6, 1, 14, 1536}, // float16 with float16
+    {288, 5120, 6, 2, 16, 16, 4, 8, 1, 14, 1536}, // float16 with float32
+    {288, 5120, 6, 2, 16, 16, 4, 6, 1, 14, 1536}, // bfloat16 with bfloat16
+    {288, 5120, 6, 2, 16, 16, 4, 8, 1, 14, 1536}, // bfloat16 with float32
+    {352, 4864, 12, 4, 8, 16, 4, 8, 1, 20, 1536}, // float32 with float32
+};
 
 constexpr int64_t ARCH35_UB_BYTES = 253952;
-constexpr Buffers ARCH35_DX_BUFFERS[SIGNATURE_COUNT * VARIANT_COUNT] = {
-    {224, 4608, 6, 2, 16, 16, 4, 6, 1, 14, 1536}, // float16 with float16
-    {224, 4608, 6, 2, 16, 16, 4, 8, 1, 14, 1536}, // float16 with float32
-    {224, 4608, 6, 2, 16, 16, 4, 6, 1, 14, 1536}, // bfloat16 with bfloat16
-    {224, 4608, 6, 2, 16, 16, 4, 8, 1, 14, 1536}, // bfloat16 with float32
-    {320, 4608, 12, 4, 8, 16, 4, 8, 1, 20, 1536}, // float32 with float32
-};
 constexpr Buffers ARCH35_DGAMMA_BUFFERS[SIGNATURE_COUNT * VARIANT_COUNT] = {
     {128, 3072, 4, 2, 16, 8, 4, 8, 1, 12, 1280}, // float16 with float16
     {128, 3072, 4, 2, 16, 8, 4, 8, 1, 12, 1280}, // float16 with float32
     {128, 3072, 4, 2, 16, 8, 4, 8, 1, 12, 1280}, // bfloat16 with bfloat16
     {128, 3072, 4, 2, 16, 8, 4, 8, 1, 12, 1280}, // bfloat16 with float32
     {192, 3072, 8, 4, 8, 8, 4, 8, 1, 16, 1280},  // float32 with float32
+};
+constexpr Buffers ARCH35_DX_BUFFERS[SIGNATURE_COUNT * VARIANT_COUNT] = {
+    {224, 4608, 6, 2, 16, 16, 4, 6, 1, 14, 1536}, // float16 with float16
+    {224, 4608, 6, 2, 16, 16, 4, 8, 1, 14, 1536}, // float16 with float32
+    {224, 4608, 6, 2, 16, 16, 4, 6, 1, 14, 1536}, // bfloat16 with bfloat16
+    {224, 4608, 6, 2, 16, 16, 4, 8, 1, 14, 1536}, // bfloat16 with float32
+    {320, 4608, 12, 4, 8, 16, 4, 8, 1, 20, 1536}, // float32 with float32
 };
 } // namespace NsRmsNormGrad
 

@@ -19,6 +19,251 @@ namespace NsRmsNormGrad {
 // Reduces groups of rows. The formula is cut at its reductions into passes: each maps the tile and reduces the
 // result, and the last writes the full-size outputs.
 template <typename T, typename TGamma, uint32_t SCHEDULE>
+class DgammaSweep {
+public:
+    static constexpr int32_t REDUCING_PASSES = 1;
+
+    __aicore__ inline void Init(const Addresses& addresses, const RmsNormGradTilingData& data, AscendC::TPipe& pipe)
+    {
+        const BlockTiling& tiling = data.dgammaSweep;
+        tiling_ = &tiling;
+        begin_ = static_cast<int64_t>(AscendC::GetBlockIdx()) * tiling.share;
+        end_ = Least<int64_t>(begin_ + tiling.share, tiling.total);
+        tile_ = static_cast<uint32_t>(tiling.tile);
+        dyGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(addresses.dy));
+        xGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(addresses.x));
+        rstdGm_.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(addresses.rstd));
+        dgammaGm_.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(addresses.dgamma));
+        if (tiling.bypassL2 != 0) {
+            dyGm_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
+            xGm_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
+        }
+        const uint32_t inputsBytes = ArrayBytes<T>(tile_) + ArrayBytes<T>(tile_);
+        pipe.InitBuffer(inQueue_, DEPTH, inputsBytes);
+        const uint32_t rowOutputsBytes = ArrayBytes<float>(tiling.rowCapacity);
+        pipe.InitBuffer(rowOutQueue_, DEPTH, rowOutputsBytes);
+        const uint32_t vectorsBytes = ArrayBytes<float>(tiling.positionCapacity);
+        pipe.InitBuffer(vectorQueue_, 1, vectorsBytes);
+        partials_.Init(addresses.workspace + data.partialsOffset, tiling);
+        if constexpr (SCHEDULE == SHORT_ROWS) {
+            // Until the first tile arrives, its buffer is scratch space for the tables.
+            const uint32_t tableBytes = ArrayBytes<uint32_t>(tile_);
+            pipe.InitBuffer(transposedInputs_, inputsBytes > tableBytes ? inputsBytes : tableBytes);
+            pipe.InitBuffer(toLanes_, tableBytes);
+            BuildTables();
+        }
+        compute_.Init(addresses, data, tiling, pipe);
+    }
+
+    __aicore__ inline void Process()
+    {
+        if constexpr (!IN_CHUNKS) {
+            if (WholeRows().count > 0) {
+                LoadVectors(WholeRows());
+            }
+        }
+        for (int64_t index = begin_; index < end_; ++index) {
+            const Piece group = PieceAt(tiling_->rows, tiling_->groupRows, index / tiling_->slices);
+            firstChunk_ = index % tiling_->slices * tiling_->sliceChunks;
+            if constexpr (IN_CHUNKS) {
+                ProcessInChunks(group);
+            } else {
+                ProcessWhole(group);
+            }
+        }
+    }
+
+private:
+    using Arrays = DgammaTiles<T, TGamma>;
+    using Formula = DgammaCompute<T, TGamma, SCHEDULE>;
+    static constexpr uint8_t DEPTH = QUEUE_DEPTH;
+    static constexpr bool IN_CHUNKS = SCHEDULE == LONG_ROWS || SCHEDULE == LONG_COLUMNS;
+    static constexpr bool LINES_ARE_ROWS = Formula::LINES_ARE_ROWS;
+
+    __aicore__ inline Piece WholeRows() const { return {static_cast<uint32_t>(tiling_->positions[0].size), {}}; }
+
+    __aicore__ inline int64_t EndChunk() const { return Least(firstChunk_ + tiling_->sliceChunks, tiling_->chunks); }
+
+    __aicore__ inline void ProcessWhole(const Piece& group)
+    {
+        const Block block = BlockOf(group, WholeRows());
+        AscendC::LocalTensor<uint8_t> inputs = Load(group, WholeRows());
+        compute_.Map0(tiles_, block);
+        compute_.Reduce0(tiles_, block, 0);
+        WriteRows(group);
+        inQueue_.FreeTensor(inputs);
+    }
+
+    __aicore__ inline void ProcessInChunks(const Piece& group)
+    {
+        ReduceInChunks0(group);
+        WriteRows(group);
+    }
+
+    __aicore__ inline void ReduceInChunks0(const Piece& group)
+    {
+        uint32_t levels = 0;
+        for (int64_t index = firstChunk_; index < EndChunk(); ++index) {
+            const Piece chunk = PieceAt(tiling_->positions, tiling_->chunk, index);
+            const Block block = BlockOf(group, chunk);
+            LoadVectors(chunk);
+            AscendC::LocalTensor<uint8_t> inputs = Load(group, chunk);
+            compute_.Map0(tiles_, block);
+            compute_.Reduce0(tiles_, block, levels++);
+            inQueue_.FreeTensor(inputs);
+            // Like the carries of a binary counter, this merges results that cover equal numbers of chunks.
+            for (int64_t carry = index - firstChunk_; carry % 2 == 1; carry /= 2) {
+                compute_.Merge0(--levels, group.count);
+            }
+        }
+        while (levels > 1) {
+            compute_.Merge0(--levels, group.count);
+        }
+        if (tiling_->slices > 1) {
+            compute_.Publish0(partials_, group.count);
+            AscendC::SyncAll();
+            compute_.Collect0(partials_, group.count);
+        }
+    }
+
+    __aicore__ inline void WriteRows(const Piece& group)
+    {
+        AscendC::LocalTensor<uint8_t> outputs = rowOutQueue_.AllocTensor<uint8_t>();
+        PlaceRowOutputs(outputs);
+        compute_.FinishRows0(tiles_, group.count);
+        rowOutQueue_.EnQue(outputs);
+        outputs = rowOutQueue_.DeQue<uint8_t>();
+        // Every core that shares these rows has their values, and the first writes them.
+        if (firstChunk_ == 0) {
+            CopyRun(dgammaGm_[group.offsets[LIKE_DGAMMA]], tiles_.dgamma, group.count);
+        }
+        rowOutQueue_.FreeTensor(outputs);
+    }
+
+    __aicore__ inline void LoadVectors(const Piece& chunk)
+    {
+        AscendC::LocalTensor<uint8_t> vectors = vectorQueue_.AllocTensor<uint8_t>();
+        PlaceVectors(vectors);
+        CopyRun(tiles_.rstd, rstdGm_[chunk.offsets[LIKE_RSTD]], chunk.count);
+        vectorQueue_.EnQue(vectors);
+        vectors = vectorQueue_.DeQue<uint8_t>();
+        compute_.ConvertVectors(tiles_, chunk.count);
+        vectorQueue_.FreeTensor(vectors);
+    }
+
+    __aicore__ inline Block BlockOf(const Piece& group, const Piece& chunk) const
+    {
+        const uint32_t pitch = static_cast<uint32_t>(tiling_->pitch);
+        return LINES_ARE_ROWS ? Block{group.count, chunk.count, pitch} : Block{chunk.count, group.count, pitch};
+    }
+
+    __aicore__ inline int64_t LineStride(int32_t layout) const
+    {
+        return (LINES_ARE_ROWS ? tiling_->rows[0] : tiling_->positions[0]).strides[layout];
+    }
+
+    // Copies a block in either direction.
+    template <typename To, typename From>
+    __aicore__ inline void CopyBlock(const To& to, const From& from, const Block& block,
+                                     [[maybe_unused]] int32_t layout) const
+    {
+        // A row may have no elements, and a copy may not.
+        if (block.width == 0) {
+            return;
+        }
+        if constexpr (SCHEDULE == SHORT_ROWS) {
+            CopyRun(to, from, block.lines * block.width);
+        } else {
+            CopyLines(to, from, block, LineStride(layout));
+        }
+    }
+
+    // Returns the buffer that holds the inputs, for the caller to free.
+    __aicore__ inline AscendC::LocalTensor<uint8_t> Load(const Piece& group, const Piece& chunk)
+    {
+        const Block block = BlockOf(group, chunk);
+        AscendC::LocalTensor<uint8_t> inputs = inQueue_.AllocTensor<uint8_t>();
+        PlaceInputs(inputs);
+        CopyBlock(tiles_.dy, dyGm_[group.offsets[LIKE_DY] + chunk.offsets[LIKE_DY]], block, LIKE_DY);
+        CopyBlock(tiles_.x, xGm_[group.offsets[LIKE_DY] + chunk.offsets[LIKE_DY]], block, LIKE_DY);
+        inQueue_.EnQue(inputs);
+        inputs = inQueue_.DeQue<uint8_t>();
+        if constexpr (SCHEDULE == SHORT_ROWS) {
+            const Arrays copied = tiles_;
+            PlaceInputs(transposedInputs_.Get<uint8_t>());
+            AscendC::PipeBarrier<PIPE_V>();
+            AscendC::Gather(tiles_.dy, copied.dy, toLanes_.Get<uint32_t>(), 0, block.Span());
+            AscendC::Gather(tiles_.x, copied.x, toLanes_.Get<uint32_t>(), 0, block.Span());
+        }
+        return inputs;
+    }
+
+    // A tile arrives as [outer][length][inner], and is computed as [length][outer][inner].
+    __aicore__ inline void BuildTables()
+    {
+        constexpr int64_t ELEMENT = sizeof(T);
+        const int64_t inner = tiling_->inner;
+        const int64_t length = tiling_->positions[0].size;
+        const int64_t outer = tiling_->groupRows / inner;
+        const int64_t pitch = tiling_->pitch;
+        const AscendC::LocalTensor<float> scratch = transposedInputs_.Get<float>();
+
+        // The first line's padding gathers element 0. Each further line is an earlier one, moved along the axis.
+        const AscendC::LocalTensor<int32_t> toLanes = toLanes_.Get<int32_t>();
+        const int64_t laneSizes[] = {inner, outer};
+        const int64_t laneStrides[] = {ELEMENT, length * inner * ELEMENT};
+        AscendC::Duplicate(toLanes, 0, static_cast<int32_t>(pitch));
+        AscendC::PipeBarrier<PIPE_V>();
+        BuildOffsets(toLanes, scratch, laneSizes, laneStrides, 2, static_cast<uint32_t>(outer * inner));
+        for (int64_t done = 1; done < length; done *= 2) {
+            AscendC::Adds(toLanes[static_cast<uint32_t>(done * pitch)], toLanes,
+                          static_cast<int32_t>(done * inner * ELEMENT),
+                          static_cast<int32_t>(Least(done, length - done) * pitch));
+            AscendC::PipeBarrier<PIPE_V>();
+        }
+    }
+
+    __aicore__ inline void PlaceInputs(const AscendC::LocalTensor<uint8_t>& slot)
+    {
+        Carver carver(slot, tile_);
+        tiles_.dy = carver.Next<T>();
+        tiles_.x = carver.Next<T>();
+    }
+
+    __aicore__ inline void PlaceRowOutputs(const AscendC::LocalTensor<uint8_t>& slot)
+    {
+        Carver carver(slot, tiling_->rowCapacity);
+        tiles_.dgamma = carver.Next<float>();
+    }
+
+    __aicore__ inline void PlaceVectors(const AscendC::LocalTensor<uint8_t>& slot)
+    {
+        Carver carver(slot, tiling_->positionCapacity);
+        tiles_.rstd = carver.Next<float>();
+    }
+
+    AscendC::GlobalTensor<T> dyGm_;
+    AscendC::GlobalTensor<T> xGm_;
+    AscendC::GlobalTensor<float> rstdGm_;
+    AscendC::GlobalTensor<float> dgammaGm_;
+    AscendC::TQue<AscendC::TPosition::VECIN, 1> inQueue_;
+    AscendC::TQue<AscendC::TPosition::VECOUT, 1> rowOutQueue_;
+    AscendC::TQue<AscendC::TPosition::VECIN, 1> vectorQueue_;
+    AscendC::TBuf<AscendC::TPosition::VECCALC> transposedInputs_;
+    AscendC::TBuf<AscendC::TPosition::VECCALC> toLanes_;
+    Partials partials_;
+    int64_t firstChunk_ = 0;
+    Arrays tiles_;
+    Formula compute_;
+    const BlockTiling* tiling_ = nullptr;
+    int64_t begin_ = 0;
+    int64_t end_ = 0;
+    uint32_t tile_ = 0;
+};
+
+// Reduces groups of rows. The formula is cut at its reductions into passes: each maps the tile and reduces the
+// result, and the last writes the full-size outputs.
+template <typename T, typename TGamma, uint32_t SCHEDULE>
 class DxSweep {
 public:
     static constexpr int32_t REDUCING_PASSES = 1;
@@ -159,7 +404,7 @@ private:
     {
         AscendC::LocalTensor<uint8_t> vectors = vectorQueue_.AllocTensor<uint8_t>();
         PlaceVectors(vectors);
-        CopyRun(tiles_.gamma, gammaGm_[chunk.offsets[LIKE_GAMMA]], chunk.count);
+        CopyRun(tiles_.gamma, gammaGm_[chunk.offsets[LIKE_DGAMMA]], chunk.count);
         vectorQueue_.EnQue(vectors);
         vectors = vectorQueue_.DeQue<uint8_t>();
         compute_.ConvertVectors(tiles_, chunk.count);
@@ -309,251 +554,6 @@ private:
     uint32_t tile_ = 0;
 };
 
-// Reduces groups of rows. The formula is cut at its reductions into passes: each maps the tile and reduces the
-// result, and the last writes the full-size outputs.
-template <typename T, typename TGamma, uint32_t SCHEDULE>
-class DgammaSweep {
-public:
-    static constexpr int32_t REDUCING_PASSES = 1;
-
-    __aicore__ inline void Init(const Addresses& addresses, const RmsNormGradTilingData& data, AscendC::TPipe& pipe)
-    {
-        const BlockTiling& tiling = data.dgammaSweep;
-        tiling_ = &tiling;
-        begin_ = static_cast<int64_t>(AscendC::GetBlockIdx()) * tiling.share;
-        end_ = Least<int64_t>(begin_ + tiling.share, tiling.total);
-        tile_ = static_cast<uint32_t>(tiling.tile);
-        dyGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(addresses.dy));
-        xGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(addresses.x));
-        rstdGm_.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(addresses.rstd));
-        dgammaGm_.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(addresses.dgamma));
-        if (tiling.bypassL2 != 0) {
-            dyGm_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
-            xGm_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
-        }
-        const uint32_t inputsBytes = ArrayBytes<T>(tile_) + ArrayBytes<T>(tile_);
-        pipe.InitBuffer(inQueue_, DEPTH, inputsBytes);
-        const uint32_t rowOutputsBytes = ArrayBytes<float>(tiling.rowCapacity);
-        pipe.InitBuffer(rowOutQueue_, DEPTH, rowOutputsBytes);
-        const uint32_t vectorsBytes = ArrayBytes<float>(tiling.positionCapacity);
-        pipe.InitBuffer(vectorQueue_, 1, vectorsBytes);
-        partials_.Init(addresses.workspace + data.partialsOffset, tiling);
-        if constexpr (SCHEDULE == SHORT_ROWS) {
-            // Until the first tile arrives, its buffer is scratch space for the tables.
-            const uint32_t tableBytes = ArrayBytes<uint32_t>(tile_);
-            pipe.InitBuffer(transposedInputs_, inputsBytes > tableBytes ? inputsBytes : tableBytes);
-            pipe.InitBuffer(toLanes_, tableBytes);
-            BuildTables();
-        }
-        compute_.Init(addresses, data, tiling, pipe);
-    }
-
-    __aicore__ inline void Process()
-    {
-        if constexpr (!IN_CHUNKS) {
-            if (WholeRows().count > 0) {
-                LoadVectors(WholeRows());
-            }
-        }
-        for (int64_t index = begin_; index < end_; ++index) {
-            const Piece group = PieceAt(tiling_->rows, tiling_->groupRows, index / tiling_->slices);
-            firstChunk_ = index % tiling_->slices * tiling_->sliceChunks;
-            if constexpr (IN_CHUNKS) {
-                ProcessInChunks(group);
-            } else {
-                ProcessWhole(group);
-            }
-        }
-    }
-
-private:
-    using Arrays = DgammaTiles<T, TGamma>;
-    using Formula = DgammaCompute<T, TGamma, SCHEDULE>;
-    static constexpr uint8_t DEPTH = QUEUE_DEPTH;
-    static constexpr bool IN_CHUNKS = SCHEDULE == LONG_ROWS || SCHEDULE == LONG_COLUMNS;
-    static constexpr bool LINES_ARE_ROWS = Formula::LINES_ARE_ROWS;
-
-    __aicore__ inline Piece WholeRows() const { return {static_cast<uint32_t>(tiling_->positions[0].size), {}}; }
-
-    __aicore__ inline int64_t EndChunk() const { return Least(firstChunk_ + tiling_->sliceChunks, tiling_->chunks); }
-
-    __aicore__ inline void ProcessWhole(const Piece& group)
-    {
-        const Block block = BlockOf(group, WholeRows());
-        AscendC::LocalTensor<uint8_t> inputs = Load(group, WholeRows());
-        compute_.Map0(tiles_, block);
-        compute_.Reduce0(tiles_, block, 0);
-        WriteRows(group);
-        inQueue_.FreeTensor(inputs);
-    }
-
-    __aicore__ inline void ProcessInChunks(const Piece& group)
-    {
-        ReduceInChunks0(group);
-        WriteRows(group);
-    }
-
-    __aicore__ inline void ReduceInChunks0(const Piece& group)
-    {
-        uint32_t levels = 0;
-        for (int64_t index = firstChunk_; index < EndChunk(); ++index) {
-            const Piece chunk = PieceAt(tiling_->positions, tiling_->chunk, index);
-            const Block block = BlockOf(group, chunk);
-            LoadVectors(chunk);
-            AscendC::LocalTensor<uint8_t> inputs = Load(group, chunk);
-            compute_.Map0(tiles_, block);
-            compute_.Reduce0(tiles_, block, levels++);
-            inQueue_.FreeTensor(inputs);
-            // Like the carries of a binary counter, this merges results that cover equal numbers of chunks.
-            for (int64_t carry = index - firstChunk_; carry % 2 == 1; carry /= 2) {
-                compute_.Merge0(--levels, group.count);
-            }
-        }
-        while (levels > 1) {
-            compute_.Merge0(--levels, group.count);
-        }
-        if (tiling_->slices > 1) {
-            compute_.Publish0(partials_, group.count);
-            AscendC::SyncAll();
-            compute_.Collect0(partials_, group.count);
-        }
-    }
-
-    __aicore__ inline void WriteRows(const Piece& group)
-    {
-        AscendC::LocalTensor<uint8_t> outputs = rowOutQueue_.AllocTensor<uint8_t>();
-        PlaceRowOutputs(outputs);
-        compute_.FinishRows0(tiles_, group.count);
-        rowOutQueue_.EnQue(outputs);
-        outputs = rowOutQueue_.DeQue<uint8_t>();
-        // Every core that shares these rows has their values, and the first writes them.
-        if (firstChunk_ == 0) {
-            CopyRun(dgammaGm_[group.offsets[LIKE_GAMMA]], tiles_.dgamma, group.count);
-        }
-        rowOutQueue_.FreeTensor(outputs);
-    }
-
-    __aicore__ inline void LoadVectors(const Piece& chunk)
-    {
-        AscendC::LocalTensor<uint8_t> vectors = vectorQueue_.AllocTensor<uint8_t>();
-        PlaceVectors(vectors);
-        CopyRun(tiles_.rstd, rstdGm_[chunk.offsets[LIKE_RSTD]], chunk.count);
-        vectorQueue_.EnQue(vectors);
-        vectors = vectorQueue_.DeQue<uint8_t>();
-        compute_.ConvertVectors(tiles_, chunk.count);
-        vectorQueue_.FreeTensor(vectors);
-    }
-
-    __aicore__ inline Block BlockOf(const Piece& group, const Piece& chunk) const
-    {
-        const uint32_t pitch = static_cast<uint32_t>(tiling_->pitch);
-        return LINES_ARE_ROWS ? Block{group.count, chunk.count, pitch} : Block{chunk.count, group.count, pitch};
-    }
-
-    __aicore__ inline int64_t LineStride(int32_t layout) const
-    {
-        return (LINES_ARE_ROWS ? tiling_->rows[0] : tiling_->positions[0]).strides[layout];
-    }
-
-    // Copies a block in either direction.
-    template <typename To, typename From>
-    __aicore__ inline void CopyBlock(const To& to, const From& from, const Block& block,
-                                     [[maybe_unused]] int32_t layout) const
-    {
-        // A row may have no elements, and a copy may not.
-        if (block.width == 0) {
-            return;
-        }
-        if constexpr (SCHEDULE == SHORT_ROWS) {
-            CopyRun(to, from, block.lines * block.width);
-        } else {
-            CopyLines(to, from, block, LineStride(layout));
-        }
-    }
-
-    // Returns the buffer that holds the inputs, for the caller to free.
-    __aicore__ inline AscendC::LocalTensor<uint8_t> Load(const Piece& group, const Piece& chunk)
-    {
-        const Block block = BlockOf(group, chunk);
-        AscendC::LocalTensor<uint8_t> inputs = inQueue_.AllocTensor<uint8_t>();
-        PlaceInputs(inputs);
-        CopyBlock(tiles_.dy, dyGm_[group.offsets[LIKE_DY] + chunk.offsets[LIKE_DY]], block, LIKE_DY);
-        CopyBlock(tiles_.x, xGm_[group.offsets[LIKE_DY] + chunk.offsets[LIKE_DY]], block, LIKE_DY);
-        inQueue_.EnQue(inputs);
-        inputs = inQueue_.DeQue<uint8_t>();
-        if constexpr (SCHEDULE == SHORT_ROWS) {
-            const Arrays copied = tiles_;
-            PlaceInputs(transposedInputs_.Get<uint8_t>());
-            AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Gather(tiles_.dy, copied.dy, toLanes_.Get<uint32_t>(), 0, block.Span());
-            AscendC::Gather(tiles_.x, copied.x, toLanes_.Get<uint32_t>(), 0, block.Span());
-        }
-        return inputs;
-    }
-
-    // A tile arrives as [outer][length][inner], and is computed as [length][outer][inner].
-    __aicore__ inline void BuildTables()
-    {
-        constexpr int64_t ELEMENT = sizeof(T);
-        const int64_t inner = tiling_->inner;
-        const int64_t length = tiling_->positions[0].size;
-        const int64_t outer = tiling_->groupRows / inner;
-        const int64_t pitch = tiling_->pitch;
-        const AscendC::LocalTensor<float> scratch = transposedInputs_.Get<float>();
-
-        // The first line's padding gathers element 0. Each further line is an earlier one, moved along the axis.
-        const AscendC::LocalTensor<int32_t> toLanes = toLanes_.Get<int32_t>();
-        const int64_t laneSizes[] = {inner, outer};
-        const int64_t laneStrides[] = {ELEMENT, length * inner * ELEMENT};
-        AscendC::Duplicate(toLanes, 0, static_cast<int32_t>(pitch));
-        AscendC::PipeBarrier<PIPE_V>();
-        BuildOffsets(toLanes, scratch, laneSizes, laneStrides, 2, static_cast<uint32_t>(outer * inner));
-        for (int64_t done = 1; done < length; done *= 2) {
-            AscendC::Adds(toLanes[static_cast<uint32_t>(done * pitch)], toLanes,
-                          static_cast<int32_t>(done * inner * ELEMENT),
-                          static_cast<int32_t>(Least(done, length - done) * pitch));
-            AscendC::PipeBarrier<PIPE_V>();
-        }
-    }
-
-    __aicore__ inline void PlaceInputs(const AscendC::LocalTensor<uint8_t>& slot)
-    {
-        Carver carver(slot, tile_);
-        tiles_.dy = carver.Next<T>();
-        tiles_.x = carver.Next<T>();
-    }
-
-    __aicore__ inline void PlaceRowOutputs(const AscendC::LocalTensor<uint8_t>& slot)
-    {
-        Carver carver(slot, tiling_->rowCapacity);
-        tiles_.dgamma = carver.Next<float>();
-    }
-
-    __aicore__ inline void PlaceVectors(const AscendC::LocalTensor<uint8_t>& slot)
-    {
-        Carver carver(slot, tiling_->positionCapacity);
-        tiles_.rstd = carver.Next<float>();
-    }
-
-    AscendC::GlobalTensor<T> dyGm_;
-    AscendC::GlobalTensor<T> xGm_;
-    AscendC::GlobalTensor<float> rstdGm_;
-    AscendC::GlobalTensor<float> dgammaGm_;
-    AscendC::TQue<AscendC::TPosition::VECIN, 1> inQueue_;
-    AscendC::TQue<AscendC::TPosition::VECOUT, 1> rowOutQueue_;
-    AscendC::TQue<AscendC::TPosition::VECIN, 1> vectorQueue_;
-    AscendC::TBuf<AscendC::TPosition::VECCALC> transposedInputs_;
-    AscendC::TBuf<AscendC::TPosition::VECCALC> toLanes_;
-    Partials partials_;
-    int64_t firstChunk_ = 0;
-    Arrays tiles_;
-    Formula compute_;
-    const BlockTiling* tiling_ = nullptr;
-    int64_t begin_ = 0;
-    int64_t end_ = 0;
-    uint32_t tile_ = 0;
-};
-
 // Runs the sweeps in turn. Each has all of UB, and finds in the workspace what those before it have saved.
 template <typename T, typename TGamma, uint32_t SCHEDULE>
 class Kernel {
@@ -567,19 +567,19 @@ public:
 
     __aicore__ inline void Process()
     {
-        Run<DxSweep<T, TGamma, SCHEDULE>>(data_->dxSweep);
+        Run<DgammaSweep<T, TGamma, SCHEDULE>>(data_->dgammaSweep);
         AscendC::SyncAll();
         pipe_->Reset();
-        if (data_->dgammaSweep.schedule == ROWS) {
-            Run<DgammaSweep<T, TGamma, ROWS>>(data_->dgammaSweep);
-        } else if (data_->dgammaSweep.schedule == LONG_ROWS) {
-            Run<DgammaSweep<T, TGamma, LONG_ROWS>>(data_->dgammaSweep);
-        } else if (data_->dgammaSweep.schedule == COLUMNS) {
-            Run<DgammaSweep<T, TGamma, COLUMNS>>(data_->dgammaSweep);
-        } else if (data_->dgammaSweep.schedule == LONG_COLUMNS) {
-            Run<DgammaSweep<T, TGamma, LONG_COLUMNS>>(data_->dgammaSweep);
+        if (data_->dxSweep.schedule == ROWS) {
+            Run<DxSweep<T, TGamma, ROWS>>(data_->dxSweep);
+        } else if (data_->dxSweep.schedule == LONG_ROWS) {
+            Run<DxSweep<T, TGamma, LONG_ROWS>>(data_->dxSweep);
+        } else if (data_->dxSweep.schedule == COLUMNS) {
+            Run<DxSweep<T, TGamma, COLUMNS>>(data_->dxSweep);
+        } else if (data_->dxSweep.schedule == LONG_COLUMNS) {
+            Run<DxSweep<T, TGamma, LONG_COLUMNS>>(data_->dxSweep);
         } else {
-            Run<DgammaSweep<T, TGamma, SHORT_ROWS>>(data_->dgammaSweep);
+            Run<DxSweep<T, TGamma, SHORT_ROWS>>(data_->dxSweep);
         }
     }
 

@@ -29,20 +29,20 @@ struct Addresses {
 
 // The ports' arrays for the tile at hand.
 template <typename T, typename TGamma>
+struct DgammaTiles {
+    AscendC::LocalTensor<T> dy;
+    AscendC::LocalTensor<T> x;
+    AscendC::LocalTensor<float> rstd;
+    AscendC::LocalTensor<float> dgamma;
+};
+
+template <typename T, typename TGamma>
 struct DxTiles {
     AscendC::LocalTensor<T> dy;
     AscendC::LocalTensor<T> x;
     AscendC::LocalTensor<float> rstd;
     AscendC::LocalTensor<TGamma> gamma;
     AscendC::LocalTensor<T> dx;
-};
-
-template <typename T, typename TGamma>
-struct DgammaTiles {
-    AscendC::LocalTensor<T> dy;
-    AscendC::LocalTensor<T> x;
-    AscendC::LocalTensor<float> rstd;
-    AscendC::LocalTensor<float> dgamma;
 };
 
 template <typename U>

@@ -44,6 +44,10 @@ class Cutter:
         """The stores of each sweep, with every array in the scope that it has there."""
         below: dict[Value, frozenset[Value]] = {}
         steps: dict[Value, Step] = {}
+        # Sweeps that no full-size output needs come first, so that the gradient of x can overwrite that of y.
+        needed = set(walk(store for store in stores if store.detail.repeats == NO_AXES))
+        for value in (value for value in walk(stores) if value.op == "reduce" and value not in needed):
+            self._step(value.detail.over, ())
         for value in walk(stores):
             sources = frozenset().union(*(below.get(arg, ()) for arg in value.args))
             if value.op == "reduce":

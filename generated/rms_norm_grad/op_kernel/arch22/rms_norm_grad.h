@@ -139,6 +139,114 @@ __aicore__ inline void ReduceBlock(const AscendC::LocalTensor<U>& results, const
 
 // The formula in calls of the memory API. They overlap unless a barrier parts them.
 template <typename T, typename TGamma, uint32_t SCHEDULE>
+class DgammaCompute {
+public:
+    using Arrays = DgammaTiles<T, TGamma>;
+    // Otherwise each lane is a row, and each line a position in the rows.
+    static constexpr bool LINES_ARE_ROWS = SCHEDULE == ROWS || SCHEDULE == LONG_ROWS;
+
+    __aicore__ inline void Init(const Addresses& /* addresses */, const RmsNormGradTilingData& /* data */,
+                                const BlockTiling& tiling, AscendC::TPipe& pipe)
+    {
+        rowCapacity_ = static_cast<uint32_t>(tiling.rowCapacity);
+        if constexpr (std::is_same_v<T, float>) {
+            pipe.InitBuffer(temp0_, ArrayBytes<float>(tiling.tile));
+            pipe.InitBuffer(kept0_, ArrayBytes<float>(tiling.tile));
+            pipe.InitBuffer(positions0_, ArrayBytes<float>(tiling.positionCapacity));
+            pipe.InitBuffer(rows0_, ArrayBytes<float>(tiling.levels * tiling.rowCapacity));
+        } else {
+            pipe.InitBuffer(temp0_, ArrayBytes<float>(tiling.tile));
+            pipe.InitBuffer(temp1_, ArrayBytes<float>(tiling.tile));
+            pipe.InitBuffer(kept0_, ArrayBytes<float>(tiling.tile));
+            pipe.InitBuffer(positions0_, ArrayBytes<float>(tiling.positionCapacity));
+            pipe.InitBuffer(rows0_, ArrayBytes<float>(tiling.levels * tiling.rowCapacity));
+        }
+    }
+
+    __aicore__ inline void ConvertVectors(const Arrays& tiles, uint32_t count)
+    {
+        AscendC::PipeBarrier<PIPE_V>();
+        AscendC::Muls(positions0_.Get<float>(), tiles.rstd, 1.0f, count);
+    }
+
+    __aicore__ inline void Map0(const Arrays& tiles, const Block& block)
+    {
+        if constexpr (std::is_same_v<T, float>) {
+            const uint32_t count = block.Span();
+            const AscendC::LocalTensor<float> rstdLocal = kept0_.Get<float>();
+            const AscendC::LocalTensor<float> temp0 = temp0_.Get<float>();
+            const AscendC::LocalTensor<float> nLocal = kept0_.Get<float>();
+            const AscendC::LocalTensor<float> kept0 = kept0_.Get<float>();
+            AscendC::PipeBarrier<PIPE_V>();
+            // n = x * rstd
+            Spread<!LINES_ARE_ROWS>(rstdLocal, positions0_.Get<float>(), temp0, block);
+            AscendC::PipeBarrier<PIPE_V>();
+            AscendC::Mul(nLocal, tiles.x, rstdLocal, count);
+            // dgamma = sum_to(dy * n, gamma)
+            AscendC::PipeBarrier<PIPE_V>();
+            AscendC::Mul(kept0, tiles.dy, nLocal, count);
+        } else {
+            const uint32_t count = block.Span();
+            const AscendC::LocalTensor<float> xLocal = kept0_.Get<float>();
+            const AscendC::LocalTensor<float> rstdLocal = temp0_.Get<float>();
+            const AscendC::LocalTensor<float> temp1 = temp1_.Get<float>();
+            const AscendC::LocalTensor<float> nLocal = kept0_.Get<float>();
+            const AscendC::LocalTensor<float> dyLocal = temp0_.Get<float>();
+            const AscendC::LocalTensor<float> kept0 = kept0_.Get<float>();
+            AscendC::PipeBarrier<PIPE_V>();
+            // n = x * rstd
+            AscendC::Cast(xLocal, tiles.x, AscendC::RoundMode::CAST_NONE, count);
+            AscendC::PipeBarrier<PIPE_V>();
+            Spread<!LINES_ARE_ROWS>(rstdLocal, positions0_.Get<float>(), temp1, block);
+            AscendC::PipeBarrier<PIPE_V>();
+            AscendC::Mul(nLocal, xLocal, rstdLocal, count);
+            // dgamma = sum_to(dy * n, gamma)
+            AscendC::PipeBarrier<PIPE_V>();
+            AscendC::Cast(dyLocal, tiles.dy, AscendC::RoundMode::CAST_NONE, count);
+            AscendC::PipeBarrier<PIPE_V>();
+            AscendC::Mul(kept0, dyLocal, nLocal, count);
+        }
+    }
+
+    __aicore__ inline void Reduce0(const Arrays& /* tiles */, const Block& block, uint32_t level)
+    {
+        ReduceBlock<Fold::SUM, LINES_ARE_ROWS>(rows0_.Get<float>()[level * rowCapacity_], kept0_.Get<float>(),
+                                               temp0_.Get<float>(), block);
+    }
+
+    __aicore__ inline void Merge0(uint32_t level, uint32_t count)
+    {
+        MergeLevels<Fold::SUM>(rows0_.Get<float>(), level, rowCapacity_, count);
+    }
+
+    __aicore__ inline void Publish0(const Partials& partials, uint32_t count)
+    {
+        partials.Publish(0, rows0_.Get<float>(), count);
+    }
+
+    __aicore__ inline void Collect0(const Partials& partials, uint32_t count)
+    {
+        partials.Collect<Fold::SUM>(0, rows0_.Get<float>(), temp0_.Get<float>(), count);
+    }
+
+    __aicore__ inline void FinishRows0(const Arrays& tiles, uint32_t count)
+    {
+        const AscendC::LocalTensor<float> rows0 = rows0_.Get<float>();
+        AscendC::PipeBarrier<PIPE_V>();
+        AscendC::Muls(tiles.dgamma, rows0, 1.0f, count);
+    }
+
+private:
+    AscendC::TBuf<AscendC::TPosition::VECCALC> kept0_;
+    AscendC::TBuf<AscendC::TPosition::VECCALC> positions0_;
+    AscendC::TBuf<AscendC::TPosition::VECCALC> rows0_;
+    AscendC::TBuf<AscendC::TPosition::VECCALC> temp0_;
+    AscendC::TBuf<AscendC::TPosition::VECCALC> temp1_;
+    uint32_t rowCapacity_ = 0;
+};
+
+// The formula in calls of the memory API. They overlap unless a barrier parts them.
+template <typename T, typename TGamma, uint32_t SCHEDULE>
 class DxCompute {
 public:
     using Arrays = DxTiles<T, TGamma>;
@@ -330,114 +438,6 @@ private:
     AscendC::TBuf<AscendC::TPosition::VECCALC> temp1_;
     AscendC::TBuf<AscendC::TPosition::VECCALC> temp2_;
     float sizeValue_ = 0;
-    uint32_t rowCapacity_ = 0;
-};
-
-// The formula in calls of the memory API. They overlap unless a barrier parts them.
-template <typename T, typename TGamma, uint32_t SCHEDULE>
-class DgammaCompute {
-public:
-    using Arrays = DgammaTiles<T, TGamma>;
-    // Otherwise each lane is a row, and each line a position in the rows.
-    static constexpr bool LINES_ARE_ROWS = SCHEDULE == ROWS || SCHEDULE == LONG_ROWS;
-
-    __aicore__ inline void Init(const Addresses& /* addresses */, const RmsNormGradTilingData& /* data */,
-                                const BlockTiling& tiling, AscendC::TPipe& pipe)
-    {
-        rowCapacity_ = static_cast<uint32_t>(tiling.rowCapacity);
-        if constexpr (std::is_same_v<T, float>) {
-            pipe.InitBuffer(temp0_, ArrayBytes<float>(tiling.tile));
-            pipe.InitBuffer(kept0_, ArrayBytes<float>(tiling.tile));
-            pipe.InitBuffer(positions0_, ArrayBytes<float>(tiling.positionCapacity));
-            pipe.InitBuffer(rows0_, ArrayBytes<float>(tiling.levels * tiling.rowCapacity));
-        } else {
-            pipe.InitBuffer(temp0_, ArrayBytes<float>(tiling.tile));
-            pipe.InitBuffer(temp1_, ArrayBytes<float>(tiling.tile));
-            pipe.InitBuffer(kept0_, ArrayBytes<float>(tiling.tile));
-            pipe.InitBuffer(positions0_, ArrayBytes<float>(tiling.positionCapacity));
-            pipe.InitBuffer(rows0_, ArrayBytes<float>(tiling.levels * tiling.rowCapacity));
-        }
-    }
-
-    __aicore__ inline void ConvertVectors(const Arrays& tiles, uint32_t count)
-    {
-        AscendC::PipeBarrier<PIPE_V>();
-        AscendC::Muls(positions0_.Get<float>(), tiles.rstd, 1.0f, count);
-    }
-
-    __aicore__ inline void Map0(const Arrays& tiles, const Block& block)
-    {
-        if constexpr (std::is_same_v<T, float>) {
-            const uint32_t count = block.Span();
-            const AscendC::LocalTensor<float> rstdLocal = kept0_.Get<float>();
-            const AscendC::LocalTensor<float> temp0 = temp0_.Get<float>();
-            const AscendC::LocalTensor<float> nLocal = kept0_.Get<float>();
-            const AscendC::LocalTensor<float> kept0 = kept0_.Get<float>();
-            AscendC::PipeBarrier<PIPE_V>();
-            // n = x * rstd
-            Spread<!LINES_ARE_ROWS>(rstdLocal, positions0_.Get<float>(), temp0, block);
-            AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Mul(nLocal, tiles.x, rstdLocal, count);
-            // dgamma = sum_to(dy * n, gamma)
-            AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Mul(kept0, tiles.dy, nLocal, count);
-        } else {
-            const uint32_t count = block.Span();
-            const AscendC::LocalTensor<float> xLocal = kept0_.Get<float>();
-            const AscendC::LocalTensor<float> rstdLocal = temp0_.Get<float>();
-            const AscendC::LocalTensor<float> temp1 = temp1_.Get<float>();
-            const AscendC::LocalTensor<float> nLocal = kept0_.Get<float>();
-            const AscendC::LocalTensor<float> dyLocal = temp0_.Get<float>();
-            const AscendC::LocalTensor<float> kept0 = kept0_.Get<float>();
-            AscendC::PipeBarrier<PIPE_V>();
-            // n = x * rstd
-            AscendC::Cast(xLocal, tiles.x, AscendC::RoundMode::CAST_NONE, count);
-            AscendC::PipeBarrier<PIPE_V>();
-            Spread<!LINES_ARE_ROWS>(rstdLocal, positions0_.Get<float>(), temp1, block);
-            AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Mul(nLocal, xLocal, rstdLocal, count);
-            // dgamma = sum_to(dy * n, gamma)
-            AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Cast(dyLocal, tiles.dy, AscendC::RoundMode::CAST_NONE, count);
-            AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Mul(kept0, dyLocal, nLocal, count);
-        }
-    }
-
-    __aicore__ inline void Reduce0(const Arrays& /* tiles */, const Block& block, uint32_t level)
-    {
-        ReduceBlock<Fold::SUM, LINES_ARE_ROWS>(rows0_.Get<float>()[level * rowCapacity_], kept0_.Get<float>(),
-                                               temp0_.Get<float>(), block);
-    }
-
-    __aicore__ inline void Merge0(uint32_t level, uint32_t count)
-    {
-        MergeLevels<Fold::SUM>(rows0_.Get<float>(), level, rowCapacity_, count);
-    }
-
-    __aicore__ inline void Publish0(const Partials& partials, uint32_t count)
-    {
-        partials.Publish(0, rows0_.Get<float>(), count);
-    }
-
-    __aicore__ inline void Collect0(const Partials& partials, uint32_t count)
-    {
-        partials.Collect<Fold::SUM>(0, rows0_.Get<float>(), temp0_.Get<float>(), count);
-    }
-
-    __aicore__ inline void FinishRows0(const Arrays& tiles, uint32_t count)
-    {
-        const AscendC::LocalTensor<float> rows0 = rows0_.Get<float>();
-        AscendC::PipeBarrier<PIPE_V>();
-        AscendC::Muls(tiles.dgamma, rows0, 1.0f, count);
-    }
-
-private:
-    AscendC::TBuf<AscendC::TPosition::VECCALC> kept0_;
-    AscendC::TBuf<AscendC::TPosition::VECCALC> positions0_;
-    AscendC::TBuf<AscendC::TPosition::VECCALC> rows0_;
-    AscendC::TBuf<AscendC::TPosition::VECCALC> temp0_;
-    AscendC::TBuf<AscendC::TPosition::VECCALC> temp1_;
     uint32_t rowCapacity_ = 0;
 };
 } // namespace NsRmsNormGrad

@@ -123,6 +123,127 @@ __aicore__ inline void ReduceBlock(const AscendC::LocalTensor<U>& results, const
 }
 
 // For float16 with float16, float16 with float32, bfloat16 with bfloat16, bfloat16 with float32, float32 with float32.
+__simd_vf__ inline void DgammaConvertVectorsVf(__ubuf__ float* rstdAddr, __ubuf__ float* positions0Addr, uint32_t count)
+{
+    Reg::RegTensor<float> rstdReg;
+    Reg::MaskReg mask;
+    const uint16_t vectors = static_cast<uint16_t>((count + LANES<float> - 1) / LANES<float>);
+    for (uint16_t i = 0; i < vectors; ++i) {
+        const uint32_t offset = i * LANES<float>;
+        mask = Reg::UpdateMask<float>(count);
+        LoadFloat(rstdReg, rstdAddr + offset, mask);
+        Reg::StoreAlign(positions0Addr + offset, rstdReg, mask);
+    }
+}
+
+// For float16 with float16, float16 with float32, bfloat16 with bfloat16, bfloat16 with float32, float32 with float32.
+template <typename T, bool LINES_ARE_ROWS>
+__simd_vf__ inline void DgammaMap0Vf(__ubuf__ T* xAddr, __ubuf__ float* positions0Addr, __ubuf__ T* dyAddr,
+                                     __ubuf__ float* kept0Addr, uint16_t lines, uint32_t width, uint32_t pitch)
+{
+    Reg::RegTensor<float> dyReg;
+    Reg::RegTensor<float> nReg;
+    Reg::RegTensor<float> reg0;
+    Reg::RegTensor<float> rstdReg;
+    Reg::RegTensor<float> xReg;
+    Reg::MaskReg mask;
+    const uint16_t vectors = static_cast<uint16_t>((width + LANES<float> - 1) / LANES<float>);
+    for (uint16_t line = 0; line < lines; ++line) {
+        uint32_t count = width;
+        for (uint16_t i = 0; i < vectors; ++i) {
+            const uint32_t offset = i * LANES<float>;
+            mask = Reg::UpdateMask<float>(count);
+            // n = x * rstd
+            LoadFloat(xReg, xAddr + line * pitch + offset, mask);
+            LoadSpread<!LINES_ARE_ROWS>(rstdReg, positions0Addr, line, offset);
+            Reg::Mul(nReg, xReg, rstdReg, mask);
+            // dgamma = sum_to(dy * n, gamma)
+            LoadFloat(dyReg, dyAddr + line * pitch + offset, mask);
+            Reg::Mul(reg0, dyReg, nReg, mask);
+            Reg::StoreAlign(kept0Addr + line * pitch + offset, reg0, mask);
+        }
+    }
+}
+
+// For float16 with float16, float16 with float32, bfloat16 with bfloat16, bfloat16 with float32, float32 with float32.
+__simd_vf__ inline void DgammaFinishRows0Vf(__ubuf__ float* rows0Addr, __ubuf__ float* dgammaAddr, uint32_t count)
+{
+    Reg::RegTensor<float> reg0;
+    Reg::MaskReg mask;
+    const uint16_t vectors = static_cast<uint16_t>((count + LANES<float> - 1) / LANES<float>);
+    for (uint16_t i = 0; i < vectors; ++i) {
+        const uint32_t offset = i * LANES<float>;
+        mask = Reg::UpdateMask<float>(count);
+        Reg::LoadAlign(reg0, rows0Addr + offset);
+        StoreFloat(dgammaAddr + offset, reg0, mask);
+    }
+}
+
+// Starts the vector function that suits the dtypes.
+template <typename T, typename TGamma, uint32_t SCHEDULE>
+class DgammaCompute {
+public:
+    using Arrays = DgammaTiles<T, TGamma>;
+    // Otherwise each lane is a row, and each line a position in the rows.
+    static constexpr bool LINES_ARE_ROWS = SCHEDULE == ROWS || SCHEDULE == LONG_ROWS;
+
+    __aicore__ inline void Init(const Addresses& /* addresses */, const RmsNormGradTilingData& /* data */,
+                                const BlockTiling& tiling, AscendC::TPipe& pipe)
+    {
+        rowCapacity_ = static_cast<uint32_t>(tiling.rowCapacity);
+        pipe.InitBuffer(temp0_, ArrayBytes<float>(tiling.tile));
+        pipe.InitBuffer(kept0_, ArrayBytes<float>(tiling.tile));
+        pipe.InitBuffer(positions0_, ArrayBytes<float>(tiling.positionCapacity));
+        pipe.InitBuffer(rows0_, ArrayBytes<float>(tiling.levels * tiling.rowCapacity));
+    }
+
+    __aicore__ inline void ConvertVectors(const Arrays& tiles, uint32_t count)
+    {
+        asc_vf_call<DgammaConvertVectorsVf>(Address(tiles.rstd), Address(positions0_.Get<float>()), count);
+    }
+
+    __aicore__ inline void Map0(const Arrays& tiles, const Block& block)
+    {
+        asc_vf_call<DgammaMap0Vf<T, LINES_ARE_ROWS>>(Address(tiles.x), Address(positions0_.Get<float>()),
+                                                     Address(tiles.dy), Address(kept0_.Get<float>()),
+                                                     static_cast<uint16_t>(block.lines), block.width, block.pitch);
+    }
+
+    __aicore__ inline void Reduce0(const Arrays& /* tiles */, const Block& block, uint32_t level)
+    {
+        ReduceBlock<Fold::SUM, LINES_ARE_ROWS>(rows0_.Get<float>()[level * rowCapacity_], kept0_.Get<float>(),
+                                               temp0_.Get<float>(), block);
+    }
+
+    __aicore__ inline void Merge0(uint32_t level, uint32_t count)
+    {
+        MergeLevels<Fold::SUM>(rows0_.Get<float>(), level, rowCapacity_, count);
+    }
+
+    __aicore__ inline void Publish0(const Partials& partials, uint32_t count)
+    {
+        partials.Publish(0, rows0_.Get<float>(), count);
+    }
+
+    __aicore__ inline void Collect0(const Partials& partials, uint32_t count)
+    {
+        partials.Collect<Fold::SUM>(0, rows0_.Get<float>(), temp0_.Get<float>(), count);
+    }
+
+    __aicore__ inline void FinishRows0(const Arrays& tiles, uint32_t count)
+    {
+        asc_vf_call<DgammaFinishRows0Vf>(Address(rows0_.Get<float>()), Address(tiles.dgamma), count);
+    }
+
+private:
+    AscendC::TBuf<AscendC::TPosition::VECCALC> kept0_;
+    AscendC::TBuf<AscendC::TPosition::VECCALC> positions0_;
+    AscendC::TBuf<AscendC::TPosition::VECCALC> rows0_;
+    AscendC::TBuf<AscendC::TPosition::VECCALC> temp0_;
+    uint32_t rowCapacity_ = 0;
+};
+
+// For float16 with float16, float16 with float32, bfloat16 with bfloat16, bfloat16 with float32, float32 with float32.
 template <typename TGamma>
 __simd_vf__ inline void DxConvertVectorsVf(__ubuf__ TGamma* gammaAddr, __ubuf__ float* positions0Addr, uint32_t count)
 {
@@ -322,127 +443,6 @@ private:
     AscendC::TBuf<AscendC::TPosition::VECCALC> rows2_;
     AscendC::TBuf<AscendC::TPosition::VECCALC> temp0_;
     float sizeValue_ = 0;
-    uint32_t rowCapacity_ = 0;
-};
-
-// For float16 with float16, float16 with float32, bfloat16 with bfloat16, bfloat16 with float32, float32 with float32.
-__simd_vf__ inline void DgammaConvertVectorsVf(__ubuf__ float* rstdAddr, __ubuf__ float* positions0Addr, uint32_t count)
-{
-    Reg::RegTensor<float> rstdReg;
-    Reg::MaskReg mask;
-    const uint16_t vectors = static_cast<uint16_t>((count + LANES<float> - 1) / LANES<float>);
-    for (uint16_t i = 0; i < vectors; ++i) {
-        const uint32_t offset = i * LANES<float>;
-        mask = Reg::UpdateMask<float>(count);
-        LoadFloat(rstdReg, rstdAddr + offset, mask);
-        Reg::StoreAlign(positions0Addr + offset, rstdReg, mask);
-    }
-}
-
-// For float16 with float16, float16 with float32, bfloat16 with bfloat16, bfloat16 with float32, float32 with float32.
-template <typename T, bool LINES_ARE_ROWS>
-__simd_vf__ inline void DgammaMap0Vf(__ubuf__ T* xAddr, __ubuf__ float* positions0Addr, __ubuf__ T* dyAddr,
-                                     __ubuf__ float* kept0Addr, uint16_t lines, uint32_t width, uint32_t pitch)
-{
-    Reg::RegTensor<float> dyReg;
-    Reg::RegTensor<float> nReg;
-    Reg::RegTensor<float> reg0;
-    Reg::RegTensor<float> rstdReg;
-    Reg::RegTensor<float> xReg;
-    Reg::MaskReg mask;
-    const uint16_t vectors = static_cast<uint16_t>((width + LANES<float> - 1) / LANES<float>);
-    for (uint16_t line = 0; line < lines; ++line) {
-        uint32_t count = width;
-        for (uint16_t i = 0; i < vectors; ++i) {
-            const uint32_t offset = i * LANES<float>;
-            mask = Reg::UpdateMask<float>(count);
-            // n = x * rstd
-            LoadFloat(xReg, xAddr + line * pitch + offset, mask);
-            LoadSpread<!LINES_ARE_ROWS>(rstdReg, positions0Addr, line, offset);
-            Reg::Mul(nReg, xReg, rstdReg, mask);
-            // dgamma = sum_to(dy * n, gamma)
-            LoadFloat(dyReg, dyAddr + line * pitch + offset, mask);
-            Reg::Mul(reg0, dyReg, nReg, mask);
-            Reg::StoreAlign(kept0Addr + line * pitch + offset, reg0, mask);
-        }
-    }
-}
-
-// For float16 with float16, float16 with float32, bfloat16 with bfloat16, bfloat16 with float32, float32 with float32.
-__simd_vf__ inline void DgammaFinishRows0Vf(__ubuf__ float* rows0Addr, __ubuf__ float* dgammaAddr, uint32_t count)
-{
-    Reg::RegTensor<float> reg0;
-    Reg::MaskReg mask;
-    const uint16_t vectors = static_cast<uint16_t>((count + LANES<float> - 1) / LANES<float>);
-    for (uint16_t i = 0; i < vectors; ++i) {
-        const uint32_t offset = i * LANES<float>;
-        mask = Reg::UpdateMask<float>(count);
-        Reg::LoadAlign(reg0, rows0Addr + offset);
-        StoreFloat(dgammaAddr + offset, reg0, mask);
-    }
-}
-
-// Starts the vector function that suits the dtypes.
-template <typename T, typename TGamma, uint32_t SCHEDULE>
-class DgammaCompute {
-public:
-    using Arrays = DgammaTiles<T, TGamma>;
-    // Otherwise each lane is a row, and each line a position in the rows.
-    static constexpr bool LINES_ARE_ROWS = SCHEDULE == ROWS || SCHEDULE == LONG_ROWS;
-
-    __aicore__ inline void Init(const Addresses& /* addresses */, const RmsNormGradTilingData& /* data */,
-                                const BlockTiling& tiling, AscendC::TPipe& pipe)
-    {
-        rowCapacity_ = static_cast<uint32_t>(tiling.rowCapacity);
-        pipe.InitBuffer(temp0_, ArrayBytes<float>(tiling.tile));
-        pipe.InitBuffer(kept0_, ArrayBytes<float>(tiling.tile));
-        pipe.InitBuffer(positions0_, ArrayBytes<float>(tiling.positionCapacity));
-        pipe.InitBuffer(rows0_, ArrayBytes<float>(tiling.levels * tiling.rowCapacity));
-    }
-
-    __aicore__ inline void ConvertVectors(const Arrays& tiles, uint32_t count)
-    {
-        asc_vf_call<DgammaConvertVectorsVf>(Address(tiles.rstd), Address(positions0_.Get<float>()), count);
-    }
-
-    __aicore__ inline void Map0(const Arrays& tiles, const Block& block)
-    {
-        asc_vf_call<DgammaMap0Vf<T, LINES_ARE_ROWS>>(Address(tiles.x), Address(positions0_.Get<float>()),
-                                                     Address(tiles.dy), Address(kept0_.Get<float>()),
-                                                     static_cast<uint16_t>(block.lines), block.width, block.pitch);
-    }
-
-    __aicore__ inline void Reduce0(const Arrays& /* tiles */, const Block& block, uint32_t level)
-    {
-        ReduceBlock<Fold::SUM, LINES_ARE_ROWS>(rows0_.Get<float>()[level * rowCapacity_], kept0_.Get<float>(),
-                                               temp0_.Get<float>(), block);
-    }
-
-    __aicore__ inline void Merge0(uint32_t level, uint32_t count)
-    {
-        MergeLevels<Fold::SUM>(rows0_.Get<float>(), level, rowCapacity_, count);
-    }
-
-    __aicore__ inline void Publish0(const Partials& partials, uint32_t count)
-    {
-        partials.Publish(0, rows0_.Get<float>(), count);
-    }
-
-    __aicore__ inline void Collect0(const Partials& partials, uint32_t count)
-    {
-        partials.Collect<Fold::SUM>(0, rows0_.Get<float>(), temp0_.Get<float>(), count);
-    }
-
-    __aicore__ inline void FinishRows0(const Arrays& tiles, uint32_t count)
-    {
-        asc_vf_call<DgammaFinishRows0Vf>(Address(rows0_.Get<float>()), Address(tiles.dgamma), count);
-    }
-
-private:
-    AscendC::TBuf<AscendC::TPosition::VECCALC> kept0_;
-    AscendC::TBuf<AscendC::TPosition::VECCALC> positions0_;
-    AscendC::TBuf<AscendC::TPosition::VECCALC> rows0_;
-    AscendC::TBuf<AscendC::TPosition::VECCALC> temp0_;
     uint32_t rowCapacity_ = 0;
 };
 } // namespace NsRmsNormGrad
