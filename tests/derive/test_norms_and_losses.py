@@ -134,7 +134,7 @@ for mode in REDUCTION["reduction"]["choices"]:
     CASES[f"mse {mode}"] = (MSE, [X, ROW], attrs, {}, lambda x, t, a=attrs: F.mse_loss(x, t.expand(X), **a))
     CASES[f"cross_entropy {mode}"] = (
         CROSS_ENTROPY,
-        [ROW, ROW],
+        [(7, 7), (7, 7)],
         attrs,
         {},
         lambda x, p, a=attrs: F.cross_entropy(x, p, **a),
@@ -166,7 +166,12 @@ def test_the_formula_is_pytorchs_gradient(name):
 
 @pytest.mark.parametrize(
     ("name", "soc"),
-    [("rms_norm", BACKENDS[0]), ("layer_norm saved", BACKENDS[1]), ("mse mean", BACKENDS[0]), ("rotary", BACKENDS[1])],
+    [
+        ("rms_norm", BACKENDS[0]),
+        ("layer_norm saved", BACKENDS[1]),
+        ("cross_entropy none", BACKENDS[0]),
+        ("rotary", BACKENDS[1]),
+    ],
 )
 def test_the_kernel_gives_pytorchs_gradient(name, soc, tmp_path):
     forward, _, attrs, flags, _ = CASES[name]
@@ -179,6 +184,11 @@ def test_the_kernel_gives_pytorchs_gradient(name, soc, tmp_path):
             outputs = probe.simulated.run(values, attrs, without=without).outputs
             found = {name: outputs[port.name] for name, port in gradients.items() if port.name not in without}
             assert check_gradients(found, expected, tolerance=1e-5)
+
+
+def test_a_loss_for_each_row_takes_its_gradient_in_the_shape_of_its_output():
+    ports = plan_ports(CROSS_ENTROPY)
+    assert (ports.seeds["y"].shape, ports.notes) == ("scalar_or_reduced", ())
 
 
 @pytest.mark.parametrize("shape", [(6, 5, 1), X])

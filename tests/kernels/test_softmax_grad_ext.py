@@ -11,6 +11,7 @@ from opgen.kernel import build_kernel
 from opgen.sim import open_operator
 
 OPERATOR = bundled("softmax_grad_ext")
+KERNEL = build_kernel(OPERATOR)
 SCHEDULE_BITS = 0xFF
 ROUNDING = {DType.FLOAT16: 2.0**-11, DType.BFLOAT16: 2.0**-8, DType.FLOAT32: 2.0**-23}
 
@@ -53,5 +54,6 @@ def test_values_and_schedule(simulated, dtype, shape, axis, scalar, schedule):
     # A pairwise float32 sum is off by a few roundings of its terms' norm; the store rounds once more.
     summing = 2.0**-20 * (np.sqrt((products**2).sum(axis, keepdims=True)) + 2.0**-4)
     assert run.outputs["y"].shape == shape
+    assert len(run.tiling.data) == KERNEL.tiling_data.size
     assert np.all(np.abs(run.outputs["y"].astype(np.float64) - expected) <= summing + ROUNDING[dtype] * abs(expected))
-    assert build_kernel(OPERATOR).schedules[run.tiling.key & SCHEDULE_BITS].name == schedule
+    assert KERNEL.schedules[run.tiling.key & SCHEDULE_BITS].name == schedule

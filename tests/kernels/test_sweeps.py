@@ -9,6 +9,7 @@ from support.kernels import BACKENDS, bundled, write_operator
 
 from opgen.dtypes import DType
 from opgen.emit import GRAPH_MODE
+from opgen.errors import InputError
 from opgen.kernel import build_kernel
 from opgen.sim import Refused, TensorInfo, open_operator
 
@@ -50,6 +51,14 @@ def test_a_formula_takes_one_sweep_for_each_set_of_axes(formula, sweeps):
 
 def test_a_norms_gradient_writes_dx_last_so_that_it_may_overwrite_dy():
     assert [sweep.prefix for sweep in build_kernel(bundled("rms_norm_grad")).sweeps] == ["Dgamma", "Dx"]
+
+
+def test_more_tiling_data_than_cann_passes_is_refused():
+    inputs = {"x": {}, **{f"b{number}": {"shape": "broadcast"} for number in range(9)}}
+    product = " * ".join(inputs)
+    formula = "y = " + " + ".join(f"sum({product}, {axis})" for axis in range(-4, 4))
+    with pytest.raises(InputError, match=r"sweeps need \d+ bytes of tiling data, and CANN passes 8192"):
+        build_kernel(operator_for(formula, inputs=inputs, socs=["ascend950"]))
 
 
 def test_one_axis_needs_no_barrier_and_no_workspace():

@@ -48,7 +48,7 @@ AFTER_TILING = [
     ("too-many-cores", "65536", "context->SetBlockDim(65536);"),
     ("tiling-key", "DEPTH = 7 is not among", "ASCENDC_TPL_SEL_PARAM(context, 0, 7);"),
     ("tiling-key", "undeclared key 4", "ASCENDC_TPL_SEL_PARAM(context, 0, 3);"),
-    ("tiling-data", "writes past", "std::memset(data, 0, 5000);"),
+    ("tiling-data", "writes past", "std::memset(data, 0, 9000);"),
     ("crash", "status 5", "std::exit(5);"),
 ]
 TILING_BASE, KERNEL_BASE, AFTER_BASE, SLOW_FACTOR = 100, 200, 300, 400

@@ -77,6 +77,10 @@ private:
     using Arrays = DgammaTiles<T, TGamma>;
     using Formula = DgammaCompute<T, TGamma, SCHEDULE>;
     static constexpr uint8_t DEPTH = QUEUE_DEPTH;
+    // Which of a dimension's strides each tensor has.
+    static constexpr int32_t LIKE_DY = 0;
+    static constexpr int32_t LIKE_RSTD = 1;
+    static constexpr int32_t LIKE_DGAMMA = 2;
     static constexpr bool IN_CHUNKS = SCHEDULE == LONG_ROWS || SCHEDULE == LONG_COLUMNS;
     static constexpr bool LINES_ARE_ROWS = Formula::LINES_ARE_ROWS;
 
@@ -329,6 +333,10 @@ private:
     using Arrays = DxTiles<T, TGamma>;
     using Formula = DxCompute<T, TGamma, SCHEDULE>;
     static constexpr uint8_t DEPTH = QUEUE_DEPTH;
+    // Which of a dimension's strides each tensor has.
+    static constexpr int32_t LIKE_DY = 0;
+    static constexpr int32_t LIKE_RSTD = 1;
+    static constexpr int32_t LIKE_GAMMA = 2;
     static constexpr bool IN_CHUNKS = SCHEDULE == LONG_ROWS || SCHEDULE == LONG_COLUMNS;
     static constexpr bool LINES_ARE_ROWS = Formula::LINES_ARE_ROWS;
 
@@ -404,7 +412,7 @@ private:
     {
         AscendC::LocalTensor<uint8_t> vectors = vectorQueue_.AllocTensor<uint8_t>();
         PlaceVectors(vectors);
-        CopyRun(tiles_.gamma, gammaGm_[chunk.offsets[LIKE_DGAMMA]], chunk.count);
+        CopyRun(tiles_.gamma, gammaGm_[chunk.offsets[LIKE_GAMMA]], chunk.count);
         vectorQueue_.EnQue(vectors);
         vectors = vectorQueue_.DeQue<uint8_t>();
         compute_.ConvertVectors(tiles_, chunk.count);

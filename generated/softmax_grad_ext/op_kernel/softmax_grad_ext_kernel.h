@@ -70,6 +70,8 @@ private:
     using Arrays = Tiles<T>;
     using Formula = Compute<T, SCHEDULE, VARIANT>;
     static constexpr uint8_t DEPTH = QUEUE_DEPTH;
+    // Which of a dimension's strides each tensor has.
+    static constexpr int32_t LIKE_GRAD = 0;
     static constexpr bool IN_CHUNKS = SCHEDULE == LONG_ROWS || SCHEDULE == LONG_COLUMNS;
     static constexpr bool LINES_ARE_ROWS = Formula::LINES_ARE_ROWS;
 

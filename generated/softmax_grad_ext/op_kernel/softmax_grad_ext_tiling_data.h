@@ -17,7 +17,6 @@ constexpr int32_t QUEUE_DEPTH = 2;
 constexpr int32_t LAYOUT_COUNT = 1;
 constexpr int32_t ROW_DIMENSIONS = 2;
 constexpr int32_t POSITION_DIMENSIONS = 1;
-constexpr int32_t LIKE_GRAD = 0; // which of the strides such tensors have
 
 struct Dimension {
     int64_t size;

@@ -53,6 +53,9 @@ private:
     using Arrays = Tiles<T>;
     using Formula = Compute<T, SCHEDULE>;
     static constexpr uint8_t DEPTH = QUEUE_DEPTH;
+    // Which of a dimension's strides each tensor has.
+    static constexpr int32_t LIKE_X = 0;
+    static constexpr int32_t LIKE_Y = 1;
     static constexpr bool LINES_ARE_ROWS = true;
 
     __aicore__ inline Block BlockOf(const Piece& group, const Piece& chunk) const

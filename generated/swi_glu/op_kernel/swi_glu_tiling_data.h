@@ -14,8 +14,6 @@ constexpr int32_t QUEUE_DEPTH = 2;
 constexpr int32_t LAYOUT_COUNT = 2;
 constexpr int32_t ROW_DIMENSIONS = 2;
 constexpr int32_t POSITION_DIMENSIONS = 1;
-constexpr int32_t LIKE_X = 0; // which of the strides such tensors have
-constexpr int32_t LIKE_Y = 1; // which of the strides such tensors have
 
 struct Dimension {
     int64_t size;

@@ -15,11 +15,11 @@ from opgen.emit.sample_attrs import variant_attrs
 from opgen.space import shapes
 from opgen.space.operator import Operator
 from opgen.space.shapes import Attrs, CallShapes, Shape
-from opgen.spec.model import MAX_RANK, AttrValue, ShapeRule
+from opgen.spec.model import MAX_RANK, MAYBE_SCALAR_RULES, ROW_RULES, AttrValue, ShapeRule
 
 _DRAWS, _MOST_VARIANTS, _MOST_CASES, _MOST_ELEMENTS = 400, 16, 64, 150_000
 _SIZES = (1, 2, 2, 3, 3, 5, 8, 17, 67, 130, 515, 2051, 9001, 40009)
-_REPEATING = (ShapeRule.BROADCAST, ShapeRule.TRAILING, ShapeRule.REDUCED)
+_REPEATING = (ShapeRule.BROADCAST, ShapeRule.TRAILING, *ROW_RULES)
 _EMPTY_SHAPE = (3, 2, 5, 9)
 
 
@@ -39,7 +39,7 @@ def narrowed(operator: Operator, case: Case, seed: int, chance: float = 0.5) -> 
                 other = other[1:]
         elif access.rule is ShapeRule.TRAILING:
             other = call.shape(access.whole)[rng.integers(call.rank) :]
-        elif access.rule is ShapeRule.REDUCED:
+        elif access.rule in ROW_RULES and (access.rule not in MAYBE_SCALAR_RULES or rng.random() >= chance):
             dropping += [name] if rng.random() < chance else []
         elif access.rule not in (ShapeRule.SAME, ShapeRule.VECTOR) and rng.random() < chance:
             other = (1,) * int(rng.integers(2))

@@ -16,7 +16,7 @@ from opgen.sim.types import Array
 from opgen.space import shapes
 from opgen.space.operator import Operator
 from opgen.space.shapes import CallShapes, Shape
-from opgen.spec.model import SHAPING_RULES, ShapeRule
+from opgen.spec.model import ROW_RULES, SHAPING_RULES
 
 USUAL_SHAPE = (1024, 4096)
 MOST_BYTES = 1 << 30
@@ -120,5 +120,5 @@ def _input_shapes(operator: Operator, given: Shapes, given_attrs: Mapping[str, A
     sizes = shapes.input_shapes(operator, common, attrs) | dict.fromkeys(halved, full) | dict(given.named)
     # The rows may follow from a trailing input that is named.
     call = CallShapes(operator, common, sizes, attrs)
-    reduced = (name for name, access in operator.inputs.items() if access.rule is ShapeRule.REDUCED)
+    reduced = (name for name, access in operator.inputs.items() if access.rule in ROW_RULES)
     return sizes | {name: call.aligned(name)[: len(common)] for name in reduced}

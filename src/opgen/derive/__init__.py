@@ -20,7 +20,7 @@ from opgen.space import analyze
 from opgen.space.access import Accesses, find_accesses
 from opgen.space.operator import Operator
 from opgen.spec import parse_spec
-from opgen.spec.model import OpSpec, Port, ShapeRule
+from opgen.spec.model import MAYBE_SCALAR_RULES, OpSpec, Port, ShapeRule
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class _Deriver:
         loose = {
             self._seeds[output]
             for output, port in ports.seeds.items()
-            if output in ports.expanded or len(parts[output]) > 1 or port.shape is ShapeRule.SCALAR_OR_VECTOR
+            if output in ports.expanded or len(parts[output]) > 1 or port.shape in MAYBE_SCALAR_RULES
         }
         backward = Backward(self._shapes, [*chain(*parts.values())], loose, ports.gradients)
         saved = {self._outputs[port.name]: self._inputs[port.name] for port in ports.saved if self._holds_value(port)}
@@ -112,7 +112,7 @@ class _Deriver:
         constant = self._terms.spread(term).constant
         return (
             all(case.outputs[saved.name].reduced.equals(constant) for case in self._operator.cases)
-            and saved.shape is not ShapeRule.SCALAR_OR_VECTOR
+            and saved.shape not in MAYBE_SCALAR_RULES
             and (term.op in CONDITIONS or all(dtype.is_float for dtype in dtypes))
         )
 

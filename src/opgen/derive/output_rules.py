@@ -8,7 +8,7 @@ from opgen.derive.shapes import is_spelt
 from opgen.language.axes import ALL_AXES, NO_AXES, Axes, listed
 from opgen.space.operator import Operator
 from opgen.space.outputs import OutputShape
-from opgen.spec.model import VECTOR_RULES, Axis, Port, ShapeRule
+from opgen.spec.model import ROW_RULES, VECTOR_RULES, Axis, Port, ShapeRule
 
 
 def passed_back(operator: Operator, output: Port, may_be_expanded: bool = False) -> Port:
@@ -35,13 +35,20 @@ def _rule(operator: Operator, output: str, may_be_expanded: bool) -> tuple[Shape
     if rules == {ShapeRule.SCALAR} or all(each.reduced == ALL_AXES for each in shapes):
         return ShapeRule.SCALAR, None
     if not all(each.reduced.equals(shape.reduced) for each in shapes):
+        rows = [each.reduced for each in shapes if each.reduced != ALL_AXES]
+        if all(map(rows[0].equals, rows)) and not all(_broadcasts(operator, each) for each in shapes):
+            return _row_rule(operator, rows[0], ShapeRule.SCALAR_OR_REDUCED)
         return ShapeRule.BROADCAST, None
     if shape.reduced == NO_AXES or may_be_expanded:
         return ShapeRule.BROADCAST if may_be_expanded and shape.keepdims else ShapeRule.SAME, None
     if shape.like and (like := operator.inputs[shape.like]).rule in VECTOR_RULES and not like.port.optional:
         return like.rule, like.axes.single
-    for axes in filter(shape.reduced.equals, _named_sets(operator, shape.reduced)):
-        return ShapeRule.REDUCED, axes_text(axes) if axes.single is None else axes.single
+    return _row_rule(operator, shape.reduced, ShapeRule.REDUCED)
+
+
+def _row_rule(operator: Operator, rows: Axes, rule: ShapeRule) -> tuple[ShapeRule, Axis | None]:
+    for axes in filter(rows.equals, _named_sets(operator, rows)):
+        return rule, axes_text(axes) if axes.single is None else axes.single
     return ShapeRule.BROADCAST, None
 
 
@@ -57,5 +64,5 @@ def _named_sets(operator: Operator, axes: Axes) -> Iterator[Axes]:
 def _broadcasts(operator: Operator, shape: OutputShape) -> bool:
     """Whether broadcasting puts the output's axes in their places."""
     if shape.like:
-        return operator.inputs[shape.like].rule not in (*VECTOR_RULES, ShapeRule.REDUCED)
+        return operator.inputs[shape.like].rule not in (*VECTOR_RULES, *ROW_RULES)
     return shape.keepdims is True or shape.reduced in (NO_AXES, ALL_AXES)

@@ -10,7 +10,7 @@ from opgen.dtypes import DType
 from opgen.errors import InputError, Problem, suggest
 from opgen.space.operator import Operator
 from opgen.spec import reserved
-from opgen.spec.model import SHAPING_RULES, VECTOR_RULES, OpSpec, Port, ShapeRule
+from opgen.spec.model import ROW_RULES, SHAPING_RULES, VECTOR_RULES, OpSpec, Port, ShapeRule
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def all_scalar(spec: OpSpec) -> bool:
 def _carried(operator: Operator, port: Port) -> Port:
     """The backward operator may have no reduction to take a port's axes from."""
     axes = operator.inputs[port.name].axes
-    if port.shape in VECTOR_RULES or port.shape is ShapeRule.REDUCED:
+    if port.shape in VECTOR_RULES or port.shape in ROW_RULES:
         return replace(port, axis=axes_text(axes) if axes.single is None else axes.single)
     shaping = [each for each in operator.spec.inputs if each.shape in SHAPING_RULES]
     return replace(port, shape=ShapeRule.SAME) if shaping == [port] and not port.optional else port
@@ -93,7 +93,7 @@ def _carried(operator: Operator, port: Port) -> Port:
 def _has_plain_rows(operator: Operator, output: str) -> bool:
     """Whether the output is reduced along the formula's only axis, with no other shapes in play."""
     shape = operator.cases[0].outputs[output]
-    others = (ShapeRule.BROADCAST, ShapeRule.TRAILING, ShapeRule.REDUCED)
+    others = (ShapeRule.BROADCAST, ShapeRule.TRAILING, *ROW_RULES)
     return (
         len(operator.reduced_axes) == len(operator.cases) == 1
         and operator.reduced_axes[0].single is not None

@@ -18,7 +18,7 @@ from opgen.emit.samples import (
 from opgen.language.axes import listed
 from opgen.space.operator import Operator
 from opgen.space.shapes import CallShapes, resized
-from opgen.spec.model import MAX_RANK, Attr, AttrScalar, AttrType, AttrValue, ShapeRule
+from opgen.spec.model import MAX_RANK, ROW_RULES, Attr, AttrScalar, AttrType, AttrValue, ShapeRule
 
 _LARGEST_FLOAT = 3.4e38
 
@@ -57,7 +57,7 @@ def _misfits(operator: Operator, call: Call) -> Iterator[Refusal]:
         whole = shapes.shape(access.whole)
         if access.rule is ShapeRule.TRAILING and len(whole) < MAX_RANK:
             wrong["TooManyAxes"] = (1, *whole)
-        if access.rule is ShapeRule.REDUCED and prod(whole) != prod(call.inputs[name]):
+        if access.rule in ROW_RULES and prod(whole) != prod(call.inputs[name]):
             wrong["UnreducedShape"] = whole
         for label, shape in wrong.items():
             misfit = None if access.rule is ShapeRule.SCALAR else name

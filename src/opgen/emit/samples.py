@@ -11,6 +11,8 @@ from opgen.space.operator import Operator
 from opgen.space.shapes import Attrs, CallShapes, Shape, resized
 from opgen.spec.model import (
     MAX_RANK,
+    MAYBE_SCALAR_RULES,
+    ROW_RULES,
     SHAPING_RULES,
     Attr,
     AttrType,
@@ -219,7 +221,9 @@ def with_inputs(operator: Operator, call: Call, inputs: Mapping[str, Shape], dro
     """
     shapes = replace(CallShapes.of(operator, call.inputs, call.attrs), inputs=inputs)
     fitted = dict(inputs)
-    for name in (name for name in inputs if operator.inputs[name].rule is ShapeRule.REDUCED):
+    for name in (name for name in inputs if operator.inputs[name].rule in ROW_RULES):
+        if operator.inputs[name].rule in MAYBE_SCALAR_RULES and inputs[name] in ((), (1,)):
+            continue
         dropped = shapes.indices(operator.inputs[name].axes) if name in dropping else ()
         sizes = shapes.aligned(name)[: len(shapes.common)]
         fitted[name] = tuple(size for axis, size in enumerate(sizes) if axis not in dropped)
@@ -257,7 +261,7 @@ def broadcast_call(operator: Operator, common: Shape | None = None) -> Call | No
             continue
         if access.rule is ShapeRule.BROADCAST:
             inputs[name] = inputs[name][-1:]
-        elif access.rule in (ShapeRule.SCALAR_OR_SAME, ShapeRule.SCALAR_OR_VECTOR):
+        elif access.rule in MAYBE_SCALAR_RULES:
             inputs[name] = (1,)
     return None if inputs == call.inputs else with_inputs(operator, call, inputs)
 

@@ -44,6 +44,10 @@ _PHRASES: Phrases = {
         "每个被归约的行对应一个值：{}的长度为1或省略，其余各轴与公共shape相同。",
         "It holds one value for each row: it has the common shape, with {} at length 1 or left out.",
     ),
+    "scalar_or_reduced": (
+        "只含一个元素，或每个被归约的行对应一个值：{}的长度为1或省略，其余各轴与公共shape相同。",
+        "It holds one element, or one value for each row: the common shape, with {} at length 1 or left out.",
+    ),
     "double": (
         "{}的长度是公共shape的两倍，其余各轴与公共shape相同。",
         "It has the common shape, but twice as long along {}.",

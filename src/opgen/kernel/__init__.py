@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from opgen.errors import InputError
 from opgen.identifiers import Identifiers, stem
 from opgen.kernel.arrays import ArrayFinder, offset_field
 from opgen.kernel.budgets import find_budget
@@ -10,7 +11,7 @@ from opgen.kernel.model import Kernel, SavedValue
 from opgen.kernel.ports import describe_ports
 from opgen.kernel.scalars import name_scalars
 from opgen.kernel.sweep import Sweep, find_traits
-from opgen.kernel.tiling_data import Field, describe_tiling_data
+from opgen.kernel.tiling_data import MAX_TILING_BYTES, Field, describe_tiling_data
 from opgen.kernel.verify import verify
 from opgen.lower import Lowered, lower
 from opgen.space.operator import Operator
@@ -45,12 +46,11 @@ def build_kernel(operator: Operator) -> Kernel:
         late_types=tuple(late_types),
         instances=tuple(instances),
         sweeps=tuple(sweeps),
-        layouts=tuple(finder.layouts),
         saved=tuple(saved),
         scalars=scalars,
         depth=depth,
         shares_rows=shares_rows,
-        tiling_data=describe_tiling_data(sweeps, len(finder.layouts), shares_rows, fields),
+        tiling_data=describe_tiling_data(sweeps, shares_rows, fields),
         budgets={
             (family, sweep.member): tuple(
                 find_budget(sweep, family, each, depth, shares_rows) if (family, each) in sweep.programs else {}
@@ -60,6 +60,11 @@ def build_kernel(operator: Operator) -> Kernel:
             for sweep in sweeps
         },
     )
+    if (size := kernel.tiling_data.size) > MAX_TILING_BYTES:
+        message = (
+            f"the kernel's {len(sweeps)} sweeps need {size} bytes of tiling data, and CANN passes {MAX_TILING_BYTES}"
+        )
+        raise InputError(message, spec.formula.position(1, 0), "make two operators of it")
     verify(kernel)
     return kernel
 

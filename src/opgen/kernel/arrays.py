@@ -81,15 +81,13 @@ class Array:
 
 
 class ArrayFinder:
-    """Serves all sweeps of a kernel. `layouts` collects theirs."""
+    """Serves all sweeps of a kernel."""
 
     def __init__(self, ports: Sequence[KernelPort], taken: Sequence[str], split: Axis | None) -> None:
         self._split = NO_AXES if split is None else listed(split)
-        self.layouts: list[Layout] = []
         self._ports = ports
         self._taken = taken
         self._stems = Identifiers(port.stem for port in ports)
-        self._layout_names = Identifiers()
 
     def find(self, over: Over, streams: Mapping[Instance, Sequence[Stream]]) -> list[Array]:
         """In the order of the ports. Inputs that no instance reads have none."""
@@ -109,7 +107,7 @@ class ArrayFinder:
             is_free = wanted == tensor.name and not stream.in_workspace and all(a.member != wanted for a in arrays)
             array = Array(
                 tensor=tensor,
-                layout=self._layout(stream, tensor),
+                layout=self._layout(stream, tensor, [array.layout for array in arrays]),
                 member=wanted if is_free else members.name(stream, wanted),
                 streams={instance: replace(stream, dtype=dtype) for instance, dtype in dtypes.items()},
                 used=stream in used,
@@ -133,14 +131,13 @@ class ArrayFinder:
         stem = self._stems.name(stream.name, stream.name)
         return Tensor(stream.name, stem, dtype.device, f"addresses.workspace + data.{offset_field(stream.name)}")
 
-    def _layout(self, stream: Stream, tensor: Tensor) -> Layout:
+    def _layout(self, stream: Stream, tensor: Tensor, known: Sequence[Layout]) -> Layout:
         whole = stream.half is not None
-        for layout in self.layouts:
+        for layout in known:
             if layout.whole == whole and layout.repeats.equals(stream.repeats):
                 return layout
-        name = self._layout_names.name(len(self.layouts), f"LIKE_{tensor.name.strip('_').upper()}")
-        self.layouts.append(Layout(name, stream.repeats, whole, whole and self._split & stream.repeats != NO_AXES))
-        return self.layouts[-1]
+        name = Identifiers(layout.name for layout in known).name(stream, f"LIKE_{tensor.name.strip('_').upper()}")
+        return Layout(name, stream.repeats, whole, whole and self._split & stream.repeats != NO_AXES)
 
 
 def offset_field(saved: str) -> str:

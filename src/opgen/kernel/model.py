@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from opgen.chips import Family
 from opgen.dtypes import DType
-from opgen.kernel.arrays import Layout
 from opgen.kernel.budgets import Budget
 from opgen.kernel.instances import Instance, host_condition
 from opgen.kernel.ports import KernelPort, TypeParameter
@@ -52,7 +51,6 @@ class Kernel:
     late_types: tuple[TypeParameter, ...]
     instances: tuple[Instance, ...]
     sweeps: tuple[Sweep, ...]
-    layouts: tuple[Layout, ...]
     saved: tuple[SavedValue, ...]
     scalars: Mapping[Value, str]
     depth: int
@@ -105,6 +103,10 @@ class Kernel:
         return any(sweep.packs or sweep.transposes for sweep in self.sweeps) or any(
             s.expanded for s in self.flat_sweeps
         )
+
+    @property
+    def has_halves(self) -> bool:
+        return any(sweep.traits.has_halves for sweep in self.sweeps)
 
     @property
     def flat_sweeps(self) -> list[Sweep]:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from opgen.chips import Family
 from opgen.kernel import schedules
-from opgen.kernel.arrays import Array, Tensor
+from opgen.kernel.arrays import Array, Layout, Tensor
 from opgen.kernel.instances import Instance
 from opgen.kernel.passes import Pass, describe_passes
 from opgen.kernel.schedules import Schedule, Skeleton, Traits
@@ -103,6 +103,10 @@ class Sweep:
     @property
     def tensors(self) -> list[Tensor]:
         return list(dict.fromkeys(array.tensor for array in self.arrays))
+
+    @property
+    def layouts(self) -> list[Layout]:
+        return list(dict.fromkeys(array.layout for array in self.arrays))
 
     @property
     def expanded(self) -> list[Array]:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import prod
 
 from opgen.kernel.schedules import Skeleton
 from opgen.kernel.sweep import Sweep
 from opgen.language.axes import ALL_AXES
 from opgen.spec.model import MAX_RANK
 
+MAX_TILING_BYTES = 8192
+"""What the aclnn executor has room for among a launch's arguments."""
 STRUCT_NAMES = {Skeleton.FLAT: "FlatTiling", Skeleton.BLOCKS: "BlockTiling"}
 
 
@@ -29,6 +32,22 @@ class TilingData:
     structs: Mapping[str, tuple[Field, ...]]
     fields: tuple[Field, ...]
 
+    @property
+    def size(self) -> int:
+        return self._bytes(self.fields)
+
+    def _bytes(self, fields: Sequence[Field]) -> int:
+        """The 32-bit fields of each struct come last, so only its end is padded."""
+        total = 0
+        for field in fields:
+            one = (
+                self._bytes(self.structs[field.type])
+                if field.type in self.structs
+                else 4 + 4 * (field.type == "int64_t")
+            )
+            total += one * prod(self.constants[extent] for extent in field.extents)
+        return total + total % 8
+
 
 _ENDING = (
     Field("bypassL2", "set if the tensors are too large for the L2 cache to help", "int32_t"),
@@ -36,9 +55,7 @@ _ENDING = (
 )
 
 
-def describe_tiling_data(
-    sweeps: Sequence[Sweep], layout_count: int, shares_rows: bool, others: Sequence[Field]
-) -> TilingData:
+def describe_tiling_data(sweeps: Sequence[Sweep], shares_rows: bool, others: Sequence[Field]) -> TilingData:
     flat = [sweep for sweep in sweeps if sweep.skeleton is Skeleton.FLAT]
     blocks = [sweep for sweep in sweeps if sweep.skeleton is Skeleton.BLOCKS]
     constants: dict[str, int] = {}
@@ -49,6 +66,7 @@ def describe_tiling_data(
         structs[STRUCT_NAMES[Skeleton.FLAT]] = (*_flat_fields(bool(readers)), *_ENDING)
     if blocks:
         rows, positions = (2, 1) if all(map(_folds_to_three, blocks)) else (MAX_RANK, MAX_RANK)
+        layout_count = max(len(sweep.layouts) for sweep in blocks)
         constants |= {"LAYOUT_COUNT": layout_count, "ROW_DIMENSIONS": rows, "POSITION_DIMENSIONS": positions}
         strides = Field("strides", "in elements; 0 where a tensor repeats", extents=("LAYOUT_COUNT",))
         structs["Dimension"] = (Field("size"), strides)

@@ -13,7 +13,7 @@ from opgen.lower.shortcuts import Shortcuts
 from opgen.lower.translate import PortStates, case_conditions, translate
 from opgen.space.operator import Operator
 from opgen.spec.limits import MAX_BRANCHED_STEPS, MAX_STEPS, MAX_VARIANTS
-from opgen.spec.model import ShapeRule, Signature
+from opgen.spec.model import MAYBE_SCALAR_RULES, Signature
 
 # Beside its operations, a body takes about as long to write as this many more. So does a library function.
 _BODY_STEPS = 20
@@ -82,7 +82,7 @@ def _port_cases(builder: Builder, operator: Operator) -> Iterator[tuple[tuple[Ou
     count = 1
     inputs = [port for port in operator.spec.inputs if port.name in read]
     for port in (*inputs, *(port for port in operator.spec.outputs if port.optional)):
-        may_be_scalar = operator.spec.shape_rule(port) in (ShapeRule.SCALAR_OR_SAME, ShapeRule.SCALAR_OR_VECTOR)
+        may_be_scalar = operator.spec.shape_rule(port) in MAYBE_SCALAR_RULES
         states = ["tensor", *["scalar"] * may_be_scalar, *["absent" if port in inputs else "unwanted"] * port.optional]
         choices.append([(port.name, state) for state in states])
         count *= len(states)

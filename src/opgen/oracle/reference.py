@@ -14,7 +14,7 @@ from opgen.oracle.intervals import Interval
 from opgen.oracle.wholes import Wholes
 from opgen.space.operator import Operator
 from opgen.space.shapes import Attrs, CallShapes, resized, with_defaults
-from opgen.spec.model import ShapeRule, Signature
+from opgen.spec.model import ROW_RULES, ShapeRule, Signature
 
 Tensors = Mapping[str, Array]
 
@@ -133,7 +133,7 @@ class Call:
         """Whether a kernel may treat this input as a scalar, or as one value a row."""
         rule = self.operator.inputs[name].port.shape
         is_single = name not in self.inputs or self.inputs[name].size == 1
-        return rule is ShapeRule.REDUCED or (rule is not ShapeRule.SAME and is_single)
+        return rule in ROW_RULES or (rule is not ShapeRule.SAME and is_single)
 
     def _leaf(self, node: Node) -> Array:
         if node.op == "present":

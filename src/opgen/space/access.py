@@ -9,14 +9,14 @@ from opgen.language import operations
 from opgen.language.axes import ALL_AXES, NO_AXES, Axes, listed
 from opgen.language.graph import Graph
 from opgen.language.parser import parse_axes
-from opgen.spec.model import SHAPING_RULES, VECTOR_RULES, OpSpec, Port, ShapeRule
+from opgen.spec.model import ROW_RULES, SHAPING_RULES, VECTOR_RULES, OpSpec, Port, ShapeRule
 
 
 @dataclass(frozen=True)
 class Access:
     """The input has one value along the axes of `repeats`. A reduction counts it once along those of `constant`.
 
-    They differ for the `scalar_or_` rules, whose one element stands for the whole tensor or vector.
+    They differ for the `scalar_or_` rules, whose one element stands for the whole tensor, vector or set of rows.
     `axes` are those that a vector or a trailing input spans, or that a reduced input lacks.
     A `whole` input spans both halves of a split.
     """
@@ -45,10 +45,11 @@ def find_accesses(spec: OpSpec, graph: Graph) -> dict[str, Access]:
     """No input is `whole` yet: that follows from what it meets in the formula."""
     _check_shape_is_given(spec)
     written = [node.value for node in graph.nodes if node.op in operations.REDUCTIONS]
-    found = {port.name: _access(spec, port, written) for port in spec.inputs if port.shape is not ShapeRule.REDUCED}
-    for port in (port for port in spec.inputs if port.shape is ShapeRule.REDUCED):
+    found = {port.name: _access(spec, port, written) for port in spec.inputs if port.shape not in ROW_RULES}
+    for port in (port for port in spec.inputs if port.shape in ROW_RULES):
         rows = resolve(_row_axes(spec, port, written), found)
-        found[port.name] = Access(port, port.shape, rows, rows, rows)
+        repeats = rows if port.shape is ShapeRule.REDUCED else rows | Axes("repeats", port.name)
+        found[port.name] = Access(port, port.shape, repeats, rows, rows)
     return {port.name: found[port.name] for port in spec.inputs}
 
 

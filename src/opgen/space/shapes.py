@@ -18,7 +18,16 @@ from opgen.space.access import Access
 from opgen.space.operator import Operator
 from opgen.space.outputs import OutputShape, ShapeCase
 from opgen.space.spreads import Over
-from opgen.spec.model import SHAPING_RULES, VECTOR_RULES, AttrValue, Axis, OpSpec, ShapeRule
+from opgen.spec.model import (
+    MAYBE_SCALAR_RULES,
+    ROW_RULES,
+    SHAPING_RULES,
+    VECTOR_RULES,
+    AttrValue,
+    Axis,
+    OpSpec,
+    ShapeRule,
+)
 
 Shape = tuple[int, ...]
 """A size of -1 stands for an unknown one."""
@@ -64,7 +73,7 @@ class CallShapes:
         inputs: dict[str, Shape] = {}
         call = cls(operator, common, inputs, attrs)
         # The rows of a reduced input may follow from a trailing one.
-        for access in sorted(operator.inputs.values(), key=lambda access: access.rule is ShapeRule.REDUCED):
+        for access in sorted(operator.inputs.values(), key=lambda access: access.rule in ROW_RULES):
             inputs[access.port.name] = call._largest_input(access, trailing_rank)
         return cls(operator, common, {name: inputs[name] for name in operator.inputs}, attrs)
 
@@ -133,7 +142,7 @@ class CallShapes:
         sizes = self.shape(access.whole)
         if access.rule in VECTOR_RULES:
             return tuple(sizes[index] for index in self.indices(access.axes))
-        if access.rule is ShapeRule.REDUCED:
+        if access.rule in ROW_RULES:
             return self.shape(access.whole, self._indices(access.axes))[: len(self.common)]
         if access.rule is ShapeRule.TRAILING:
             return sizes[-trailing_rank:]
@@ -162,7 +171,7 @@ class CallShapes:
         every, shape = set(range(self.rank)), self.inputs.get(name)
         if shape is None:
             return every
-        if self.operator.inputs[name].rule in (ShapeRule.SCALAR_OR_SAME, ShapeRule.SCALAR_OR_VECTOR):
+        if self.operator.inputs[name].rule in MAYBE_SCALAR_RULES:
             return every if all(size == 1 for size in shape) else set()
         return every - {self.rank - len(shape) + index for index, size in enumerate(shape) if size != 1}
 

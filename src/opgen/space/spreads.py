@@ -9,7 +9,7 @@ from opgen.language import operations
 from opgen.language.axes import ALL_AXES, NO_AXES, Axes, listed
 from opgen.language.graph import Graph, Node
 from opgen.space.access import Accesses, never_constant, resolve
-from opgen.spec.model import Axis, ShapeRule
+from opgen.spec.model import ROW_RULES, Axis, ShapeRule
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Spreads:
     def step(self, node: Node, args: Sequence[Spread]) -> Spread:
         if node.op == "input":
             access = self._inputs[node.value]
-            if access.rule is ShapeRule.REDUCED:
+            if access.rule in ROW_RULES:
                 return Spread(access.constant, access.whole, is_reduced=True, is_total=access.constant == ALL_AXES)
             has_own_shape = access.rule in (ShapeRule.TRAILING, ShapeRule.VECTOR)
             return Spread(self._counted(access.constant), access.whole, like=node.value if has_own_shape else None)

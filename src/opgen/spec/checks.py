@@ -7,7 +7,7 @@ from opgen.errors import Position, Problem, suggest
 from opgen.spec import reserved
 from opgen.spec.document import Node
 from opgen.spec.limits import MAX_SIGNATURES
-from opgen.spec.model import AclnnMode, Attr, AttrType, OpSpec, Port, ShapeRule
+from opgen.spec.model import ROW_RULES, AclnnMode, Attr, AttrType, OpSpec, Port, ShapeRule
 
 
 def check_spec(spec: OpSpec, root: Node) -> Iterator[Problem]:
@@ -71,7 +71,7 @@ def _check_inputs(spec: OpSpec, root: Node) -> Iterator[Problem]:
         options = inputs.get(port.name) if inputs else None
         axis = options.get("axis") if options else None
         # A reduced input's axes are formula text, which the formula's parser checks.
-        if not options or not axis or port.shape is ShapeRule.REDUCED or not all(each.valid for each in options.walk()):
+        if not options or not axis or port.shape in ROW_RULES or not all(each.valid for each in options.walk()):
             continue
         if port.shape not in (ShapeRule.VECTOR, ShapeRule.SCALAR_OR_VECTOR):
             fix = "add 'shape: vector' or 'shape: reduced', or remove 'axis'"

@@ -28,9 +28,12 @@ class ShapeRule(StrEnum):
     SCALAR_OR_VECTOR = "scalar_or_vector"
     TRAILING = "trailing"
     REDUCED = "reduced"
+    SCALAR_OR_REDUCED = "scalar_or_reduced"
 
 
 VECTOR_RULES = (ShapeRule.VECTOR, ShapeRule.SCALAR_OR_VECTOR)
+ROW_RULES = (ShapeRule.REDUCED, ShapeRule.SCALAR_OR_REDUCED)
+MAYBE_SCALAR_RULES = (ShapeRule.SCALAR_OR_SAME, ShapeRule.SCALAR_OR_VECTOR, ShapeRule.SCALAR_OR_REDUCED)
 SHAPING_RULES = (ShapeRule.SAME, ShapeRule.BROADCAST, ShapeRule.SCALAR_OR_SAME)
 """The inputs that give the common shape."""
 

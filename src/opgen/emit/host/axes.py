@@ -3,7 +3,7 @@
 from opgen.emit import cpp
 from opgen.language.axes import ALL_AXES, Axes
 from opgen.space.operator import Operator
-from opgen.spec.model import Axis, ShapeRule
+from opgen.spec.model import MAYBE_SCALAR_RULES, Axis
 
 _OPERATORS = {"both": " & ", "any": " | "}
 
@@ -40,6 +40,6 @@ def _leaf(operator: Operator, axes: Axes) -> str:
     shape = f"inputs[{list(operator.inputs).index(axes.value)}]"
     if axes.op == "spans":
         return f"SpannedAxes(common, *{shape})"
-    if operator.inputs[axes.value].rule in (ShapeRule.SCALAR_OR_SAME, ShapeRule.SCALAR_OR_VECTOR):
+    if operator.inputs[axes.value].rule in MAYBE_SCALAR_RULES:
         return f"AllIfOneElement({shape})"
     return f"RepeatedAxes(common, {shape})"

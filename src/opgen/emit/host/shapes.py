@@ -10,7 +10,7 @@ from opgen.language.graph import Node
 from opgen.space.access import Access
 from opgen.space.operator import Operator
 from opgen.space.outputs import OutputShape
-from opgen.spec.model import SHAPING_RULES, VECTOR_RULES, ShapeRule
+from opgen.spec.model import MAYBE_SCALAR_RULES, ROW_RULES, SHAPING_RULES, VECTOR_RULES, ShapeRule
 
 _SYMBOLS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!=", "and": "&&", "or": "||"}
 
@@ -59,7 +59,7 @@ class _Writer:
         if self._split:
             yield from _refuse("common.IsScalar()", '"a 0-d tensor has no axis to split or join along"')
         # The rows of a reduced input may follow from a trailing one.
-        for access in sorted(self._operator.inputs.values(), key=lambda access: access.rule is ShapeRule.REDUCED):
+        for access in sorted(self._operator.inputs.values(), key=lambda access: access.rule in ROW_RULES):
             yield from self._fit(access)
 
     def _gather(self) -> Iterator[str]:
@@ -95,17 +95,18 @@ class _Writer:
 
     def _fit(self, access: Access) -> list[str]:
         shape, whole = self._shape(access), self._common(access.whole)
+        may_be_scalar = access.rule in MAYBE_SCALAR_RULES
+        unless_scalar, alternative = f"!MayBeOneElement({shape}) && " * may_be_scalar, "one element or " * may_be_scalar
         if access.rule in VECTOR_RULES:
             along = axis_text(access.axes.value[0])
-            may_be_scalar = access.rule is ShapeRule.SCALAR_OR_VECTOR
-            test = f"!MayBeOneElement({shape}) && " * may_be_scalar + f"!LiesAlong({shape}, {whole}, {along})"
-            demand = f"have {'one element or ' * may_be_scalar}one dimension, as long as {_words(access.axes)} of"
+            test = f"{unless_scalar}!LiesAlong({shape}, {whole}, {along})"
+            demand = f"have {alternative}one dimension, as long as {_words(access.axes)} of"
         elif access.rule is ShapeRule.TRAILING:
             test, demand = f"!IsTrailing({shape}, {whole})", "have one or more of the last dimensions of"
-        elif access.rule is ShapeRule.REDUCED:
+        elif access.rule in ROW_RULES:
             known = "".join(f"!{test} && " for test in self._unknown(access.axes))
-            test = f"{known}!IsReduced({shape}, {whole}, {axes_text(self._operator, access.axes)})"
-            demand = f"have one value for each row that is reduced along {_words(access.axes)} of"
+            test = f"{unless_scalar}{known}!IsReduced({shape}, {whole}, {axes_text(self._operator, access.axes)})"
+            demand = f"have {alternative}one value for each row that is reduced along {_words(access.axes)} of"
         elif access.rule is ShapeRule.BROADCAST and (access.whole or self._having(*set(SHAPING_RULES) - {access.rule})):
             test, demand = f"!BroadcastsTo({shape}, {whole})", "broadcast to"
         else:

@@ -42,13 +42,14 @@ def _describe(kernel: Kernel, sweep: Sweep) -> SweepCall:
 def _flat_call(kernel: Kernel, sweep: Sweep, shape: str) -> str:
     if not sweep.expanded:
         return f"ScheduleFlat(Product({shape}, ALL_AXES), machine, plan.data.{sweep.member})"
-    repeats = cpp.braces(_repeats(kernel, sweep, [array], array.layout, "NO_AXES") for array in sweep.expanded)
+    repeats = cpp.braces(_repeats(kernel, sweep, [array], "NO_AXES") for array in sweep.expanded)
     return f"ScheduleBroadcast({shape}, {repeats}, machine, plan.data.{sweep.member})"
 
 
 def _block_call(kernel: Kernel, sweep: Sweep, shape: str) -> str:
-    space = [shape, cpp.braces(_layout(kernel, sweep, layout) for layout in kernel.layouts)]
-    if (split := kernel.operator.split) is not None and any(layout.whole for layout in kernel.layouts):
+    count = kernel.tiling_data.constants["LAYOUT_COUNT"]
+    space = [shape, cpp.braces(_layout(kernel, sweep, layout) for layout in [*sweep.layouts, *[None] * count][:count])]
+    if (split := kernel.operator.split) is not None and kernel.has_halves:
         space.append(axes_text(kernel.operator, listed(split) if sweep.traits.has_halves else NO_AXES))
     arguments = [cpp.braces(space)]
     if not sweep.reduces:
@@ -63,16 +64,14 @@ def _flag(parameter: str, value: bool) -> str:
     return f"/* {parameter} */ {cpp.literal(value)}"
 
 
-def _layout(kernel: Kernel, sweep: Sweep, layout: Layout) -> str:
-    """A layout that the sweep does not use repeats along every axis, and so keeps none from being joined."""
+def _layout(kernel: Kernel, sweep: Sweep, layout: Layout | None) -> str:
+    """One that the call does not use repeats along every axis, and so keeps none from being joined."""
     arrays = [array for array in sweep.arrays if array.layout == layout]
-    repeats = _repeats(kernel, sweep, arrays, layout, "ALL_AXES")
-    return cpp.braces([repeats, *[cpp.literal(layout.whole)] * any(each.whole for each in kernel.layouts)])
+    repeats = _repeats(kernel, sweep, arrays, "ALL_AXES") if arrays else "ALL_AXES"
+    return cpp.braces([repeats, *[cpp.literal(bool(layout and layout.whole))] * kernel.has_halves])
 
 
-def _repeats(kernel: Kernel, sweep: Sweep, arrays: list[Array], layout: Layout, otherwise: str) -> str:
-    if not arrays:
-        return otherwise
+def _repeats(kernel: Kernel, sweep: Sweep, arrays: list[Array], otherwise: str) -> str:
     test = host_condition({instance for array in arrays for instance in array.streams}, sweep.instances)
-    repeats = axes_text(kernel.operator, layout.repeats)
+    repeats = axes_text(kernel.operator, arrays[0].layout.repeats)
     return f"{test} ? {repeats} : {otherwise}" if test else repeats

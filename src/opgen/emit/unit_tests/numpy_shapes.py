@@ -8,7 +8,7 @@ from opgen.language.axes import ALL_AXES, NO_AXES, Axes
 from opgen.language.graph import Node
 from opgen.space.operator import Operator
 from opgen.space.outputs import OutputShape
-from opgen.spec.model import SHAPING_RULES, VECTOR_RULES, AttrType, Axis, ShapeRule
+from opgen.spec.model import ROW_RULES, SHAPING_RULES, VECTOR_RULES, AttrType, Axis, ShapeRule
 
 HELPERS = frozenset(
     {"spread", "along", "in_rows", "common_shape", "halved", "rank_of", "doubled", "reduced", "dropped", "shape_of"}
@@ -60,7 +60,7 @@ class ShapeText:
         access, value = self._operator.inputs[name], call("load", self._names[name])
         if access.rule in VECTOR_RULES:
             return call("along", value, self.axes(access.axes), "shape")
-        if access.rule is ShapeRule.REDUCED:
+        if access.rule in ROW_RULES:
             return call("in_rows", value, self.shape(access.whole, access.axes))
         return value
 

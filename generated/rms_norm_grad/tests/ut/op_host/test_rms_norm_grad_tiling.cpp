@@ -29,7 +29,8 @@ Tensor Nd(ge::DataType dtype, std::initializer_list<int64_t> shape)
 bool RunTiling(Tensors inputs, Tensors outputs, TilingInfo& info)
 {
     optiling::RmsNormGradCompileInfo compileInfo{};
-    gert::TilingContextPara call("RmsNormGrad", inputs, outputs, AttrList(), &compileInfo, CORES, UB_BYTES);
+    gert::TilingContextPara call("RmsNormGrad", inputs, outputs, AttrList(), &compileInfo, CORES, UB_BYTES,
+                                 sizeof(RmsNormGradTilingData));
     return ExecuteTiling(call, info);
 }
 

@@ -51,7 +51,7 @@ struct Call {
     std::vector<Attr> attrs; // in the definition's order
     Platform platform = DefaultPlatform();
     const void* compileInfo = nullptr; // if null, the operator's TilingParse function makes it
-    size_t tilingCapacity = 4096;
+    size_t tilingCapacity = 8192; // NNOPBASE_MAX_TILING_DATA_LEN in opbase
 };
 
 struct Status {
