@@ -76,7 +76,7 @@ EDITS = {
     "a size cut to 32 bits": (
         TILING,
         "*data = plan.data;",
-        "*data = plan.data; data->total = static_cast<uint32_t>(data->total);",
+        "*data = plan.data; data->sweep.total = static_cast<uint32_t>(data->sweep.total);",
         [HOST],
         "SizesPast32Bits",
     ),
@@ -90,7 +90,7 @@ EDITS = {
     "the last element not computed": (
         "tests/ut/op_kernel/test_step.cpp",
         "std::memcpy(tiling,",
-        "--plan.data.total; std::memcpy(tiling,",
+        "--plan.data.sweep.total; std::memcpy(tiling,",
         [KERNEL],
         "y[334] is nan",
     ),

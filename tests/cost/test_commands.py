@@ -25,7 +25,7 @@ def test_explain_shows_every_part():
     assert "a * sigmoid(t) as one division" in text
     assert re.search(r"reg\d = div reg\d, reg\d", text)
     assert re.search(r"x\.second +\|[ #]+\| +2 x [\d,]+ B +input queue, float16", text)
-    assert re.search(r"columns +2048 ", text)
+    assert re.search(r"chunk +2048 ", text)
     assert "Bottleneck: memory" in text
     assert "nothing was timed on a card" in text
 

@@ -53,7 +53,7 @@ def test_tails_and_alignment(fault, tmp_path):
         "gate_tiling.h",
         r"SetBlockDim\(plan\.cores\)",
         "SetBlockDim(plan.data.sweep.total == 0 ? 0 : plan.cores)",
-        "kernel",
+        "tiling",
         "empty.*zero-cores",
     ),
     Fault(
@@ -62,7 +62,7 @@ def test_tails_and_alignment(fault, tmp_path):
         "schedule.h",
         r"std::max<int64_t>\(total, 1\)",
         "total",
-        "kernel",
+        "tiling",
         r"empty.*schedule.h:\d+.*division-by-zero",
     ),
     Fault(

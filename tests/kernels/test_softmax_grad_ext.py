@@ -29,7 +29,7 @@ def simulated(request, tmp_path_factory):
         (DType.FLOAT32, (704, 385), -1, False, "ROWS"),
         (DType.BFLOAT16, (4, 1, 17, 25893), -1, False, "LONG_ROWS"),
         (DType.FLOAT16, (81, 81, 81, 13), -1, True, "SHORT_ROWS"),
-        (DType.FLOAT32, (5000, 1), -1, False, "SHORT_ROWS"),
+        (DType.FLOAT32, (5000, 1), -1, False, "COLUMNS"),
         (DType.FLOAT32, (5000, 3), 1, True, "SHORT_ROWS"),
         (DType.FLOAT32, (2, 200_003), -1, False, "LONG_ROWS"),
         (DType.FLOAT32, (50, 100, 7), 1, False, "SHORT_ROWS"),

@@ -4,6 +4,7 @@ import io
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 
 from matplotlib import colormaps, rc_context, ticker
 from matplotlib.axes import Axes
@@ -20,7 +21,7 @@ SIGNATURE = "opgen bench"
 
 _Colour = tuple[float, float, float, float]
 
-_MARKERS = dict(zip(DType, "o^sv<DP*", strict=True))
+_MARKERS = dict(zip(DType, cycle("o^sv<DP*X>hp"), strict=False))
 _MOST_COLOURS = 20
 _PER_SECOND = 1e-3
 """From things per microsecond to 10^9 of them per second."""
