@@ -70,7 +70,8 @@ class Cutter:
 
     def _step(self, over: Over, after: Iterable[Step]) -> Step:
         number = next((index for index, known in enumerate(self.overs) if known.equals(over)), len(self.overs))
-        self.overs[number : number + 1] = self.overs[number : number + 1] or [over]
+        if number == len(self.overs):
+            self.overs.append(over)
         return Step(max((step.level + (step.number != number) for step in after), default=0), number)
 
     def _place(
