@@ -1,3 +1,4 @@
+# Differs from upstream: An `alpha2` of 0 is not refused.
 op: Celu
 summary:
   zh: 指数线性单元，负半轴的幅度、宽度和正半轴的斜率可分别设置。

@@ -1,3 +1,6 @@
+# Differs from upstream: The default of `alpha` is that of ops-nn's prototype, since its definition has none. Only the
+#   API refuses an `alpha` of 0.
+# Since the first release: An `alpha` of 0 is refused.
 op: CeluV2
 summary:
   zh: 连续可微的指数线性单元（CELU），其导数在零点连续。

@@ -1,3 +1,5 @@
+# Differs from upstream: Only the API refuses a negative `alpha` with `is_result`.
+# Since the first release: A negative `alpha` with `isResult` is refused.
 op: EluGradV2
 summary:
   zh: Elu的反向传播，根据正向的输入计算其梯度；`is_result`为true时改用正向的输出。

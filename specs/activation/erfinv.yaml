@@ -1,3 +1,4 @@
+# Since the first release: A graph uses the names, defaults and header under `prototype`; `opgen run` keeps the spec's.
 op: Erfinv
 summary:
   zh: 逐元素计算误差函数的反函数。

@@ -1,3 +1,4 @@
+# Differs from upstream: +inf gives +inf; ops-nn gives NaN.
 op: FastGeluV2
 summary:
   zh: 用两段截断的抛物线近似计算GELU激活函数。

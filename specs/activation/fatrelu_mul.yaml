@@ -1,3 +1,5 @@
+# Differs from upstream: ops-nn also has kernels for other chips, which are lost if you replace it.
+# Since the first release: A graph uses the names, defaults and header under `prototype`; `opgen run` keeps the spec's.
 op: FatreluMul
 summary:
   zh: 将最后一维均分为两半，前一半不超过阈值的元素置零后与后一半相乘。

@@ -1,3 +1,5 @@
+# Differs from upstream: ops-nn also has kernels for other chips, which are lost if you replace it.
+# Since the first release: Include `aclnn_geglu_backward.h`.
 op: GeGluGradV2
 summary:
   zh: GeGluV2的反向传播，根据上游梯度、正向的输入和门的GELU值计算输入的梯度。

@@ -1,3 +1,5 @@
+# Differs from upstream: ops-nn also has kernels for other chips, which are lost if you replace it.
+# Since the first release: Include `aclnn_geglu.h`.
 op: GeGluV2
 summary:
   zh: 将指定的轴均分为两半，用一半的GELU值对另一半做门控，并输出该GELU值。

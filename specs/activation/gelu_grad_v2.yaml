@@ -1,3 +1,4 @@
+# Since the first release: The string is a `char*`: in C++, pass an array and not a literal.
 op: GeluGradV2
 summary:
   zh: GeluV2的反向传播，根据上游梯度和正向的输入计算输入的梯度。

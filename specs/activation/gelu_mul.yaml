@@ -1,3 +1,6 @@
+# Differs from upstream: ops-nn also has kernels for other chips, which are lost if you replace it.
+# Since the first release: The string is a `char*`: in C++, pass an array and not a literal. A graph uses the names,
+#   defaults and header under `prototype`; `opgen run` keeps the spec's.
 op: GeluMul
 summary:
   zh: 将最后一维均分为两半，用前一半的GELU值对后一半做门控。

@@ -1,3 +1,5 @@
+# Differs from upstream: The API refuses an `approximate` other than 0 or 1; ops-nn takes it for 0.
+# Since the first release: Pass `approximate` as 0 for `"none"`, or 1 for `"tanh"`.
 op: GeluV2
 summary:
   zh: 高斯误差线性单元（GELU），可选精确形式或tanh近似。

@@ -1,3 +1,4 @@
+# Since the first release: A graph uses the names, defaults and header under `prototype`; `opgen run` keeps the spec's.
 op: GLUGrad
 summary:
   zh: GLU的反向传播，根据上游梯度和正向的输入计算输入的梯度。

@@ -1,3 +1,4 @@
+# Since the first release: A graph uses the names, defaults and header under `prototype`; `opgen run` keeps the spec's.
 op: HardShrink
 summary:
   zh: 将绝对值不超过`lambd`的元素置零，其余元素保持不变。

@@ -1,3 +1,5 @@
+# Differs from upstream: A negative `lambd` passes every gradient, as in PyTorch; ops-nn counts it as 0. The attrs are
+#   optional; ops-nn gives them the same defaults without marking them so.
 op: HardShrinkGrad
 summary:
   zh: HardShrink的反向传播，根据上游梯度和正向的输入计算输入的梯度。

@@ -1,3 +1,4 @@
+# Since the first release: A graph uses the names, defaults and header under `prototype`; `opgen run` keeps the spec's.
 op: HardSigmoid
 summary:
   zh: Sigmoid的分段线性近似：对输入做线性变换后截断到[0, 1]区间内。

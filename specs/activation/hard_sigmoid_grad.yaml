@@ -1,3 +1,5 @@
+# Since the first release: Cast integer and bool inputs yourself. A graph uses the names, defaults and header under
+#   `prototype`; `opgen run` keeps the spec's.
 op: HardSigmoidGrad
 summary:
   zh: HardSigmoid的反向传播，根据上游梯度和正向的输入计算输入的梯度。

@@ -1,3 +1,4 @@
+# Differs from upstream: -inf gives NaN, as in PyTorch; ops-nn gives -0.
 op: HardSwish
 summary:
   zh: 将每个元素与它的HardSigmoid值相乘。

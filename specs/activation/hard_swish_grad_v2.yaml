@@ -1,3 +1,4 @@
+# Differs from upstream: ops-nn also has kernels for other chips, which are lost if you replace it.
 op: HardSwishGradV2
 summary:
   zh: HardSwish的反向传播，在-3和3两点取直线段的导数。

@@ -1,3 +1,4 @@
+# Differs from upstream: The attrs are optional; ops-nn gives them the same defaults without marking them so.
 op: HardtanhGrad
 summary:
   zh: Hardtanh的反向传播：正向的输入不在`min_val`与`max_val`之间时梯度为0。

@@ -1,3 +1,5 @@
+# Differs from upstream: In the API, `values` has one element or the shape of `input`; ops-nn broadcasts the two. ops-nn
+#   also has kernels for other chips, which are lost if you replace it.
 op: Heaviside
 summary:
   zh: 单位阶跃函数，零点处的取值由第二个输入给出。

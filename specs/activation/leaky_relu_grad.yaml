@@ -1,3 +1,4 @@
+# Since the first release: Pass `selfIsResult` before `out`; `false` is the old behaviour.
 op: LeakyReluGrad
 summary:
   zh: LeakyRelu的反向传播，根据上游梯度和正向的输入计算输入的梯度。

@@ -1,3 +1,4 @@
+# Since the first release: Include `aclnn_logsigmoid.h`.
 op: LogSigmoid
 summary:
   zh: 逐元素计算Sigmoid的自然对数。

@@ -1,3 +1,5 @@
+# Differs from upstream: The list of axes has one entry.
+# Since the first release: Include `aclnn_logsoftmax_backward.h`.
 op: LogSoftmaxGrad
 summary:
   zh: LogSoftmaxV2的反向传播，根据正向的输出及其梯度计算输入的梯度。

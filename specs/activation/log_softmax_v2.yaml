@@ -1,3 +1,5 @@
+# Differs from upstream: The list of axes has one entry.
+# Since the first release: Include `aclnn_logsoftmax.h`.
 op: LogSoftmaxV2
 summary:
   zh: 沿指定的轴计算Softmax的自然对数。

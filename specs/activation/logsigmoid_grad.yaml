@@ -1,3 +1,4 @@
+# Since the first release: Pass `buffer`, any tensor, before `gradInput`. Include `aclnn_logsigmoid_backward.h`.
 op: LogSigmoidGrad
 name: logsigmoid_grad
 summary:

@@ -1,3 +1,5 @@
+# Differs from upstream: `weight` has one element, or one for each position of axis 1, as [C] or [1, C, 1, 1]. ops-nn
+#   takes any shape that broadcasts.
 op: PRelu
 summary:
   zh: 带参数的ReLU（PReLU）：负半轴的斜率由张量给出，可按通道取不同的值。

@@ -1,3 +1,6 @@
+# Differs from upstream: `weights` is shaped as in p_relu, and `grads` and `features` as `updates`. ops-nn also takes
+#   weights of one rank less than `updates`. `aclnnPreluBackward` is not generated: it runs p_relu_grad_update, then
+#   p_relu_grad_reduce.
 op: PReluGradReduce
 summary:
   zh: 对PReluGradUpdate输出的逐元素贡献求和，得到PRelu权重的梯度。
@@ -14,4 +17,4 @@ inputs:
 outputs:
   da: {description: {zh: 权重的梯度, en: The gradient of the weight}}
 formula: da = sum_to(updates, weights)
-aclnn: {name: aclnnPReluGradReduce}   # aclnnPreluBackward runs PReluGradUpdate first
+aclnn: {name: aclnnPReluGradReduce}

@@ -1,3 +1,4 @@
+# Differs from upstream: `aclnnPreluBackward` is not generated: it runs p_relu_grad_update, then p_relu_grad_reduce.
 op: PReluGradUpdate
 summary:
   zh: PRelu的反向传播，计算输入的梯度以及每个元素对权重梯度的贡献。
@@ -16,4 +17,4 @@ outputs:
 formula: |
   dx = where(features > 0, grads, weights * grads)
   update = where(features > 0, 0, features * grads)
-aclnn: {name: aclnnPReluGradUpdate}   # aclnnPreluBackward also sums the update, with PReluGradReduce
+aclnn: {name: aclnnPReluGradUpdate}

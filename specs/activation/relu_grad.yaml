@@ -1,3 +1,5 @@
+# Differs from upstream: A blocked gradient gives 0 even if it is infinite or NaN, as in PyTorch. ops-nn multiplies by a
+#   mask, which gives NaN.
 op: ReluGrad
 summary:
   zh: Relu的反向传播，根据上游梯度和正向的输入计算输入的梯度。
@@ -9,5 +11,4 @@ inputs:
 outputs:
   backprops: {description: {zh: 正向输入的梯度, en: The gradient of the forward input}}
 formula: |
-  # Selects, as PyTorch does. ops-nn multiplies by a mask, which turns a blocked infinity into NaN.
   backprops = where(features <= 0, 0, gradients)

@@ -1,3 +1,5 @@
+# Differs from upstream: int8 is computed in float32, and a result above 127 saturates. ops-nn computes it partly in
+#   float16.
 op: Selu
 summary:
   zh: 缩放指数线性单元（SELU），其两个常数使网络具有自归一化的性质。

@@ -1,3 +1,4 @@
+# Differs from upstream: The attrs are optional; ops-nn gives them the same defaults without marking them so.
 op: Shrink
 summary:
   zh: 将绝对值不超过`lambd`的元素置零，其余元素向零收缩`bias`。

@@ -1,3 +1,4 @@
+# Since the first release: A graph uses the names, defaults and header under `prototype`; `opgen run` keeps the spec's.
 op: SigmoidGrad
 summary:
   zh: Sigmoid的反向传播，根据正向的输出及其梯度计算输入的梯度。

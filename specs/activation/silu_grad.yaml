@@ -1,3 +1,5 @@
+# Differs from upstream: The definition has no mixed dtypes. The API accepts them on every chip, and promotes.
+# Since the first release: Cast integer and bool inputs yourself, and an output that lacks the promoted dtype.
 op: SiluGrad
 summary:
   zh: SiLU的反向传播，根据上游梯度和正向的输入计算输入的梯度。
@@ -11,7 +13,7 @@ outputs:
 formula: |
   s = sigmoid(x)
   dx = dy * s * (1 + x * (1 - s))
-aclnn:   # promotion stands in for the mixed dtypes of ops-nn's definition
+aclnn:
   name: aclnnSiluBackward
   rename: {dy: gradOutput, x: self, dx: gradInput}
   promote: [float16, bfloat16, float32]

@@ -1,3 +1,6 @@
+# Differs from upstream: The inputs have one shape, of any rank, with the classes on the last axis. ops-nn takes ranks 2
+#   and 4, and broadcasts.
+# Since the first release: `labels` is an `aclTensor*`.
 op: SoftmaxCrossEntropyWithLogits
 summary:
   zh: 沿最后一维计算`features`的Softmax与`labels`之间的交叉熵，同时给出其梯度。

@@ -1,3 +1,4 @@
+# Differs from upstream: The list of axes has one entry.
 op: SoftmaxGrad
 summary:
   zh: SoftmaxV2的反向传播，根据正向的输出及其梯度计算输入的梯度。

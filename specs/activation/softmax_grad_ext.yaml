@@ -1,3 +1,4 @@
+# Since the first release: A graph uses the names, defaults and header under `prototype`; `opgen run` keeps the spec's.
 op: SoftmaxGradExt
 summary:
   zh: 根据Softmax的输出`x1`计算其输入的梯度，再乘以`x2`。

@@ -1,3 +1,4 @@
+# Differs from upstream: The list of axes has one entry. `half_to_float` must be false.
 op: SoftmaxV2
 summary:
   zh: 沿指定的轴计算Softmax，使各元素的指数之和归一化为1。

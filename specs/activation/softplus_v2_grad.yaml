@@ -1,3 +1,5 @@
+# Differs from upstream: The API refuses double, which ops-nn computes in float32. A 0-d float input does not widen a
+#   16-bit one.
 op: SoftplusV2Grad
 summary:
   zh: SoftplusV2的反向传播，根据上游梯度和正向的输入计算输入的梯度。

@@ -1,3 +1,5 @@
+# Differs from upstream: ops-nn also has kernels for other chips, which are lost if you replace it.
+# Since the first release: A graph uses the names, defaults and header under `prototype`; `opgen run` keeps the spec's.
 op: SquaredRelu
 summary:
   zh: 逐元素计算ReLU的平方。

@@ -1,3 +1,4 @@
+# Differs from upstream: ops-nn also has kernels for other chips, which are lost if you replace it.
 op: SwiGlu
 summary:
   zh: 将指定的轴均分为两半，用前一半的SiLU值对后一半做门控。

@@ -1,3 +1,4 @@
+# Differs from upstream: ops-nn also has kernels for other chips, which are lost if you replace it.
 op: SwiGluGrad
 summary:
   zh: SwiGlu的反向传播，根据上游梯度和正向的输入计算输入的梯度。

@@ -1,3 +1,5 @@
+# Differs from upstream: `aclnnThreshold` is not generated: it calls ThresholdV2, with scalars in place of tensors.
+# Since the first release: A graph uses the names, defaults and header under `prototype`; `opgen run` keeps the spec's.
 op: Threshold
 summary:
   zh: 元素大于阈值时输出1，否则输出0，与Caffe的定义一致。
@@ -10,5 +12,5 @@ outputs:
 attrs:
   threshold: {type: float, default: 0.0, description: {zh: 阈值, en: The value to exceed}}
 formula: y = where(x > threshold, 1, 0)
-aclnn: false   # ops-nn's aclnnThreshold computes ThresholdV2
+aclnn: false
 prototype: {header: threshold_relu_proto.h}

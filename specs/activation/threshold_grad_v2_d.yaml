@@ -1,3 +1,4 @@
+# Since the first release: A graph uses the names, defaults and header under `prototype`; `opgen run` keeps the spec's.
 op: ThresholdGradV2D
 summary:
   zh: ThresholdV2的反向传播，阈值以属性给出：正向的输入不超过阈值时梯度为0。

@@ -1,3 +1,4 @@
+# Differs from upstream: No int16.
 op: ThresholdV2
 summary:
   zh: 将不超过阈值的元素替换为`value`，未传入`value`时替换为0。

@@ -1,3 +1,4 @@
+# Differs from upstream: No double, complex or wider unsigned dtypes.
 op: Tril
 summary:
   zh: 保留每个矩阵某条对角线及其下方的元素，其余置0。

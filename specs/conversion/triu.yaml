@@ -1,3 +1,4 @@
+# Differs from upstream: No double, complex or wider unsigned dtypes.
 op: Triu
 summary:
   zh: 保留每个矩阵某条对角线及其上方的元素，其余置0。

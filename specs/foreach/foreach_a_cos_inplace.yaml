@@ -1,3 +1,4 @@
+# Differs from upstream: The definition declares the updated list as an output too. The API is the same.
 op: ForeachACosInplace
 summary:
   zh: 对列表中的每个张量逐元素求反余弦，结果原地写回。

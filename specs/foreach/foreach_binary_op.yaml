@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: ForeachBinaryOp
 summary:
   zh: 对两个列表的对应张量逐元素做加、减、乘或除。

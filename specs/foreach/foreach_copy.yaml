@@ -1,3 +1,4 @@
+# Differs from upstream: No uint16, uint32 or double.
 op: ForeachCopy
 summary:
   zh: 将列表中的每个张量复制到输出列表的对应位置。

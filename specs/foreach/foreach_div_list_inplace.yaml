@@ -1,3 +1,4 @@
+# Differs from upstream: The definition declares the updated list as an output too. The API is the same.
 op: ForeachDivListInplace
 summary:
   zh: 列表中的每个张量除以另一列表中的对应张量，结果原地写回x1。

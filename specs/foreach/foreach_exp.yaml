@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: ForeachExp
 summary:
   zh: 对列表中的每个张量逐元素求自然指数。

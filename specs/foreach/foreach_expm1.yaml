@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: ForeachExpm1
 summary:
   zh: 对列表中的每个张量逐元素求自然指数再减1，在0附近保持精度。

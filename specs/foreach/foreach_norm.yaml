@@ -1,3 +1,5 @@
+# Differs from upstream: Any order works, as in PyTorch; ops-nn gives the 2-norm for all but 1 and, on ascend950, +inf.
+#   The order is a tensor, so every arm is computed: a spec with a fixed order is much faster.
 op: ForeachNorm
 summary:
   zh: 求列表中每个张量全部元素的p范数。

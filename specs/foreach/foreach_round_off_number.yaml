@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: ForeachRoundOffNumber
 summary:
   zh: 按指定的方式将列表中每个张量的元素舍入为整数值。

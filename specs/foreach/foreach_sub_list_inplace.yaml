@@ -1,3 +1,4 @@
+# Differs from upstream: The definition declares the updated list as an output too. The API is the same.
 op: ForeachSubListInplace
 summary:
   zh: 列表中的每个张量减去另一列表中对应张量的alpha倍，结果原地写回x1。

@@ -1,3 +1,4 @@
+# Differs from upstream: The definition declares the updated list as an output too. The API is the same.
 op: ForeachSubScalarInplace
 summary:
   zh: 列表中的每个张量减去同一个标量，结果原地写回x。

@@ -1,3 +1,4 @@
+# Differs from upstream: The definition declares the updated list as an output too. The API is the same.
 op: ForeachZeroInplace
 summary:
   zh: 将列表中的每个张量原地置零。

@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes. Both operands have one shape, and a total is 0-d.
 op: CosineEmbeddingLoss
 summary:
   zh: 按第1轴的余弦相似度，计算成对样本的损失。

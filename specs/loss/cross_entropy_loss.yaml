@@ -1,3 +1,6 @@
+# Differs from upstream: A mean or a sum is 0-d, not [1]. `zloss` and `lse_for_zloss` have a value for each row, by the
+#   formulas of ops-nn's README; ops-nn does not write them. `log_prob` takes a third pass, so rows that do not stay in
+#   UB are read three times.
 op: CrossEntropyLoss
 summary:
   zh: 按类别下标计算交叉熵损失，并给出反向传播所需的对数概率。

@@ -1,3 +1,4 @@
+# Differs from upstream: In the API, `self` and `target` have one shape; ops-nn broadcasts them.
 op: MseLoss
 summary:
   zh: 计算`predict`与`label`之差的平方，可逐元素输出，也可对所有元素取均值或求和。

@@ -1,3 +1,5 @@
+# Differs from upstream: ops-nn keeps `aclnnMseLossBackward` in `mse_loss_grad_v2/`. In a checkout that has that
+#   directory, give the API another `name`, or set `aclnn: false`.
 op: MseLossGrad
 summary:
   zh: MseLoss的反向传播，计算`predict`的梯度。

@@ -1,3 +1,4 @@
+# Differs from upstream: `aclnnSmoothL1Loss` is not generated.
 op: SmoothL1LossV2
 summary:
   zh: 计算平滑L1损失并归约。

@@ -1,3 +1,4 @@
+# Differs from upstream: Upstream has further mixes of dtypes. `aclnnAdd` is not generated.
 op: Add
 summary:
   zh: 逐元素相加。

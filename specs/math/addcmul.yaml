@@ -1,3 +1,4 @@
+# Differs from upstream: `aclnnAddcmul` is not generated.
 op: Addcmul
 summary:
   zh: 将`x1`与`x2`之积乘以`value`后加到`input_data`上。

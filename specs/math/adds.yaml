@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: Adds
 summary:
   zh: 每个元素加上标量`value`。

@@ -1,3 +1,4 @@
+# Differs from upstream: `indice_dtype` must be 3, for int32.
 op: ArgMaxWithValue
 summary:
   zh: 沿一个轴求最大值及其首次出现的下标。

@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: Axpy
 summary:
   zh: 将`x2`乘以`alpha`后加到`x1`上。

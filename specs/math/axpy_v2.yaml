@@ -1,3 +1,4 @@
+# Differs from upstream: No bool.
 op: AxpyV2
 summary:
   zh: 将`x2`乘以张量`alpha`后加到`x1`上。

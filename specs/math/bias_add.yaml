@@ -1,3 +1,4 @@
+# Differs from upstream: Channels are always last.
 op: BiasAdd
 summary:
   zh: 为每个通道加上偏置。

@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes. Channels are always last.
 op: BiasAddGrad
 summary:
   zh: BiasAdd的反向传播：对通道以外的各轴求和。

@@ -1,3 +1,4 @@
+# Differs from upstream: No uint16. The APIs that take a scalar are left out.
 op: BitwiseAnd
 summary:
   zh: 逐元素按位与。

@@ -1,3 +1,4 @@
+# Differs from upstream: No uint16, uint32 or uint64. The APIs that take a scalar are left out.
 op: BitwiseOr
 summary:
   zh: 逐元素按位或。

@@ -1,3 +1,4 @@
+# Differs from upstream: ops-math has the API and no definition, so the ports' names are ours.
 op: Digamma
 summary:
   zh: 逐元素求伽马函数的对数导数。

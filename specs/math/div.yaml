@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: Div
 summary:
   zh: 逐元素相除。

@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: DivNoNan
 summary:
   zh: 逐元素相除，除数为0时结果为0。

@@ -1,3 +1,4 @@
+# Differs from upstream: No 8-bit dtypes.
 op: Dot
 summary:
   zh: 求两个向量的点积。

@@ -1,3 +1,4 @@
+# Differs from upstream: An integer divided by 0 gives 0.
 op: FloorDiv
 summary:
   zh: 逐元素相除，商向下取整。整数除以0得0。

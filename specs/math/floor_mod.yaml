@@ -1,3 +1,4 @@
+# Differs from upstream: An integer divided by 0 gives 0.
 op: FloorMod
 summary:
   zh: 逐元素求余数，符号与`x2`相同。整数除以0得0。

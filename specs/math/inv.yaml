@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: Inv
 summary:
   zh: 逐元素求倒数，对应TensorFlow的Inv。

@@ -1,3 +1,4 @@
+# Differs from upstream: No uint16, uint32 or uint64.
 op: Invert
 summary:
   zh: 逐元素按位取反。

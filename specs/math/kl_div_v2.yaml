@@ -1,3 +1,4 @@
+# Differs from upstream: A `target` of 0 adds 0, as in PyTorch.
 op: KLDivV2
 summary:
   zh: 计算KL散度。

@@ -1,3 +1,5 @@
+# Differs from upstream: ops-math has the API and no definition, so the ports' names are ours. The APIs that take a
+#   scalar are left out.
 op: LeftShift
 summary:
   zh: 逐元素左移。位数为负或不小于位宽时结果为0。

@@ -1,3 +1,4 @@
+# Differs from upstream: ops-math has the API and no definition, so the ports' names are ours.
 op: Lgamma
 summary:
   zh: 逐元素求伽马函数绝对值的自然对数。

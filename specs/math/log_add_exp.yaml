@@ -1,3 +1,4 @@
+# Differs from upstream: `base`, `scale` and `shift` take only their defaults.
 op: LogAddExp
 summary:
   zh: 计算两数指数之和的对数，且不会溢出。

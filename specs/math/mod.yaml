@@ -1,3 +1,4 @@
+# Differs from upstream: An integer divided by 0 gives 0; ops-math gives -1 or 2^32 - 1.
 op: Mod
 summary:
   zh: 逐元素求余数，符号与`x1`相同。整数除以0得0。

@@ -1,3 +1,4 @@
+# Differs from upstream: Upstream has further mixes of dtypes.
 op: Mul
 summary:
   zh: 逐元素相乘。

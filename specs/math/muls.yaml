@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: Muls
 summary:
   zh: 每个元素乘以标量`value`。

@@ -1,3 +1,4 @@
+# Differs from upstream: The attr `nan` is called `nan_value`.
 op: NanToNum
 summary:
   zh: 将NaN和正负无穷替换为给定的值。

@@ -1,3 +1,4 @@
+# Differs from upstream: No uint16.
 op: PopulationCount
 summary:
   zh: 统计每个元素的二进制表示中1的个数。

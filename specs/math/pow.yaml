@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: Pow
 summary:
   zh: 逐元素求`x1`的`x2`次幂。

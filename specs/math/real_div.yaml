@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: RealDiv
 summary:
   zh: 逐元素做实数除法。

@@ -1,3 +1,4 @@
+# Differs from upstream: The output `std` is called `deviation`.
 op: ReduceStdV2
 summary:
   zh: 沿给定的轴求标准差和均值。

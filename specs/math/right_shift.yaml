@@ -1,3 +1,4 @@
+# Differs from upstream: No uint16, uint32 or uint64.
 op: RightShift
 summary:
   zh: 逐元素算术右移。位数为负或不小于位宽时只剩符号。

@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: Round
 summary:
   zh: 逐元素舍入到`decimals`位小数，等距时取偶数。

@@ -1,3 +1,5 @@
+# Differs from upstream: No integer dtypes. Upstream's README gives another operator's formula; this is the gradient of
+#   rsqrt.
 op: RsqrtGrad
 summary:
   zh: Rsqrt的反向传播，根据正向的输出计算梯度。

@@ -1,3 +1,4 @@
+# Differs from upstream: `noop_with_empty_axes` must be false.
 op: SquareSumV1
 summary:
   zh: 沿给定的轴求平方和。

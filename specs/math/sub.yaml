@@ -1,3 +1,4 @@
+# Differs from upstream: No bool. `aclnnSub` is not generated.
 op: Sub
 summary:
   zh: 逐元素相减。

@@ -1,3 +1,4 @@
+# Differs from upstream: No int32.
 op: Tan
 summary:
   zh: 逐元素求正切。

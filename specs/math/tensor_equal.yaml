@@ -1,3 +1,4 @@
+# Differs from upstream: Both operands have one shape, and a total is 0-d.
 op: TensorEqual
 summary:
   zh: 判断两个同形状张量的所有元素是否相等。

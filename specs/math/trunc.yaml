@@ -1,3 +1,4 @@
+# Differs from upstream: No integer dtypes.
 op: Trunc
 summary:
   zh: 逐元素向零取整。

@@ -1,3 +1,4 @@
+# Differs from upstream: An integer divided by 0 gives 0; ops-math gives -1 or 2^32 - 1.
 op: TruncateDiv
 summary:
   zh: 逐元素相除，商向零取整。整数除以0得0。

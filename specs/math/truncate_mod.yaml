@@ -1,3 +1,4 @@
+# Differs from upstream: An integer divided by 0 gives 0.
 op: TruncateMod
 summary:
   zh: 逐元素求商向零取整后的余数。整数除以0得0。

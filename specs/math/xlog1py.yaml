@@ -1,3 +1,4 @@
+# Differs from upstream: A NaN beside a 0 stays NaN, as in PyTorch.
 op: Xlog1py
 summary:
   zh: 计算`x`乘以1加`y`的对数，`x`为0时结果为0。

@@ -1,3 +1,4 @@
+# Differs from upstream: A NaN beside a 0 stays NaN, as in PyTorch.
 op: Xlogy
 summary:
   zh: 计算`x1`乘以`x2`的对数，`x1`为0时结果为0。

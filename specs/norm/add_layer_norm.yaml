@@ -1,3 +1,4 @@
+# Differs from upstream: Upstream has further mixes of dtypes.
 op: AddLayerNorm
 summary:
   zh: 相加后做层归一化。

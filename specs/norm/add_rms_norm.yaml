@@ -1,3 +1,7 @@
+# Differs from upstream: The sum is normalised in float32 and `y` is rounded once, as ops-nn does on ascend950. On the
+#   910 family it rounds a float16 sum first, and again before it multiplies by `gamma`. In the API, `xOut` may be null
+#   beside any `rstdOut`; a null output is still computed, and `gamma` keeps its shape rule. ops-nn also has kernels for
+#   other chips, which are lost if you replace it.
 op: AddRmsNorm
 summary:
   zh: 将两个张量相加后做均方根归一化（RmsNorm），同时输出两者之和。

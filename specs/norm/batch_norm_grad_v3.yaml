@@ -1,3 +1,4 @@
+# Differs from upstream: Channels are always on axis 1.
 op: BatchNormGradV3
 summary:
   zh: BatchNormV3的反向传播。

@@ -1,3 +1,10 @@
+# Differs from upstream: `save_rstd` is 1 / sqrt(variance + epsilon) on every chip. On the 910 family ops-nn stores the
+#   variance there, so a backward kernel that expects that cannot take ours. In inference, `save_mean` and `save_rstd`
+#   come from the running statistics; ops-nn leaves them unwritten on ascend950, and refuses the mode on the 910 family.
+#   An empty batch keeps the running statistics and saves NaN for both; ops-nn's API saves a mean of 0. The channel axis
+#   is 1, at any rank from 2; ops-nn takes it from the format of an `x` of rank 4 or 5, which may be channels-last on
+#   ascend950. The running statistics are float32; on ascend950 ops-nn also takes 16 bits. No tensor of the API may be
+#   null. In training, the variance of a single value is 0, as in ops-nn; PyTorch refuses that call.
 op: BatchNormV3
 summary:
   zh: 对第1轴的每个通道做批归一化：训练时使用当前批次的统计量，推理时使用滑动统计量。

@@ -1,3 +1,4 @@
+# Differs from upstream: Channels are always on axis 1.
 op: BN3DTrainingReduce
 name: bn3d_training_reduce
 summary:

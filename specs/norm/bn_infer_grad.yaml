@@ -1,3 +1,4 @@
+# Differs from upstream: Channels are always on axis 1.
 op: BNInferGrad
 summary:
   zh: 推理模式批归一化的反向传播，通道位于第1轴。

@@ -1,3 +1,4 @@
+# Differs from upstream: Channels are always on axis 1.
 op: BNTrainingReduce
 summary:
   zh: 求第1轴各通道的和与平方和。

@@ -1,3 +1,4 @@
+# Differs from upstream: Channels are always on axis 1.
 op: BNTrainingUpdateV2
 summary:
   zh: 根据各通道的和与平方和做批归一化。

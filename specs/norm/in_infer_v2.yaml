@@ -1,3 +1,4 @@
+# Differs from upstream: The statistics are required, in and out.
 op: INInferV2
 summary:
   zh: 用给定的统计量做实例归一化。

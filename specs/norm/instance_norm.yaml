@@ -1,3 +1,4 @@
+# Differs from upstream: Channels are always last.
 op: InstanceNorm
 summary:
   zh: 对每个样本的每个通道做归一化，通道位于最后一轴。

@@ -1,3 +1,7 @@
+# Differs from upstream: An output that `output_mask` turns off is not computed, and is filled with 0; ops-nn leaves it
+#   unwritten on ascend950, and takes only a full mask on the 910 family. `pd_gamma` and `pd_beta` have the dtype of
+#   `gamma`, as in ops-nn's inference; its definition also lists float32 beside a 16-bit `gamma`.
+#   `aclnnLayerNormBackward` is not generated: it takes the normalised shape as an array, and fills in a null weight.
 op: LayerNormGradV3
 summary:
   zh: LayerNorm的反向传播，计算`x`、`gamma`和beta的梯度；被`output_mask`关闭的梯度输出为0。
@@ -32,4 +36,4 @@ formula: |
   pd_x = (g - mean(g, axes(gamma)) - n * mean(g * n, axes(gamma))) * rstd if output_mask[0] else 0
   pd_gamma = sum_to(dy * n, gamma) if output_mask[1] else 0
   pd_beta = sum_to(dy, gamma) if output_mask[2] else 0
-aclnn: {name: aclnnLayerNormGradV3}   # aclnnLayerNormBackward takes the normalised shape, and optional tensors
+aclnn: {name: aclnnLayerNormGradV3}

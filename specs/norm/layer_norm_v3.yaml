@@ -1,3 +1,6 @@
+# Differs from upstream: `begin_params_axis` is not read or checked: `gamma` and `beta` each match the last axes of `x`.
+#   `aclnnLayerNorm`, which lies in `layer_norm_v4/`, is not generated: it takes the normalised shape as an array, and
+#   fills in a null weight.
 op: LayerNormV3
 summary:
   zh: 层归一化：沿`begin_norm_axis`及其后的各轴将`x`归一化为均值0、方差1，再缩放和平移。
@@ -29,4 +32,4 @@ formula: |
   centred = x - mean
   rstd = rsqrt(mean(centred * centred, axes_from(begin_norm_axis)) + epsilon)
   y = centred * rstd * gamma + beta
-aclnn: {name: aclnnLayerNormV3}   # aclnnLayerNorm takes the normalised shape, and optional tensors
+aclnn: {name: aclnnLayerNormV3}

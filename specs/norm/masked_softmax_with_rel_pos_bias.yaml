@@ -1,3 +1,4 @@
+# Differs from upstream: It broadcasts by NumPy's rules, so a windowed `x` is 5-D.
 op: MaskedSoftmaxWithRelPosBias
 summary:
   zh: 对缩放后的分数加上掩码和相对位置偏置，再做Softmax。

@@ -1,3 +1,4 @@
+# Differs from upstream: ops-nn also has kernels for other chips, which are lost if you replace it.
 op: RmsNorm
 summary:
   zh: 均方根归一化：将`x`除以其在`gamma`所覆盖各轴上的均方根，再乘以`gamma`。

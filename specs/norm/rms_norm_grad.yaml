@@ -1,3 +1,4 @@
+# Differs from upstream: ops-nn also has kernels for other chips, which are lost if you replace it.
 op: RmsNormGrad
 summary:
   zh: RmsNorm的反向传播，根据正向保存的`rstd`计算`x`和`gamma`的梯度。

@@ -1,3 +1,4 @@
+# Differs from upstream: Upstream's README gives another operator's formula; this one has the decay.
 op: AdamApplyOneWithDecayAssign
 summary:
   zh: 原地执行一步带权重衰减的Adam更新，不做偏差校正。

@@ -1,3 +1,5 @@
+# Differs from upstream: Each updated tensor is an in-place output; ops-nn declares none. No `amsgrad`, since an
+#   optional input cannot be updated.
 op: ApplyAdamWV2
 name: apply_adam_w_v2
 summary:

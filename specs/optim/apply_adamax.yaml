@@ -1,3 +1,4 @@
+# Differs from upstream: Each updated tensor is an in-place output; ops-nn declares only `var`.
 op: ApplyAdaMax
 name: apply_adamax
 summary:

@@ -1,3 +1,4 @@
+# Differs from upstream: Each updated tensor is an in-place output; ops-nn declares only `var`.
 op: ApplyCenteredRMSProp
 summary:
   zh: 执行一步中心化RMSProp更新。

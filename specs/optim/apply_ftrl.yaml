@@ -1,3 +1,4 @@
+# Differs from upstream: Each updated tensor is an in-place output; ops-nn declares only `var`.
 op: ApplyFtrl
 summary:
   zh: 执行一步FTRL更新。

@@ -1,3 +1,4 @@
+# Differs from upstream: Each updated tensor is an in-place output; ops-nn declares only `var`.
 op: ApplyFtrlV2
 summary:
   zh: 执行一步带L2收缩的FTRL更新。

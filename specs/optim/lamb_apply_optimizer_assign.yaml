@@ -1,3 +1,4 @@
+# Differs from upstream: Hyperparameters have one element.
 op: LambApplyOptimizerAssign
 summary:
   zh: 原地更新LAMB的两个矩，并计算更新方向。

@@ -1,3 +1,4 @@
+# Differs from upstream: Hyperparameters and norms have one element.
 op: LambApplyWeightAssign
 summary:
   zh: 按LAMB的信任比原地更新参数。

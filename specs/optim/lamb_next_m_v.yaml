@@ -1,3 +1,4 @@
+# Differs from upstream: Hyperparameters have one element.
 op: LambNextMV
 name: lamb_next_m_v
 summary:

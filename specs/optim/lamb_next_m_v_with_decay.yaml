@@ -1,3 +1,4 @@
+# Differs from upstream: Hyperparameters have one element.
 op: LambNextMVWithDecay
 name: lamb_next_m_v_with_decay
 summary:

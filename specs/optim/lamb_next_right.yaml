@@ -1,3 +1,4 @@
+# Differs from upstream: Hyperparameters have one element.
 op: LambNextRight
 summary:
   zh: 计算LAMB的新二阶矩和更新式的分母。

@@ -1,3 +1,4 @@
+# Differs from upstream: Hyperparameters and norms have one element.
 op: LambUpdateWithLr
 summary:
   zh: 按裁剪后的LAMB信任比更新参数。

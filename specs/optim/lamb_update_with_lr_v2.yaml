@@ -1,3 +1,4 @@
+# Differs from upstream: Hyperparameters and norms have one element.
 op: LambUpdateWithLrV2
 summary:
   zh: 按LAMB的信任比更新参数。

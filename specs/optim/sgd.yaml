@@ -1,3 +1,4 @@
+# Differs from upstream: Each updated tensor is an in-place output; ops-nn declares only `parameters`.
 op: SGD
 summary:
   zh: 执行一步带动量、阻尼和权重衰减的随机梯度下降更新。

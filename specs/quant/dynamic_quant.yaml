@@ -1,3 +1,7 @@
+# Differs from upstream: Each element is divided by the scale. On the 910 family ops-nn multiplies by 127 over the
+#   largest magnitude, which may round a near tie the other way. `y` is int8, with a scale for each row. There is no
+#   `group_index`, and none of the attrs that ascend950 adds. ops-nn also has kernels for other chips, which are lost if
+#   you replace it.
 op: DynamicQuant
 summary:
   zh: 按行将`x`对称量化为INT8，每行的量化系数把该行的最大绝对值映射到127。
