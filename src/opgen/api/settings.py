@@ -9,23 +9,51 @@ from opgen.api.project import Project
 from opgen.emit.layout import Layout, Repository
 from opgen.errors import InputError
 from opgen.spec.document import Node
-from opgen.spec.schema import load_checked
+from opgen.spec.schema import Schema, load_checked
 from opgen.spec.text import read_text
 
 SETTINGS_NAME = "opgen.yaml"
 
 _PATH = {"type": "string", "minLength": 1}
-_SCHEMA = {
+SETTINGS_SCHEMA: Schema = {
     "type": "object",
     "additionalProperties": False,
     "properties": {
-        "layout": {"title": "layout", "enum": [layout.value for layout in Layout]},
-        "out": _PATH | {"examples": ["generated"]},
-        "license_header": _PATH | {"examples": ["LICENSE_HEADER.txt"]},
-        "language": {"title": "language", "enum": ["zh", "en"]},
-        "generate": {"type": "array", "items": _PATH, "examples": [["relu6", "softsign"]]},
-        "torch": {"type": "boolean", "examples": [True]},
-        "repository": {"title": "repository", "enum": [repository.value for repository in Repository]},
+        "layout": {
+            "description": "Where the files lie in an operator's directory. Default: the layout that the directory "
+            "has, and `mainline` for a new one.",
+            "title": "layout",
+            "enum": [layout.value for layout in Layout],
+        },
+        "out": {"description": "The output folder. Default: `generated`.", **_PATH, "examples": ["generated"]},
+        "license_header": {
+            "description": "A file whose text heads each source file. Of a C++, Python, shell or CMake file, only the "
+            "first comment is used.",
+            **_PATH,
+            "examples": ["LICENSE_HEADER.txt"],
+        },
+        "language": {
+            "description": "The language of the emitted documents. Default: `zh`, as ops-nn requires.",
+            "title": "language",
+            "enum": ["zh", "en"],
+        },
+        "generate": {
+            "description": "The specs that a bare `opgen gen` covers. Default: all of `specs/`.",
+            "type": "array",
+            "items": _PATH,
+            "examples": [["relu6", "softsign"]],
+        },
+        "torch": {
+            "description": "Gives every spec that has an API its PyTorch binding, unless it says `torch: false`. "
+            "Default: `false`.",
+            "type": "boolean",
+            "examples": [True],
+        },
+        "repository": {
+            "description": "Places operators by category in a checkout, which `out` then names; it defaults to `.`.",
+            "title": "repository",
+            "enum": [repository.value for repository in Repository],
+        },
     },
 }
 _SOURCE_SUFFIXES = (".h", ".hpp", ".c", ".cc", ".cpp", ".py", ".sh", ".cmake")
@@ -44,7 +72,7 @@ def find_project(folder: Path) -> Project:
 
 
 def _read(folder: Path, root: Path) -> Project:
-    settings = load_checked(root / SETTINGS_NAME, _SCHEMA, free_text=("out", "license_header"))
+    settings = load_checked(root / SETTINGS_NAME, SETTINGS_SCHEMA, free_text=("out", "license_header"))
     repository, layout, generate = (settings.get(key) for key in ("repository", "layout", "generate"))
     out = root / settings.get_data("out", "." if repository else "generated")
     if repository and (found := checkout.repository_of(out)) != repository.data:
