@@ -8,7 +8,7 @@ from support.formulas import operator_for, operator_from, tensors
 from support.random_formulas import Kind, random_spec
 
 from opgen.check.cases import Fill, make_inputs
-from opgen.check.compare import first_mismatch
+from opgen.check.compare import first_mismatch, worst_error
 from opgen.check.probe import Probe
 from opgen.check.values import every_value
 from opgen.chips import Soc
@@ -25,6 +25,15 @@ from opgen.oracle.reference import Call, evaluate
 def mismatch(operator, inputs, y, **options):
     signature = operator.spec.signatures[0]
     return first_mismatch(operator, signature, inputs, {}, {"y": np.asarray(y, signature.outputs[0].numpy)}, **options)
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "error"),
+    [([0.25, 4], [0.5, 8], 0), ([0.25, 4], [0.75, 8], 0.25), ([0.25, 4], [0.5, 9], 0.125), ([nan], [nan], None)],
+)
+def test_the_worst_error_is_relative_above_one_and_only_of_numbers(x, y, error):
+    operator = operator_from("{op: Twice, dtypes: [float32], inputs: x, outputs: y, formula: y = 2 * x}")
+    assert worst_error(operator, operator.spec.signatures[0], {"x": np.float32(x)}, {}, {"y": np.float32(y)}) == error
 
 
 def result(operator, inputs):

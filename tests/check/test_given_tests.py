@@ -81,7 +81,7 @@ def test_precision_runs_the_kernel_on_the_values_that_a_test_gives(tmp_path):
     _, wrong = generate(tmp_path / "wrong", RAMP.replace("50", "51"))
     shutil.copytree(wrong / "op_kernel", directory / "op_kernel", dirs_exist_ok=True)
 
-    output = opgen(f"test generated/ramp --unit-tests {API_TESTS}", 1).output
+    output = opgen(f"test generated/ramp --unit-tests {API_TESTS} -v", 1).output
     assert "PassesWithValuesBelowTheKnee: passed" in output
     assert "OneValueAboveTheKnee: failed: TestPrecision: y[1] is 102.0, expected 100.0 for x = 70.0" in output
     assert "ARangeAboveTheKnee: failed: TestPrecision: y[0, 0] is 76.5, expected 75.0" in output

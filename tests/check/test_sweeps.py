@@ -83,7 +83,10 @@ def test_a_gradient_with_two_sweeps_passes(rms_norm_grad):
 
 def test_a_loss_passes_and_says_that_its_total_has_no_far_end(tmp_path):
     operator = operator_from(LOSS)
-    offsets = passing_findings(operator, write_operator(operator, tmp_path))["offsets"]
+    findings = passing_findings(operator, write_operator(operator, tmp_path))
+    # Two of the schedules have no barrier.
+    assert "4 of 4 schedules in 2 sweeps" in findings["kernel"].detail
+    offsets = findings["offsets"]
     assert offsets.status is Status.NOT_RUN
     assert "does not apply" in offsets.detail
 
@@ -120,7 +123,7 @@ def test_a_last_bit_that_follows_the_order_of_cores_fails(probe):
         return run
 
     case = next(case for case in searched_cases(probe) if probe.tile(case).cores > 1)
-    problem, _ = run_case(replace(probe, simulated=Altered(probe.simulated, run=flipped)), case)
+    problem = run_case(replace(probe, simulated=Altered(probe.simulated, run=flipped)), case).problem
     assert problem == "dgamma has other bits when the cores run in reverse order"
 
 

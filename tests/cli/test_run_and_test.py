@@ -1,6 +1,8 @@
 import json
+import re
 import shutil
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -102,8 +104,12 @@ def test_a_directory_without_a_lock_runs_with_headers_from_include():
     np.testing.assert_array_equal(np.load("out/out.npy"), np.float16([0, 2]), strict=True)
 
 
-def test_test_on_a_spec_leaves_nothing_behind():
-    assert "passed" in opgen("test relu6 --soc ascend950 --dtype fp32").stdout
+def test_test_on_a_spec_prints_a_row_and_leaves_nothing_behind():
+    lines = opgen("test relu6 --soc ascend950 --dtype fp32").stdout.splitlines()
+    (row,) = (line for line in lines if "float32" in line)
+    assert re.fullmatch(r"  ascend950  float32  passed +\d+ +2/2 +0", row)
+    assert "toolkit: not run" in lines[-2]
+    assert len(lines) == 6
     assert not list(Path().iterdir())
 
 
@@ -112,7 +118,12 @@ def test_test_on_a_directory_sees_hand_edits_and_needs_no_spec():
     shutil.rmtree("specs")
     shutil.move("generated/relu6", "moved")
     replace_in(Path("moved/op_kernel/arch35/relu6.h"), "static_cast<T>(6)", "static_cast<T>(7)")
-    assert "failed" in opgen("test moved --soc ascend950 --dtype fp32", 1).stderr
+    errors = opgen("test moved --soc ascend950 --dtype fp32 --junit reports/junit.xml", 1).stderr
+    (suite,) = ElementTree.parse("reports/junit.xml").getroot()
+    failed = suite.find("testcase[failure]")
+    assert f"{failed.get('name')}: failed: {failed.findtext('failure')}" in errors
+    assert failed.get("name").startswith("kernel ascend950 float32, ")
+    assert 0 < float(failed.get("time")) < float(suite.get("time"))
 
 
 def test_test_on_a_spec_also_tests_the_projects_copy_once_it_is_edited():

@@ -1,6 +1,7 @@
 """`opgen test`"""
 
 import os
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TypeVar
 
 from opgen.api.arguments import PathLike, Progress, as_dtype, as_folder, as_list, as_soc
 from opgen.api.bindings import with_backward_specs
+from opgen.api.junit import report_file, write_junit
 from opgen.api.python_sources import load_function, own_calls
 from opgen.api.settings import find_project
 from opgen.api.targets import Target, directory_target, edited_copy, find_targets, rendered_target
@@ -33,6 +35,7 @@ def test(
     input_shapes: Mapping[str, ShapeLike] | None = None,
     attrs: Mapping[str, object] | None = None,
     reference: str | None = None,
+    junit: PathLike | None = None,
     folder: PathLike = ".",
     progress: Progress | None = None,
     on_report: Callable[[Report], None] | None = None,
@@ -43,7 +46,7 @@ def test(
     A spec with a PyTorch binding is followed by its backward operator.
     `unit_tests` names folders or files of tests in ops-nn's style, which then run in place of opgen's own checks.
     The call that `shape`, `input_shapes` and `attrs` describe runs first, and is also compared with `reference`, which
-    is FILE.py:FUNCTION.
+    is FILE.py:FUNCTION. `junit` is a file for the reports as JUnit XML.
     """
     project = find_project(Path(folder))
     wanted_socs = [as_soc(soc) for soc in as_list(socs)]
@@ -74,6 +77,7 @@ def test(
     specs = [target.operator.spec for target in found if target.operator and target.files and not given_tests]
     gradients = [rendered_target(spec, project) for spec in with_backward_specs(specs, project) if spec not in specs]
     selected = _selected([*found, *gradients], wanted_socs, wanted_dtypes)
+    junit_file = None if junit is None else report_file(project.folder, junit)
 
     def tested(target: Target, its_socs: Sequence[Soc], its_dtypes: Sequence[DType]) -> Report:
         own = (
@@ -106,18 +110,23 @@ def test(
             (copy,) = _selected([directory_target(directory)], wanted_socs, wanted_dtypes)
         except InputError as error:
             return [Finding("edits", Status.NOT_RUN, f"{what}, and cannot be tested: {error}")]
-        findings = [replace(one, check=f"{directory}: {one.check}") for one in tested(*copy).findings]
+        own = tested(*copy).findings
+        findings = [replace(one, check=f"{directory}: {one.check}", directory=str(directory)) for one in own]
         status = Status.FAILED if any(one.failed for one in findings) else Status.PASSED
-        return [*findings, Finding("edits", status, f"{what}, so it was tested too")]
+        return [*findings, Finding("edits", status, f"{what}, so it was tested too", is_notable=True)]
 
     reports = []
     for target, its_socs, its_dtypes in selected:
+        started = time.perf_counter()
         report = tested(target, its_socs, its_dtypes)
         if copy := edited_copy(target, project):
             report.findings += findings_of_copy(*copy)
+        report.seconds = time.perf_counter() - started
         reports.append(report)
         if on_report:
             on_report(report)
+    if junit_file:
+        write_junit(junit_file, reports)
     return reports
 
 

@@ -49,6 +49,24 @@ def first_mismatch(
     return None
 
 
+def worst_error(
+    operator: Operator, signature: Signature, inputs: Tensors, attrs: Attrs, outputs: Tensors, period: int = 0
+) -> float | None:
+    """The largest distance from the formula's result, relative where that is above 1. None if nothing is finite."""
+    if period:
+        places = _unrepeated(outputs, period)
+        inputs, outputs = _taken(inputs, places), {name: each.reshape(-1)[places] for name, each in outputs.items()}
+    expected = evaluate(stable_form(operator, signature), signature, inputs, attrs)
+    errors = []
+    for name, found in outputs.items():
+        with np.errstate(invalid="ignore"):
+            exact = expected[name].astype(np.float64)
+            error = np.asarray(np.abs(found.astype(np.float64) - exact) / np.maximum(np.abs(exact), 1))
+        if (finite := error[np.isfinite(error)]).size:
+            errors.append(float(finite.max()))
+    return max(errors, default=None)
+
+
 def _unrepeated(outputs: Tensors, period: int) -> Array:
     """The first period's places, and those where an output has other bits than in the first period."""
     flat = [tensor.reshape(-1).view(f"u{tensor.itemsize}") for tensor in outputs.values()]

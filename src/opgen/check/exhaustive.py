@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from opgen.check import standards, values
-from opgen.check.cases import Case, input_dtypes, make_inputs, signature_label
+from opgen.check.cases import Case, input_dtypes, make_inputs
 from opgen.check.compare import describe_place, first_mismatch
 from opgen.check.probe import Probe
 from opgen.check.report import Finding, Status
@@ -105,7 +105,7 @@ def check_exhaustively(probe: Probe) -> Iterator[Finding]:
     """A sweep fails outside opgen's own bounds. The ulps and the standards' verdicts are for information."""
     operator, signature = probe.operator, probe.signature
     for case, inputs in sweeps(probe):
-        finding = Finding("exhaustive", Status.FAILED, "", probe.soc, signature_label(signature), str(case))
+        finding = probe.finding("exhaustive", Status.FAILED, case=str(case), notable=True)
         try:
             outputs = probe.simulated.run(inputs, case.attrs).outputs
         except (Refused, SimulatorFault) as error:

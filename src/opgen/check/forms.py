@@ -101,7 +101,7 @@ def _ways(probe: Probe, case: Case) -> set[Hashable]:
     tiling, call = probe.tile(case), CallShapes.of(probe.operator, case.shapes, case.attrs)
     is_scattered = any(_runs(call, call.indices(axes)) > 1 for axes in probe.operator.reduced_axes)
     ways: set[Hashable] = {tiling.key, ("shapes", probe.operator.cases.index(call.case))}
-    routes: list[Hashable] = [*probe.routes(tiling)]
+    routes: list[Hashable] = [*probe.routes(tiling)] if tiling.schedule_mode else []
     for route in routes or [tiling.key]:
         ways |= {(route, "scattered", is_scattered), (route, case.platform, tiling.cores > 1)}
     return ways

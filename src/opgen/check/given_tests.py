@@ -10,7 +10,7 @@ import numpy as np
 
 from opgen.check.aclnn import api_sources
 from opgen.check.precision import Precision
-from opgen.check.report import Finding, Report, Status
+from opgen.check.report import Finding, Report, Status, timed
 from opgen.check.suite import defined_socs
 from opgen.chips import Soc
 from opgen.errors import CheckError, InputError
@@ -62,7 +62,7 @@ def run_given_tests(
         try:
             with open_operator(directory, soc, includes, progress) as simulated, np.errstate(all="ignore"):
                 for source in runnable:
-                    report.findings += _run_file(operator, simulated, source, _label(source, sources))
+                    report.findings += timed(_run_file(operator, simulated, source, _label(source, sources)))
         except CheckError as error:
             report.findings.append(Finding("build", Status.FAILED, str(error), soc))
         except GoogleTestMissing as missing:

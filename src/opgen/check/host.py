@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice, takewhile
 from math import prod
 
-from opgen.check.cases import folds, has_too_many_positions, input_infos, signature_label
+from opgen.check.cases import folds, has_too_many_positions, input_infos
 from opgen.check.probe import FlatTiling, Probe
 from opgen.check.report import Finding, Status, counted
 from opgen.dtypes import DType
@@ -37,7 +37,7 @@ def check_host(probe: Probe) -> Iterator[Finding]:
 
 
 def run_trials(probe: Probe, check: str, trials: Iterable[Trial]) -> Iterator[Finding]:
-    passed = Finding(check, Status.PASSED, soc=probe.soc, dtype=signature_label(probe.signature))
+    passed = probe.finding(check, Status.PASSED)
     problems = []
     for label, trial in trials:
         try:
@@ -164,7 +164,7 @@ def _vague_refusals(probe: Probe) -> Iterator[Finding]:
             except Refused as error:
                 if refusal.misfit not in str(error) or shape not in str(error) or str(error).count("[") < 2:
                     advice = f"a refusal should name {refusal.misfit}, its shape and the one to fit: {error}"
-                    yield Finding("messages", Status.PASSED, advice, probe.soc, signature_label(probe.signature))
+                    yield probe.finding("messages", Status.PASSED, advice, notable=True)
             except SimulatorFault:
                 pass  # The refusals check has reported it.
 

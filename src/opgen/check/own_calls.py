@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 from math import isfinite, prod
 
-from opgen.check.cases import Case, signature_label
+from opgen.check.cases import Case
 from opgen.check.compare import first_mismatch
 from opgen.check.probe import Probe
 from opgen.check.python.agreement import Difference, Rejected, differences
@@ -52,8 +52,7 @@ def check_own_calls(probe: Probe, own: OwnCalls) -> Finding:
         ) from None
 
     def finding(status: Status, detail: str, case: str = "") -> Finding:
-        check = "reference" if own.function else "your shapes"
-        return Finding(check, status, detail, probe.soc, signature_label(probe.signature), case)
+        return probe.finding("reference" if own.function else "your shapes", status, detail, case, notable=True)
 
     worst: Difference | None = None
     compared: set[str] = set()

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 
-from opgen.check.cases import Case, Fill, folds, input_infos
+from opgen.check.cases import Case, Fill, folds, input_infos, port_dtypes, signature_label
+from opgen.check.report import Finding, Status, ports_label
 from opgen.check.tiling_data import ReadTiling, read_unedited
 from opgen.chips import Soc
 from opgen.emit import samples
@@ -73,6 +74,14 @@ class Probe:
     signature: Signature
 
     @cached_property
+    def label(self) -> str:
+        return ports_label(self.signature.main, port_dtypes(self.operator.spec, self.signature))
+
+    def finding(self, check: str, status: Status, detail: str = "", case: str = "", notable: bool = False) -> Finding:
+        dtype = signature_label(self.signature)
+        return Finding(check, status, detail, self.soc, dtype, case, self.label, is_notable=notable)
+
+    @cached_property
     def usual_attrs(self) -> Attrs:
         return samples.sample_attrs(self.operator)
 
@@ -136,8 +145,8 @@ class Probe:
         return read_unedited(tiling, self.kernel) if tiling.schedule_mode else None
 
     def routes(self, tiling: Tiling) -> set[Route]:
-        """One for each sweep that has work."""
-        read = self.read(tiling)
+        """One for each sweep that has work, with or without barriers. There are none for data that was edited."""
+        read = read_unedited(tiling, self.kernel)
         return {
             _route(sweep, read)
             for sweep in (self.kernel.sweeps if read else ())

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from opgen.check.aclnn import check_aclnn
-from opgen.check.cases import port_dtypes, signature_label
+from opgen.check.cases import port_dtypes
 from opgen.check.concurrency import drain_together
 from opgen.check.definition import check_definition
 from opgen.check.exhaustive import check_exhaustively
@@ -18,7 +18,7 @@ from opgen.check.kernel import check_kernel
 from opgen.check.lists import check_lists
 from opgen.check.own_calls import OwnCalls, check_own_calls
 from opgen.check.probe import Probe
-from opgen.check.report import Finding, Report, Status
+from opgen.check.report import Finding, Report, Status, timed
 from opgen.check.selection import full_cases, short_cases
 from opgen.check.toolkit import NotCompiled, Toolkit, compile_with_toolkit, toolkit_from_environment
 from opgen.check.unit_tests import check_unit_tests
@@ -53,7 +53,7 @@ def test_directory(
     suite = replace(suite, own_calls=own_calls)
     # The cases overflow and divide by zero on purpose.
     with np.errstate(all="ignore"):
-        return Report(operator.spec.name if operator else directory.resolve().name, list(suite.run()))
+        return Report(operator.spec.name if operator else directory.resolve().name, list(timed(suite.run())))
 
 
 # Keeps pytest from collecting the function in modules that import it.
@@ -110,7 +110,9 @@ class Suite:
                 return
         spec = self.operator.spec if self.operator else None
         yield from _from_problems("files", check_directory(self.directory, spec))
-        yield from (Finding("speed", Status.PASSED, str(advice)) for advice in slow_loops(self.directory))
+        yield from (
+            Finding("speed", Status.PASSED, str(advice), is_notable=True) for advice in slow_loops(self.directory)
+        )
         yield from self._simulate(self.operator, socs, defined) if self.operator else self._simulate_without_spec(socs)
         if toolkit:
             problems = compile_with_toolkit(self.directory, toolkit, socs, self.dtypes, self.progress)
@@ -130,8 +132,9 @@ class Suite:
                         continue
                     simulated.prepare(port_dtypes(operator.spec, signature) for signature in signatures)
                     for signature in signatures:
-                        self.progress(f"{soc} {signature_label(signature)}: your calls")
-                        yield check_own_calls(Probe(operator, simulated, soc, signature), own)
+                        probe = Probe(operator, simulated, soc, signature)
+                        self.progress(f"{soc} {probe.label}: your calls")
+                        yield check_own_calls(probe, own)
             except (CheckError, Refused) as error:
                 yield Finding("build", Status.FAILED, str(error), soc)
 
@@ -147,7 +150,7 @@ class Suite:
             except (CheckError, Refused) as error:
                 yield Finding("build", Status.FAILED, str(error), soc)
 
-        chips = map(on_chip, socs)
+        chips = (timed(on_chip(soc)) for soc in socs)
         return chain.from_iterable(drain_together(chips) if self.chips_at_once else chips)
 
     def _check_chip(self, operator: Operator, soc: Soc, is_first: bool) -> Iterator[Finding]:
@@ -170,8 +173,8 @@ class Suite:
         simulated.prepare(port_dtypes(operator.spec, signature) for signature in signatures)
         covered: set[tuple[int, DType]] = set()
         for signature in signatures:
-            self.progress(f"{soc} {signature_label(signature)}")
             probe = Probe(operator, simulated, soc, signature)
+            self.progress(f"{soc} {probe.label}")
             # Of the many combinations that per-port dtypes give, those that bring a port no new dtype get few cases.
             ports = set(enumerate((signature.main, *signature.inputs)))
             in_full = is_first and not ports <= covered

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from opgen.check.kernel import MOST_FAILURES
-from opgen.check.report import Finding, Status
+from opgen.check.report import Finding, Status, ports_label
 from opgen.check.values import random_tensor
 from opgen.chips import Soc
 from opgen.dtypes import DType
@@ -25,7 +25,8 @@ def check_without_spec(simulated: SimulatedOperator, soc: Soc, dtypes: Sequence[
     for signature in definition.signatures:
         inputs = {port.name: signature[port.name] for port in definition.inputs}
         if not dtypes or set(dtypes) & set(inputs.values()):
-            yield from _check_signature(simulated, soc, inputs)
+            label = ports_label(next(iter((inputs or signature).values())), signature)
+            yield from (replace(finding, label=label) for finding in _check_signature(simulated, soc, inputs))
 
 
 def _check_signature(simulated: SimulatedOperator, soc: Soc, dtypes: Mapping[str, DType]) -> Iterator[Finding]:
@@ -51,7 +52,8 @@ def _check_signature(simulated: SimulatedOperator, soc: Soc, dtypes: Mapping[str
                 return
     if ran and not failures:
         refused = f", {len(refusals)} refused" if refusals else ""
-        yield replace(finding, status=Status.PASSED, detail=f"{ran} shapes ran without a fault{refused}")
+        detail = f"{ran} shapes ran without a fault{refused}"
+        yield replace(finding, status=Status.PASSED, detail=detail, is_notable=True)
     elif not failures:
         reason = f"it refuses inputs of equal shape ({refusals[0]}); give it others with 'opgen run'"
         yield replace(finding, status=Status.NOT_RUN, detail=reason)

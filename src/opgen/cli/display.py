@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from rich.live import Live
+    from rich.progress import Progress
 
 MODEL_NOTICE = "Counts are from the simulator. Times are from a model: nothing was timed on a card."
 
-_TERMINAL_SECONDS = 0.25
 _LOG_SECONDS = 3.0
 
 
@@ -40,59 +39,52 @@ class Status:
     def __init__(self) -> None:
         self._started = time.monotonic()
         self._message = ""
-        self._live: Live | None = None
+        self._spinner = _spinner() if sys.stderr.isatty() else None
         self._drawing = threading.Lock()
         self._done = threading.Event()
-        self._thread = threading.Thread(target=self._spin if sys.stderr.isatty() else self._log, daemon=True)
+        self._logger = threading.Thread(target=self._log, daemon=True)
 
     def __enter__(self) -> "Status":
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._done.set()
-        if self._thread.is_alive():
-            self._thread.join()
+        with self.cleared():
+            self._done.set()
 
     def __call__(self, message: str) -> None:
+        # No thread starts earlier: a command forks its workers before it has anything to say.
         with self._drawing:
             self._message = message
-            # Not earlier: a command forks its workers before it has anything to say.
-            if self._thread.ident is None:
-                self._thread.start()
+            if self._spinner and not self._done.is_set():
+                self._spinner.update(self._spinner.task_ids[0], description=message)
+                self._spinner.start()
+            elif self._logger.ident is None:
+                self._logger.start()
 
     @contextmanager
     def cleared(self) -> Iterator[None]:
-        """Keeps the spinner out of the way of other output."""
+        """Keeps the spinner out of the way of other output, until the next message."""
         with self._drawing:
-            if self._live:
-                self._live.stop()
+            self._message = ""
+            if self._spinner:
+                self._spinner.live.stop()
             yield
 
-    def _line(self) -> str:
-        return f"[{time.monotonic() - self._started:.0f} s] {self._message}"
-
-    def _spin(self) -> None:
-        if self._done.wait(_TERMINAL_SECONDS):
-            return
-        from rich.console import Console
-        from rich.live import Live
-        from rich.spinner import Spinner
-        from rich.text import Text
-
-        spinner = Spinner("line")
-        console = Console(stderr=True)
-        self._live = live = Live(spinner, console=console, transient=True, auto_refresh=False, redirect_stdout=False)
-        while not self._done.wait(spinner.interval / 1000):
-            with self._drawing:
-                spinner.update(text=Text(self._line()))
-                live.start()
-                live.refresh()
-        live.stop()
-
     def _log(self) -> None:
-        shown = ""
         while not self._done.wait(_LOG_SECONDS):
             with self._drawing:
-                if self._message != shown:
-                    click.echo(self._line(), err=True)
-                shown = self._message
+                if self._message:
+                    click.echo(f"[{time.monotonic() - self._started:.0f} s] {self._message}", err=True)
+                self._message = ""
+
+
+def _spinner() -> "Progress":
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.table import Column
+
+    text = TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True, ratio=1))
+    columns = (SpinnerColumn("line"), TimeElapsedColumn(), text)
+    spinner = Progress(*columns, console=Console(stderr=True), transient=True, expand=True, redirect_stdout=False)
+    spinner.add_task("", total=None)
+    return spinner

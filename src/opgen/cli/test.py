@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 @options.attrs
 @click.option("--reference", metavar="FILE.py:FUNCTION", help="Also compare with this function or module.")
 @options.includes
+@click.option("--junit", metavar="FILE", help="Also write the results to FILE as JUnit XML, whether they pass or fail.")
+@click.option("-v", "--verbose", is_flag=True, help="Print a line for every check.")
 def command(
     targets: tuple[str, ...],
     socs: tuple[str, ...],
@@ -38,6 +40,8 @@ def command(
     attrs: tuple[str, ...],
     reference: str | None,
     includes: tuple[str, ...],
+    junit: str | None,
+    verbose: bool,
 ) -> None:
     """Compiles an operator's own files, runs them on the simulator and compares the results with the formula.
 
@@ -48,12 +52,11 @@ def command(
     The reference is called with the ports and attrs by name: with tensors if its file imports torch, else with arrays.
     """
     from opgen import api
+    from opgen.cli.findings import print_report
 
     def show(report: "Report") -> None:
         with status.cleared():
-            for finding in report.findings:
-                click.secho(f"  {finding}", fg="red" if finding.failed else None, err=finding.failed)
-            click.secho(report.summary, fg="green" if report.passed else "red", bold=True)
+            print_report(report, verbose)
 
     shape, input_shapes = options.read_shapes(shapes)
     with Status() as status:
@@ -69,6 +72,7 @@ def command(
             input_shapes=input_shapes,
             attrs=options.read_assignments(attrs),
             reference=reference,
+            junit=junit,
             progress=status,
             on_report=show,
         )
