@@ -72,18 +72,23 @@ attrs:
   mode: {type: string, default: plus, choices: [minus, plus]}
   side: {type: string, default: left, choices: [left, right]}
   gain: {type: float, default: 1.5, max: 100}
+  times: {type: int, default: 2, max: 5}
 formula: |
   first = a if side == "left" else b
   y = (first + b if mode == "plus" else first - b) * gain + (c if present(c) else 0)
-  twice = 2 * a
+  twice = times * a
 buffers: 2
 aclnn:
   header: aclnn_other.h
-  parameters: [a, b, c, const aclTensor *buffer, mode, side, gain, bool strict, int64_t level, y, twice]
-  rename: {a: self, b: aclTensor* result, mode: int64_t how, side: char* sideOptional, y: const aclTensor* out}
+  parameters:
+    [a, b, c, const aclTensor *buffer, const aclTensor* rows, mode, side, gain, times,
+     bool strict, int64_t level, y, twice]
+  rename:
+    {a: self, b: aclTensor* result, mode: int64_t how, side: char* sideOptional, y: const aclTensor* out,
+     times: int32_t n}
   scalars: [gain]
   optional: [gain, side, twice]
-  refuses: [strict and gain < 0, level >= 2 and level < 5, gain == 0]
+  refuses: [strict and gain < 0, level >= 2 and level < 5, gain == 0, rows]
   inplace: const aclTensor* self
   promote: [int32]
 """

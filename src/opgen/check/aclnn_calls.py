@@ -63,6 +63,7 @@ def _varied_trials(
     found = list(cases.accepted_cases(operator, function, signature))
     passed = [each.attr.name for each in function.attrs]
     odd = ({name: attrs[name] for name in passed} for attrs in odd_attrs(operator))
+    odd = (attrs for attrs in odd if all(each.can_pass(attrs[each.attr.name]) for each in function.attrs))
     changes = list({repr(attrs): attrs for attrs in odd}.values())
     # The last has every attr changed, which shows two that are swapped.
     for attrs in [*changes[:-1][:_MOST_ATTR_CASES], *changes[-1:]]:

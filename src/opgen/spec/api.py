@@ -22,7 +22,8 @@ def read_api(node: Node | None, op: str, problems: list[Problem]) -> Aclnn:
     declared = {key: declaration(entry) for key, entry in (rename.entries if rename else {}).items() if entry.valid}
     listed = [declaration(entry) for entry in entries(node, "parameters")]
     inplace, promote = node.get("inplace"), node.get("promote")
-    refusals = (read_refusal(entry, problems) for entry in entries(node, "refuses"))
+    tensors, refused = {each.name for each in listed if each.c_type.endswith("*")}, list(entries(node, "refuses"))
+    refusals = (read_refusal(entry, problems) for entry in refused if entry.text not in tensors)
     return Aclnn(
         AclnnMode.FULL,
         node.get_data("name", name),
@@ -39,6 +40,7 @@ def read_api(node: Node | None, op: str, problems: list[Problem]) -> Aclnn:
         cast=node.get_data("cast", bool(promote and promote.value)),
         promotable=tuple(dtype for label in _names(node, "promote") if (dtype := find_dtype(label))),
         refusals=tuple(filter(None, refusals)),
+        unsupported=tuple(entry.text for entry in refused if entry.text in tensors),
     )
 
 

@@ -109,6 +109,8 @@ def _possible_types(spec: OpSpec, name: str) -> Sequence[str]:
         return ("const aclTensorList*", "aclTensorList*")
     if attr is None:
         return () if name in spec.aclnn.scalars else _TENSOR_TYPES
+    if attr.type in (AttrType.INT, AttrType.AXIS) and not attr.is_list and name not in spec.aclnn.scalars:
+        return ("int64_t", "int32_t")
     return ("const char*", "char*", *["int64_t"] * bool(attr.choices)) if attr.type is AttrType.STRING else ()
 
 

@@ -195,6 +195,7 @@ class Aclnn:
     """`types` has the C types that `rename` declares, and `overwritten` the parameter that `inplace` declares.
 
     `extras` are the entries of `parameters` that are no port or attr. `promotable` is the list under `promote`.
+    `unsupported` are the extra tensors that `refuses` names: they have to be null.
     """
 
     mode: AclnnMode
@@ -212,6 +213,7 @@ class Aclnn:
     cast: bool = False
     promotable: tuple[DType, ...] = ()
     refusals: tuple[Refusal, ...] = ()
+    unsupported: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -123,15 +123,16 @@ def make_case(label: str, function: Function, signature: Signature, call: Call) 
         if (shape := (call.inputs if tensor.input else call.outputs).get(tensor.port.name)) is not None:
             tensors[tensor.name] = Tensor(shape, dtype)
     nulls = frozenset(tensor.name for tensor in function.tensors if tensor.name not in tensors)
+    nulls |= {each.name for each in function.extras if each.unsupported}
     tensors |= {each.name: Tensor((1,), signature.main) for each in function.extras if each.kind is None}
     extras = {each.declared: each.usual for each in function.extras if each.kind}
     return Case(label, function, signature, tensors, call.attrs, nulls=nulls, extras=extras).with_values({})
 
 
 def has_attrs(function: Function, call: Call, usual: Attrs) -> bool:
-    """Whether the function has each attr that the call changes."""
+    """Whether the function can pass each attr that the call changes."""
     changed = {name for name, value in call.attrs.items() if repr(value) != repr(usual[name])}
-    return changed <= {each.attr.name for each in function.attrs}
+    return changed <= {each.attr.name for each in function.attrs if each.can_pass(call.attrs.get(each.attr.name))}
 
 
 def _holds_results(function: Function, call: Call) -> bool:
@@ -179,9 +180,9 @@ def accepted_cases(operator: Operator, function: Function, signature: Signature)
             yield make_case(label, function, signature, call)
     unwanted = [tensor.name for tensor in function.optional_outputs]
     for name in unwanted + [each.name for each in function.attrs if each.nullable]:
-        yield replace(plain, label=f"Without{pascal_case(name)}", nulls=frozenset({name}))
+        yield replace(plain, label=f"Without{pascal_case(name)}", nulls=plain.nulls | {name})
     if unwanted[1:]:
-        yield replace(plain, label="AbsentOptionalOutputs", nulls=frozenset(unwanted))
+        yield replace(plain, label="AbsentOptionalOutputs", nulls=plain.nulls | {*unwanted})
     for extra in (each for each in function.extras if each.kind):
         changed = plain.with_values({extra.declared: type(extra.usual)(1)})
         yield replace(changed, label=f"Other{pascal_case(extra.name)}")
@@ -198,7 +199,7 @@ def refused_cases(operator: Operator, api: Interface, function: Function, signat
     """One call for each way in which each argument can be wrong."""
     plain = make_case("Plain", function, signature, samples.sample_call(operator))
     for parameter in function.required_pointers:
-        null = replace(plain, nulls=frozenset({parameter.name}))
+        null = replace(plain, nulls=plain.nulls | {parameter.name})
         yield null.refused(f"Null{pascal_case(parameter.name)}", Status.ACLNN_ERR_PARAM_NULLPTR)
     for parameter in function.tensors:
         name, title, tensor = parameter.name, pascal_case(parameter.name), plain.tensors[parameter.name]
@@ -215,6 +216,8 @@ def refused_cases(operator: Operator, api: Interface, function: Function, signat
     for attr in function.attrs:
         if attr.passing is Passing.INDEX or (attr.passing is Passing.SCALAR and attr.attr.type is not AttrType.FLOAT):
             yield replace(plain, malformed=attr.attr.name).refused(f"Malformed{pascal_case(attr.name)}")
+    for extra in (each for each in function.extras if each.unsupported):
+        yield replace(plain, nulls=plain.nulls - {extra.name}).refused(f"Given{pascal_case(extra.name)}")
     for index, combination in enumerate(function.refusals):
         if values := _values_that_meet(combination, {**plain.attrs, **plain.extras}):
             yield plain.with_values(values).refused(f"Combination{index}")

@@ -89,6 +89,8 @@ def attr_checks(operator: Operator, function: Function) -> Iterator[str]:
             if limits := list(_limits(attr, name, each.value if each.value == name else each.local)):
                 yield from [f"{_local_type(attr)} {each.local} = {each.value};"] * (each.value != name) + limits
     yield from (_refusal(function, refusal) for refusal in function.refusals)
+    for extra in (each for each in function.extras if each.unsupported):
+        yield require(f"{extra.name} == nullptr", f"{extra.name} is not supported, and must be null.")
 
 
 def _local_type(attr: Attr) -> str:

@@ -110,7 +110,10 @@ def describe_interface(operator: Operator) -> Interface:
     # Parameters choose first, so that a local never takes a name that the user asked for.
     tensor_names = {name: names.claim(_tensor_name(spec, port), name in options.types) for name, port in ports.items()}
     attrs = tuple(_attr_parameter(spec, attr, names) for attr in spec.attrs)
-    extras = [ExtraParameter(names.claim(each.name, True), each.c_type, each.name) for each in options.extras]
+    extras = [
+        ExtraParameter(names.claim(each.name, True), each.c_type, each.name, each.name in options.unsupported)
+        for each in options.extras
+    ]
     attrs = tuple(replace(each, local=names.claim(each.name + "Value")) for each in attrs)
     tensors = {port: _tensor_parameter(spec, port, name, names) for port, name in tensor_names.items()}
     api = f"aclnn{spec.op}" if options.mode is AclnnMode.AUTO else options.name
@@ -260,6 +263,7 @@ def _attr_parameter(spec: OpSpec, attr: Attr, names: _Names) -> AttrParameter:
         passing, c_type = Passing.SCALAR, "const aclScalar*"
     else:
         passing, c_type = Passing.VALUE, value_type(attr) if attr.is_sequence else _VALUE_TYPES[attr.type]
+        c_type = spec.aclnn.types.get(attr.name, c_type) if is_listed else c_type
     name = spec.aclnn.rename.get(attr.name, camel_case(attr.name))
     if spec.aclnn.mode is AclnnMode.AUTO and passing is not Passing.VALUE and attr.default is not None:
         name += "Optional"

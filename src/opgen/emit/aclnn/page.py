@@ -22,6 +22,7 @@ _PHRASES = {
     "updated by": ("计算结果{}写回该张量。", "It is overwritten with the result {}."),
     "extra": ("不参与计算。", "It takes no part in the computation."),
     "not null": ("不能为空指针。", "It must not be null."),
+    "null": ("暂不支持，必须传入nullptr。", "Not supported: it must be null."),
     "optional": ("可选，不使用时传入nullptr。", "Optional: pass nullptr to leave it out."),
     "absent": ("不传入{}", "{} is absent"),
     "unwanted": ("可选，传入nullptr时不输出该结果。", "Optional: with nullptr, it is not stored."),
@@ -188,7 +189,7 @@ class _Writer(Wording):
 
     def usage(self, parameter: Parameter) -> list[str]:
         if isinstance(parameter, ExtraParameter):
-            return [] if parameter.kind else [self.say("not null")]
+            return [] if parameter.kind else [self.say("null" if parameter.unsupported else "not null")]
         if isinstance(parameter, AttrParameter):
             return self.attr_usage(parameter)
         notes = [self.say("optional" if parameter.input else "unwanted")] if parameter.optional else []

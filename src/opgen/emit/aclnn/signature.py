@@ -102,6 +102,9 @@ class AttrParameter:
     def is_pointer(self) -> bool:
         return self.passing not in (Passing.VALUE, Passing.INDEX)
 
+    def can_pass(self, value: object) -> bool:
+        return not (self.c_type == "int32_t" and isinstance(value, int)) or -(2**31) <= value < 2**31
+
     @property
     def value(self) -> str:
         """The C++ expression that gives the attr's value from this parameter."""
@@ -120,16 +123,22 @@ class AttrParameter:
             return f"{attr_type(self.attr)}({self.name}->GetData(), {self.name}->GetData() + {self.name}->Size())"
         if self.passing is Passing.ARRAY:
             return f"(*{self.name})[0]"
+        if self.c_type == "int32_t":
+            return f"static_cast<int64_t>({self.name})"
         return f"static_cast<float>({self.name})" if self.attr.type is AttrType.FLOAT else self.name
 
 
 @dataclass(frozen=True)
 class ExtraParameter:
-    """One that is no port or attr, and does not reach the kernel. `declared` is its name in the spec."""
+    """One that is no port or attr, and does not reach the kernel. `declared` is its name in the spec.
+
+    It is `unsupported` if it is a tensor that has to be null.
+    """
 
     name: str
     c_type: str
     declared: str
+    unsupported: bool = False
 
     @property
     def kind(self) -> AttrType | None:
@@ -189,7 +198,9 @@ class Function:
 def _is_required_pointer(parameter: Parameter) -> bool:
     if isinstance(parameter, AttrParameter):
         return parameter.is_pointer and not parameter.nullable
-    return parameter.kind is None if isinstance(parameter, ExtraParameter) else not parameter.optional
+    if isinstance(parameter, ExtraParameter):
+        return parameter.kind is None and not parameter.unsupported
+    return not parameter.optional
 
 
 def declarations(parameters: Iterable[Parameter], read_only: bool = False) -> str:

@@ -91,7 +91,8 @@ def _attr_argument(case: Case, parameter: AttrParameter) -> str:
     value, is_malformed = attr_literal(attr, case.attrs[attr.name]), case.malformed == attr.name
     if parameter.passing is Passing.ARRAY:
         return f"{parameter.array}Desc({attr_type(attr)}{value})"
-    value = f"int64_t{{{value}}}" if attr.type in (AttrType.INT, AttrType.AXIS) else value
+    integer = parameter.c_type if parameter.passing is Passing.VALUE else "int64_t"
+    value = f"{integer}{{{value}}}" if attr.type in (AttrType.INT, AttrType.AXIS) else value
     if parameter.passing is Passing.SCALAR:
         return f"ScalarDesc({'0.5f' if is_malformed else value})"
     return f"const_cast<char*>({value})" if parameter.c_type == "char*" else value

@@ -117,6 +117,8 @@ class _Writer:
     def _extra(self, parameter: ExtraParameter) -> tuple[list[str], str]:
         """It does not reach the kernel, so PyTorch's callers are spared it."""
         local = self._locals.claim(f"unused_{snake_case(parameter.name)}")
+        if parameter.unsupported:
+            return [f"const c10::optional<at::Tensor> {local};"], local
         if parameter.kind is None:
             return [f"const at::Tensor {local} = at::empty({{1}}, {self._like}.options());"], local
         return [f"const {parameter.c_type} {local} = {cpp.literal(parameter.usual)};"], local
