@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from inspect import isfunction, signature
 from itertools import product
 
 import numpy as np
@@ -73,6 +74,7 @@ class Given:
 
 class Meaning:
     """`function` takes the inputs in order, in float64, int64 or bool and None where absent, then the attrs by name.
+    If it has a parameter `dtypes`, that gets each port's.
 
     A float may be off by an ulp of its dtype, and by `error` times the sum of its size and its output's median size.
     An integer may be off by `steps`.
@@ -81,12 +83,17 @@ class Meaning:
     def __init__(self, function, *calls, error=1e-5, steps=0):
         self.function, self.calls, self.error, self.steps = function, calls or (Given(),), error, steps
 
+    @property
+    def _takes_dtypes(self):
+        return isfunction(self.function) and "dtypes" in signature(self.function).parameters
+
     def differences(self, probe) -> Iterator[str]:
         spec = probe.operator.spec
         dtypes = port_dtypes(spec, probe.signature)
         for number, call in enumerate(self.calls):
             inputs = call.inputs(probe.operator, dtypes)
             attrs = {name: _as_passed(value) for name, value in with_defaults(spec, call.attrs).items()}
+            attrs |= {"dtypes": dtypes} if self._takes_dtypes else {}
             results = self.function(*(_in_pytorch(inputs.get(port.name)) for port in spec.inputs), **attrs)
             outputs = probe.simulated.run(inputs, call.attrs).outputs
             for port, result in zip(spec.outputs, results if isinstance(results, tuple) else (results,), strict=True):

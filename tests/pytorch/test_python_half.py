@@ -25,6 +25,7 @@ from opgen.spec import load_spec, parse_spec
 
 SEEDS = range(*map(int, os.environ.get("OPGEN_SPACES", "0:12").split(":")))
 WITH_BACKWARD = [name for name, path in bundled_specs().items() if "\nbackward:" in path.read_text(encoding="utf-8")]
+STRAIGHT_THROUGH = [name for name in WITH_BACKWARD if name.startswith("fake_quant")]
 
 
 def spec(text):
@@ -51,7 +52,18 @@ def check_against_autograd(operator, op, inputs, attrs):
     return gradients.check_gradients({name: leaves[name].grad.numpy() for name in floats}, expected, 1e-4)
 
 
-@pytest.mark.parametrize("name", WITH_BACKWARD)
+@pytest.mark.parametrize("name", STRAIGHT_THROUGH)
+def test_a_fake_quantiser_passes_the_gradient_within_its_range(name):
+    forward = analyze(load_spec(bundled_spec(name)))
+    op = with_oracle(forward, load_spec(bundled_spec(forward.spec.backward.spec)))
+    x = torch.tensor([[-9.0], [-7.0], [0.3], [9.0]], requires_grad=True)
+    ends = [torch.tensor([end], requires_grad=True) for end in (-6.0, 6.0) if "min" in forward.inputs]
+    op(x, *ends).sum().backward()
+    assert x.grad.flatten().tolist() == [0, 0, 1, 0]
+    assert [end.grad.item() for end in ends] == [2, 1][: len(ends)]
+
+
+@pytest.mark.parametrize("name", [name for name in WITH_BACKWARD if name not in STRAIGHT_THROUGH])
 def test_a_bundled_backward_spec_gives_the_forward_formulas_gradient(name):
     forward = analyze(load_spec(bundled_spec(name)))
     op = with_oracle(forward, load_spec(bundled_spec(forward.spec.backward.spec)))
