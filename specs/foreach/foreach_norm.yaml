@@ -1,5 +1,4 @@
 # Differs from upstream: Any order works, as in PyTorch; ops-nn gives the 2-norm for all but 1 and, on ascend950, +inf.
-#   The order is a tensor, so every arm is computed: a spec with a fixed order is much faster.
 op: ForeachNorm
 summary:
   zh: 求列表中每个张量全部元素的p范数。
@@ -19,5 +18,6 @@ formula: |
   total = sum(magnitude != 0 if scalar == 0 else exp(scalar * log(magnitude)))
   finite = total if scalar == 0 else exp(log(total) / scalar)
   extreme = max(amax(magnitude), 0) if scalar > 0 else amin(magnitude)
-  y = extreme if abs(scalar) > 1e38 else finite
+  other = extreme if isinf(scalar) else finite
+  y = sqrt(sum(x * x)) if scalar == 2 else sum(magnitude) if scalar == 1 else other
 aclnn: {rename: {y: out}, scalars: [scalar]}

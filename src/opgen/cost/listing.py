@@ -8,6 +8,7 @@ import numpy as np
 from opgen.chips import Family
 from opgen.kernel.instances import Instance
 from opgen.kernel.model import Kernel
+from opgen.kernel.term_text import term_text
 from opgen.lower.ir import Kind, Value
 from opgen.lower.plan import buffer_name
 from opgen.lower.program import Body, Instruction, Place, Reduction, Temporary
@@ -57,6 +58,8 @@ class _Writer:
         yield Section(title, tuple(self._lines(body.loop)))
 
     def reduction(self, prefix: str, reduction: Reduction) -> Iterator[Section]:
+        if tests := [term_text(test if holds else ~test).text for test, holds in reduction.guard]:
+            prefix += f"if {' and '.join(tests)}, "
         yield from self.sections(f"{prefix}for each element", reduction.body)
         op, source = "sum" if reduction.op == "add" else reduction.op, self._operand(reduction.source)
         title = "across the rows" if reduction.is_across else "pairwise along each row"

@@ -16,7 +16,7 @@ def is_tiling_field(scalar: Value) -> bool:
 def name_scalars(programs: Iterable[Program]) -> dict[Value, str]:
     """A name of the spec's gets a suffix, and any other has several words: either way it meets no name of ours."""
     names = Identifiers()
-    scalars = (scalar for program in programs for body in program.bodies for scalar in body.scalars)
+    scalars = (scalar for program in programs for scalar in program.scalars)
     passed = sorted({scalar for scalar in scalars if is_tiling_field(scalar)}, key=lambda value: value.index)
     return {value: names.name(value, stem("_".join(_name_words(value)))) for value in passed}
 

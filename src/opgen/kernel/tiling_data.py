@@ -19,6 +19,8 @@ _TENSOR_ALIGNMENT = 512
 """In elements. Every core's share is a multiple of a divisor of this, so it starts on an aligned address."""
 _TENSOR_GAP = 1024
 """What starting on a tensor counts as, in elements, so that no core gets all the small ones."""
+_GAP_PER_STEP = 256
+"""More for each step on a tensor's totals: a core reads about as many elements in the time of one vector call."""
 STRUCT_NAMES = {Skeleton.FLAT: "FlatTiling", Skeleton.BLOCKS: "BlockTiling"}
 
 
@@ -78,7 +80,9 @@ def describe_tiling_data(
     constants: dict[str, int] = {}
     structs: dict[str, tuple[Field, ...]] = {}
     if LIST_FIELDS[0] in others:
-        constants |= {"MAX_TENSORS": MAX_TENSORS, "TENSOR_ALIGNMENT": _TENSOR_ALIGNMENT, "TENSOR_GAP": _TENSOR_GAP}
+        steps = min(len(program.stages[0].rows.loop) for sweep in sweeps for program in sweep.programs.values())
+        gap = _TENSOR_GAP + _GAP_PER_STEP * steps // _TENSOR_ALIGNMENT * _TENSOR_ALIGNMENT
+        constants |= {"MAX_TENSORS": MAX_TENSORS, "TENSOR_ALIGNMENT": _TENSOR_ALIGNMENT, "TENSOR_GAP": gap}
     if readers := max((len(sweep.expanded) for sweep in flat), default=0):
         constants |= {"MAX_AXES": MAX_RANK, "BROADCAST_INPUT_COUNT": readers}
     if flat:

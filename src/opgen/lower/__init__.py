@@ -8,6 +8,7 @@ from opgen.errors import InputError
 from opgen.lower import memory_backend, register_backend
 from opgen.lower.algebra import simplify
 from opgen.lower.allocate import Carriers, allocate, invariants
+from opgen.lower.guards import split_branches
 from opgen.lower.ir import Builder, Kind, Value
 from opgen.lower.narrowing import narrow_to_half
 from opgen.lower.plan import MAX_COMPUTE_BUFFERS, compute_buffers, temporary_count
@@ -104,6 +105,7 @@ def _program(
     rewrites: list[str],
     shared: SharedBodies,
 ) -> Program:
+    stores = split_branches(stores) if stage_count > 1 else stores
     # Sums, and the indices that part packed halves, need 32-bit lanes.
     narrowed = narrow_to_half(stores) if stage_count == 1 and operator.split is None else None
     if narrowed:
@@ -140,7 +142,7 @@ def _program(
             held.update(code.held)
             if folding:
                 source = Place(held.get(folding.source, folding.source), NATIVE_KINDS[folding.source.dtype])
-                reductions.append(Reduction(folding.op, code, source, folding.result, folding.index))
+                reductions.append(Reduction(folding.op, code, source, folding.result, folding.index, folding.guard))
             else:
                 tile = code
             for carrier in part.expiring:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from opgen.dtypes import DType
+from opgen.lower.guards import Guard, guard_scalars
 from opgen.lower.ir import Kind, Value
 from opgen.lower.streams import Scope, Stream
 
@@ -86,7 +87,8 @@ class Body:
 class Reduction:
     """`body` leaves the values in `source`, if they are not there yet. `op` is add, mul, max or min.
 
-    A sum with an `index` for each row counts only the element at that position.
+    A sum with an `index` for each row counts only the element at that position. Unless its `guard` holds,
+    nothing depends on the result.
     """
 
     op: str
@@ -94,6 +96,7 @@ class Reduction:
     source: Place
     result: Stream
     index: Stream | None
+    guard: Guard
 
     @property
     def is_across(self) -> bool:
@@ -135,6 +138,11 @@ class Program:
     @property
     def reductions(self) -> list[Reduction]:
         return [reduction for stage in self.stages for reduction in stage.reductions]
+
+    @property
+    def scalars(self) -> list[Value]:
+        tested = (scalar for each in self.reductions for scalar in guard_scalars(each.guard))
+        return [*(scalar for body in self.bodies for scalar in body.scalars), *tested]
 
     @property
     def takes(self) -> bool:

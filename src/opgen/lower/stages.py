@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from opgen.dtypes import DType
 from opgen.identifiers import Identifiers, stem
 from opgen.lower.descriptions import describe
+from opgen.lower.guards import Guard, find_guards
 from opgen.lower.ir import Kind, Value, rewrite, walk
 from opgen.lower.scopes import scopes_of
 from opgen.lower.streams import Access, Role, Scope, Stream
@@ -22,6 +23,7 @@ class Folding:
     source: Stream
     result: Stream
     index: Stream | None
+    guard: Guard
 
 
 @dataclass
@@ -94,6 +96,7 @@ class _Cutter:
         self._stages = [StageParts() for _ in range(count)]
         self._depths = reduction_depths(stores)
         self._reductions = [value for value in self._scopes if value.op == "reduce"]
+        self._guards = find_guards(stores)
         self._carriers: dict[Value, Stream] = {}
         self._value_names = Identifiers(filter(None, (value.builder.names.get(value) for value in self._scopes)))
         self._carrier_names = Identifiers()
@@ -177,11 +180,13 @@ class _Cutter:
                 at_hand = {value: life for value, life in at_hand.items() if value in kept}
             computed, loaded = self._visit(step.roots, at_hand)
             step.loaded = {value: at_hand.get(value) for value in loaded}
-            at_hand |= {value: _Life(value, number) for value in computed}
-            lives += map(at_hand.__getitem__, computed)
+            fresh = {value: _Life(value, number) for value in computed}
+            lives += fresh.values()
+            # A step that may be skipped leaves nothing for the next.
+            at_hand |= {} if step.reduction and self._guards.get(step.reduction) else fresh
             if step.reduction is not None:
                 source = step.roots[0]
-                step.source = at_hand.get(source)
+                step.source = fresh.get(source) or at_hand.get(source)
                 if self._scopes[source] is not Scope.TILE:
                     step.source = _Life(source, number)
                     lives.append(step.source)
@@ -235,7 +240,8 @@ class _Cutter:
             else:
                 source = tiles[step.source] if step.source else value.args[0].detail.stream
                 index = self._carriers[value.args[1]] if value.args[1:] else None
-                part.folding = Folding(value.detail.op, source, partials.get(value) or self._carriers[value], index)
+                result = partials.get(value) or self._carriers[value]
+                part.folding = Folding(value.detail.op, source, result, index, self._guards.get(value, ()))
             stage.parts.append(part)
             stage.replays |= needs
 

@@ -262,7 +262,7 @@ class _Translation:
             return quotients.divided(op, _as_integer(args[0]), _as_integer(args[1]), INTEGER_RANGES[result])
         if op in operations.COMPARISONS:
             return self._comparison(node, args)
-        if op == "isnan" and isinstance(args[0], Integer):
+        if op in ("isnan", "isinf") and isinstance(args[0], Integer):
             return self._builder.const(False, Kind.BOOL)
         if op == "round_io":
             dtype = self._operator.spec.cast_dtype(node.value, self._signature)

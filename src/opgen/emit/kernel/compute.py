@@ -116,7 +116,7 @@ def _init(writer: Writer, shares_buffer: bool) -> list[Method]:
     sweep = writer.sweep
 
     def assign(instance: Instance) -> list[str]:
-        return writer.scalars.assignments(scalar for body in writer.program(instance).bodies for scalar in body.scalars)
+        return writer.scalars.assignments(writer.program(instance).scalars)
 
     def allocate(instance: Instance) -> list[str]:
         buffers = sweep.plan(writer.family, instance).buffers
@@ -130,13 +130,22 @@ def _init(writer: Writer, shares_buffer: bool) -> list[Method]:
         call = f"BuildRowOffsets<LINES_ARE_ROWS>({TAKE_BUFFERS[0]}_.Get<int32_t>(), tiling);"
         return [call] * writer.program(instance).takes
 
+    def clear_skipped(instance: Instance) -> list[str]:
+        results = (writer.tensor(each.result, Kind.INT32) for each in writer.program(instance).reductions if each.guard)
+        lines = [f"AscendC::Duplicate({each}, 0, rowCapacity_);" for each in results]
+        return (
+            ["// A reduction that is skipped still has a result, which no output takes.", *lines, BARRIER]
+            if lines
+            else []
+        )
+
     data, tiling = (
         f"const {writer.kernel.operator.spec.op}TilingData& data",
         f"const {STRUCT_NAMES[sweep.skeleton]}& tiling",
     )
     parameters = ("const Addresses& addresses", data, tiling, "AscendC::TPipe& pipe")
     allocations = [allocate] if shares_buffer else _around_differences(allocate, sweep.instances)
-    allocations += [number_rows] * sweep.takes
+    allocations += [number_rows] * sweep.takes + [clear_skipped]
     scalars = _by_instances(assign, sweep.instances)
     if not writer.kernel.rereads_scalars:
         return [
@@ -244,8 +253,14 @@ class _StageWriter:
             needs_scope = len(own) > 1 and sum(bool(other.body.loop) for other in reductions) > 1
             text = self._take(each.index) if each.index else call
             own.append(text.format(fold=_FOLDS[each.op], results=results, values=values, scratch=scratch))
-            lines += ["{", *own, "}"] if needs_scope else own
+            lines += ["{", *own, "}"] if needs_scope and not each.guard else self._guarded(each, own)
         return lines
+
+    def _guarded(self, reduction: Reduction, lines: list[str]) -> list[str]:
+        return [f"if ({self.writer.scalars.test(reduction.guard)}) {{", *lines, "}"] if reduction.guard else lines
+
+    def _for_each(self, instance: Instance, write: Callable[[Reduction], str]) -> list[str]:
+        return [line for each in self._reductions(instance) for line in self._guarded(each, [write(each)])]
 
     def _take(self, index: Stream) -> str:
         buffers = ", ".join(f"{name}_.Get<int32_t>()" for name in TAKE_BUFFERS)
@@ -256,26 +271,27 @@ class _StageWriter:
         )
 
     def merge(self, instance: Instance) -> list[str]:
-        return [
-            f"MergeLevels<{_FOLDS[each.op]}>({self.writer.tensor(each.result, NATIVE_KINDS[each.result.dtype])}, "
-            "level, rowCapacity_, count);"
-            for each in self._reductions(instance)
-        ]
+        return self._for_each(
+            instance, lambda each: f"MergeLevels<{_FOLDS[each.op]}>({self._results(each)}, level, rowCapacity_, count);"
+        )
 
     def publish(self, instance: Instance) -> list[str]:
-        return [f"partials.Publish({self._partial(instance, each)}, count);" for each in self._reductions(instance)]
+        return self._for_each(instance, lambda each: f"partials.Publish({self._partial(instance, each)}, count);")
 
     def collect(self, instance: Instance) -> list[str]:
-        return [
-            f"partials.Collect<{_FOLDS[each.op]}>({self._partial(instance, each)}, "
-            f"{SCRATCH}_.Get<{NATIVE_KINDS[each.result.dtype].value}>(), count);"
-            for each in self._reductions(instance)
-        ]
+        def call(each: Reduction) -> str:
+            scratch = f"{SCRATCH}_.Get<{NATIVE_KINDS[each.result.dtype].value}>()"
+            return f"partials.Collect<{_FOLDS[each.op]}>({self._partial(instance, each)}, {scratch}, count);"
+
+        return self._for_each(instance, call)
+
+    def _results(self, reduction: Reduction) -> str:
+        return self.writer.tensor(reduction.result, NATIVE_KINDS[reduction.result.dtype])
 
     def _partial(self, instance: Instance, reduction: Reduction) -> str:
         """The reduction's number among the sweep's, and its results."""
         number = self.writer.program(instance).row_reductions.index(reduction)
-        return f"{number}, {self.writer.tensor(reduction.result, NATIVE_KINDS[reduction.result.dtype])}"
+        return f"{number}, {self._results(reduction)}"
 
     def _reductions(self, instance: Instance, across: bool = False) -> list[Reduction]:
         return [

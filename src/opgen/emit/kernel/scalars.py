@@ -8,7 +8,10 @@ from opgen.identifiers import Identifiers, stem
 from opgen.kernel.model import Kernel
 from opgen.kernel.ports import MAIN_TYPE
 from opgen.kernel.scalars import is_tiling_field
+from opgen.lower.guards import Guard
 from opgen.lower.ir import Kind, Value
+
+_OPERATORS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!=", "and": "&&", "or": "||"}
 
 
 class Scalars:
@@ -45,6 +48,23 @@ class Scalars:
         else:
             text = cpp.float_literal(scalar.detail)
         return f"static_cast<{element}>({text})" if element in (Kind.HALF.value, MAIN_TYPE) else text
+
+    def test(self, guard: Guard) -> str:
+        """The guard as scalar code."""
+        return " && ".join(self._term(test if holds else ~test, "and") for test, holds in guard)
+
+    def _term(self, value: Value, within: str) -> str:
+        if value.is_scalar:
+            return self.text(value, value.kind.value, "_")
+        first, *rest = (self._term(arg, value.op) for arg in value.args)
+        if value.op == "abs":
+            return f"({first} < 0 ? -{first} : {first})"
+        if value.op in ("not", "neg"):
+            return f"!{first}" if value.op == "not" else f"(-{first})"
+        text = f"{first} {_OPERATORS[value.op]} {rest[0]}"
+        return (
+            text if within == value.op or (within in ("and", "or") and value.op not in ("and", "or")) else f"({text})"
+        )
 
     def assignments(self, scalars: Iterable[Value]) -> list[str]:
         """The lines of `Init` that fill the members."""
