@@ -50,7 +50,7 @@ SETTINGS_SCHEMA: Schema = {
             "examples": [True],
         },
         "repository": {
-            "description": "Places operators by category in a checkout, which `out` then names; it defaults to `.`.",
+            "description": "Places operators by category in the checkout that `out` names, by default `.`.",
             "title": "repository",
             "enum": [repository.value for repository in Repository],
         },

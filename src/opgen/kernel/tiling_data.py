@@ -10,7 +10,7 @@ from opgen.language.axes import ALL_AXES
 from opgen.spec.model import MAX_RANK, MAX_TENSORS
 
 MAX_TILING_BYTES = 8192
-"""What the aclnn executor has room for among a launch's arguments."""
+"""Bytes of tiling data, of which a sweep takes up to about 1 KB. The aclnn executor has room for no more."""
 _RUN_GROUPS = 8
 """Two levels of runs this long add as many terms in series as the stated accuracy of a sum allows."""
 _STRIPES = 16

@@ -31,7 +31,7 @@ ON_CONDITIONS = {"bitwise_and": "and", "bitwise_or": "or", "bitwise_xor": "ne", 
 REDUCTIONS = frozenset({"sum", "mean", "amax", "amin", "prod"})
 COUNTS = frozenset({"size", "position"})
 MAX_POSITIONS = 2_000_000_000
-"""The most elements that `position` numbers. A kernel holds a position in 32 bits."""
+"""Elements that `position` numbers. A kernel holds a position in 32 bits."""
 HALVES = ("first_half", "second_half")
 CUTS = (*HALVES, "concat")
 SIMPLE_TESTS = COMPARISONS | LOGICAL | {"attr", "entry", "const", "present"}

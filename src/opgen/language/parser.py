@@ -13,6 +13,7 @@ from opgen.language.types import ValueType, infer_types
 from opgen.spec.model import FormulaText, OpSpec
 
 MAX_NODES = 5_000
+"""Distinct terms in a formula."""
 
 
 def parse_formula(spec: OpSpec) -> Graph:

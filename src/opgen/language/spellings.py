@@ -38,6 +38,7 @@ PARAMETERS: dict[str, tuple[str, ...]] = {
 OPTIONAL_PARAMETERS = {
     **dict.fromkeys(operations.REDUCTIONS | REDUCING | {"size", "numel"}, frozenset({"axis"})),
     "position": frozenset({"axis", "input"}),
+    **dict.fromkeys(("split", "concat"), frozenset({"interleaved"})),
     "clip": frozenset({"min", "max"}),
     "gelu": frozenset({"approximate"}),
 }

@@ -7,6 +7,7 @@ from opgen.errors import Position
 from opgen.language import operations
 from opgen.language.exponentials import Exponentials
 from opgen.language.graph import Graph, Node, NodeTable, Statement, reachable
+from opgen.language.stable_forms import Basic, Further
 from opgen.language.types import ValueType
 
 _DECISIONS = operations.COMPARISONS | operations.PREDICATES | operations.ROUNDING | {"sign", "round_io"}
@@ -14,9 +15,8 @@ _DECISIONS |= operations.DIVISIONS
 _SUMS = frozenset({"add", "sub", "sum", "mean"})
 _SCALINGS = frozenset({"mul", "neg", "where"})
 _CANCELLING = frozenset({"exp", "erf", "tanh"})
-_SHIFTED = "a logarithm of summed exponentials, shifted by the largest"
 
-Rewrite = tuple[Node, str]
+Rewrite = tuple[Node, Basic | Further]
 """A replacement and its description."""
 
 
@@ -30,7 +30,7 @@ def stabilize(graph: Graph, types: Mapping[Node, ValueType] | None = None) -> tu
     rules = _Rules(graph)
     new = rules.new
     positions: dict[Node, Position] = {}
-    applied = []
+    applied: list[str] = []
     for node in graph.nodes:
         args = [new[arg] for arg in node.args]
         written = rules.make(node.op, *args, value=node.value)
@@ -86,20 +86,19 @@ class _Rules:
         offset = _unit_offset(node.args[0]) if node.op == "log" else (1, 1, node.args[0])
         if not offset or offset[0] < 0:
             result = self._exponentials.logarithm(node.args[0])
-            return (result, _SHIFTED) if result else None
+            return (result, Basic.SHIFTED) if result else None
         _, sign, term = offset
         if sign > 0 and term.op == "exp":
-            written = "log(1 + exp(t))" if node.op == "log" else "log1p(exp(t))"
-            return self.make("softplus", *term.args), f"{written} as softplus(t)"
+            return self.make("softplus", *term.args), Basic.SOFTPLUS
         if sign > 0 and (result := self._exponentials.logarithm_above_one(term)):
-            return result, _SHIFTED
-        return (self.make("log1p", self._times(sign, term)), "log(1 + t) as log1p(t)") if node.op == "log" else None
+            return result, Basic.SHIFTED
+        return (self.make("log1p", self._times(sign, term)), Basic.LOG1P) if node.op == "log" else None
 
     def _tanh(self, original: Node) -> Rewrite | None:
         """It reads the operands as written, since exp(t) - 1 has become expm1(t)."""
         if original.op != "div" or not (result := self._exponentials.tanh(original, self.new)):
             return None
-        return result, "a quotient of exponentials as tanh"
+        return result, Basic.TANH
 
     def _centred_sigmoid(self, node: Node) -> Rewrite | None:
         """2 / (1 + exp(t)) - 1 and 2 * sigmoid(t) - 1, which cancel near 0."""
@@ -114,7 +113,7 @@ class _Rules:
                 continue
             if _is_number(two, 2):
                 result = self.make("tanh", self._exponentials.halved(rest.args[0]))
-                return self._times(sign, result), "2 * sigmoid(t) - 1 as tanh(t / 2)"
+                return self._times(sign, result), Further.CENTRED
         return None
 
     def _cancellation(self, node: Node) -> Rewrite | None:
@@ -122,14 +121,14 @@ class _Rules:
             return None
         unit, sign, term = offset
         if term.op == "exp" and unit != sign:
-            return self._times(sign, self.make("expm1", *term.args)), "exp(t) - 1 as expm1(t)"
+            return self._times(sign, self.make("expm1", *term.args)), Basic.EXPM1
         # erf and tanh are odd, so each of the four sign patterns is plus or minus 1 + f(plus or minus t).
         if term.op == "erf":
             tail = self.make("erfc", self._times(-unit * sign, term.args[0]))
-            return self._times(unit, tail), "1 + erf(t) as erfc(-t)"
+            return self._times(unit, tail), Basic.ERFC
         if term.op == "tanh":
             logistic = self._sigmoid(2 * unit * sign, term.args[0])
-            return self._times(2 * unit, logistic), "1 + tanh(t) as 2 * sigmoid(2 * t)"
+            return self._times(2 * unit, logistic), Basic.LOGISTIC
         return None
 
     def _scaled_cancellation(self, node: Node) -> Rewrite | None:
@@ -140,7 +139,7 @@ class _Rules:
                 continue
             terms = (self.make("const", value=1) if arg is scale else function for arg in node.args)
             if rewrite := self._cancellation(self.make(node.op, *terms)):
-                return self.make("mul", scale, rewrite[0]), rewrite[1]
+                return self.make("mul", scale, rewrite[0]), Further.SCALED
         return None
 
     def _quotient(self, node: Node) -> Rewrite | None:
@@ -155,29 +154,29 @@ class _Rules:
         growth = offset[2]
         rising, falling = self._sigmoid(1, growth.args[0]), self._sigmoid(-1, growth.args[0])
         if _is_number(numerator, 1) and not root:
-            return falling, "1 / (1 + exp(t)) as sigmoid(-t)"
+            return falling, Further.SIGMOID
         factor = _cofactor(numerator, growth)
         if numerator is not growth and not factor:
             return None
         result = self.make("mul", rising, falling) if root else rising
-        return self.make("mul", factor, result) if factor else result, "exp(t) / (1 + exp(t)) as sigmoid(t)"
+        return self.make("mul", factor, result) if factor else result, Further.SIGMOID_SLOPE if root else Further.RISING
 
     def _complement(self, original: Node, node: Node) -> Rewrite | None:
         """Forms that cancel where a sigmoid or tanh comes close to 1."""
         if node.op == "log" and node.args[0].op == "sigmoid":
             tail = self.make("softplus", self._times(-1, node.args[0].args[0]))
-            return self._times(-1, tail), "log(sigmoid(t)) as -softplus(-t)"
+            return self._times(-1, tail), Further.LOG_SIGMOID
         offset = _unit_offset(node)
         if not offset or offset[0] == offset[1]:
             return None
         unit, _, term = offset
         if term.op == "sigmoid" and original in self._exposed:
-            return self._times(unit, self._sigmoid(-1, term.args[0])), "1 - sigmoid(t) as sigmoid(-t)"
+            return self._times(unit, self._sigmoid(-1, term.args[0])), Further.COMPLEMENT
         root = _square_root(term)
         if root and root.op == "tanh" and (original in self._exposed or self._frees_tanh(original)):
             rising, falling = self._sigmoid(2, root.args[0]), self._sigmoid(-2, root.args[0])
             slope = self._times(4 * unit, self.make("mul", rising, falling))
-            return slope, "1 - tanh(t) ** 2 as 4 * sigmoid(2 * t) * sigmoid(-2 * t)"
+            return slope, Further.TANH_SLOPE
         return None
 
     def _frees_tanh(self, difference: Node) -> bool:

@@ -10,6 +10,7 @@ from opgen.errors import InputError, Position, Problem
 from opgen.spec.model import FormulaText
 
 MAX_CHARACTERS = 200_000
+"""Characters in a formula."""
 
 _COMMENT_OR_STRING = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
 _LOOK_ALIKES = {"×": "*", "÷": "/", "−": "-", "–": "-", "—": "-", "≤": "<=", "≥": ">=", "≠": "!=", "·": "*", "。": "."}

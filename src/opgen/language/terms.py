@@ -20,6 +20,7 @@ from opgen.spec.limits import MAX_LIST_LENGTH
 from opgen.spec.model import AttrType, Axis, CastTarget, OpSpec, ShapeRule
 
 MAX_NESTING = 100
+"""Levels of nesting in a formula."""
 
 _ARITHMETIC = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div", ast.Pow: "pow"}
 _ARITHMETIC |= {ast.FloorDiv: "floor_divide", ast.Mod: "remainder"}

@@ -18,7 +18,7 @@ PADDING_BYTES = 256
 BYTES_BELOW_SCRATCH = 184 * 1024
 """On ascend910b, Select overwrites what lies above."""
 MAX_COMPUTE_BUFFERS = 128
-"""With many more, even the smallest tile would not fit in UB."""
+"""Values that are alive at once on ascend910b. With many more, even the smallest tile would not fit in UB."""
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from opgen.lower.algebra.forms import Cheaper
 from opgen.lower.algebra.magnitudes import has_safe_reciprocal
 from opgen.lower.algebra.passes import Pass
-from opgen.lower.algebra.products import RECIPROCAL
 from opgen.lower.ir import Value
 
 _KEPT_ARM = {"gt": 1, "ge": 1, "lt": 2, "le": 2}
@@ -31,7 +31,7 @@ class Shortcuts:
         if not divisor.on_host or divisor.is_const or has_safe_reciprocal(divisor):
             return None
         self.needs[(abs(divisor) > 2.0**-128) & (abs(divisor) <= 2.0**126)] = None
-        return context.note(RECIPROCAL, numerator * (1 / divisor))
+        return context.note(Cheaper.RECIPROCAL, numerator * (1 / divisor))
 
     def _leaky(self, context: Pass, args: list[Value]) -> Value | None:
         """`x if x > 0 else k * x`. The chips disagree on which arm takes 0, which shows if the slope is not finite."""
@@ -45,4 +45,4 @@ class Shortcuts:
         if not slope.on_host or (is_finite := abs(slope) < math.inf).equals(False):
             return None
         self.needs[is_finite] = None
-        return context.note("a leaky select as one instruction", x.apply("leaky", slope))
+        return context.note(Cheaper.LEAKY, x.apply("leaky", slope))

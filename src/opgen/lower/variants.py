@@ -12,7 +12,7 @@ from opgen.lower.outcomes import Outcome, Outcomes
 from opgen.lower.shortcuts import Shortcuts
 from opgen.lower.translate import PortStates, case_conditions, translate
 from opgen.space.operator import Operator
-from opgen.spec.limits import MAX_BRANCHED_STEPS, MAX_STEPS, MAX_VARIANTS
+from opgen.spec.limits import BRANCHING_BUDGET, MAX_STEPS, MAX_VARIANTS
 from opgen.spec.model import MAYBE_SCALAR_RULES, Signature
 
 # Beside its operations, a body takes about as long to write as this many more. So does a library function.
@@ -134,7 +134,7 @@ class _Brancher:
     def branched(self, variants: list[Variant]) -> list[Variant]:
         steps = sum(variant.steps for variant in variants)
         self._spare_variants = MAX_VARIANTS - len(variants)
-        self._spare_steps = min(max(MAX_BRANCHED_STEPS - steps, steps // 2), MAX_STEPS - steps)
+        self._spare_steps = min(max(BRANCHING_BUDGET - steps, steps // 2), MAX_STEPS - steps)
         variants = [self._settled(variant) for variant in variants]
         # A level at a time, so that no branch uses up the limits for the others.
         while len(deeper := _each(self._on_condition, variants)) > len(variants):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 _UNIT_ELEMENTS = 64
 _DIGITS = 4
@@ -83,6 +83,37 @@ class CoreCounters:
         return max(ends, default=0.0)
 
 
+class Totals(NamedTuple):
+    """What `opgen run --json` prints of a run."""
+
+    ub_bytes: int
+    """The most UB that one core allocated."""
+    gm_bytes: int
+    """Read plus written by all cores, without the tiling data."""
+    compute_instr: float
+    """Arithmetic, compare, select, cast, reduce and fill instructions, per 64 elements. A fused one counts 1, and a
+    copy within UB 0.
+    """
+    issue_cycles: float
+    """The same at the single-issue rates of the vendor's manual, with 1 for a copy within UB."""
+    ub_loads: float
+    """Per 64 elements: one for each tensor that a memory call reads, and for each register load. Bit masks count 0."""
+    ub_stores: float
+    """The same for writes. A result of one value counts 0."""
+    copies: int
+    """Copies to and from global memory."""
+    small_copies: int
+    """Those below 16 KB."""
+    mean_copy_bytes: float
+    """The mean size of all copies."""
+    unaligned_bytes: int
+    """In runs of bytes that do not start at a multiple of 512 in their tensor."""
+    l2_bypass_bytes: int
+    """Moved through a tensor with `CACHE_MODE_DISABLE`."""
+    balance: float
+    """A core's mean `gm_bytes` over the busiest one's."""
+
+
 def read_counters(text: str) -> tuple[CoreCounters, ...]:
     found = json.loads(text)
     traces = [_Trace(steps) for steps in found.get("traces", ())]
@@ -96,20 +127,20 @@ def summarise(cores: Sequence[CoreCounters], elements: int) -> dict[str, float]:
     gm_bytes = sum(side.bytes for side in traffic)
     copies = sum(side.copies for side in traffic)
     units = elements / _UNIT_ELEMENTS
-    return {
-        "ub_bytes": max((core.ub_bytes for core in cores), default=0),
-        "gm_bytes": gm_bytes,
-        "compute_instr": _ratio(sum(core.compute_instr for core in cores), units),
-        "issue_cycles": _ratio(sum(core.issue_cycles for core in cores), units),
-        "ub_loads": _ratio(sum(core.ub_loads for core in cores), units),
-        "ub_stores": _ratio(sum(core.ub_stores for core in cores), units),
-        "copies": copies,
-        "small_copies": sum(side.small_copies for side in traffic),
-        "mean_copy_bytes": _ratio(gm_bytes, copies),
-        "unaligned_bytes": sum(side.unaligned_bytes for side in traffic),
-        "l2_bypass_bytes": sum(side.l2_bypass_bytes for side in traffic),
-        "balance": _ratio(gm_bytes, len(cores) * max((core.gm_bytes for core in cores), default=0)),
-    }
+    return Totals(
+        ub_bytes=max((core.ub_bytes for core in cores), default=0),
+        gm_bytes=gm_bytes,
+        compute_instr=_ratio(sum(core.compute_instr for core in cores), units),
+        issue_cycles=_ratio(sum(core.issue_cycles for core in cores), units),
+        ub_loads=_ratio(sum(core.ub_loads for core in cores), units),
+        ub_stores=_ratio(sum(core.ub_stores for core in cores), units),
+        copies=copies,
+        small_copies=sum(side.small_copies for side in traffic),
+        mean_copy_bytes=_ratio(gm_bytes, copies),
+        unaligned_bytes=sum(side.unaligned_bytes for side in traffic),
+        l2_bypass_bytes=sum(side.l2_bypass_bytes for side in traffic),
+        balance=_ratio(gm_bytes, len(cores) * max((core.gm_bytes for core in cores), default=0)),
+    )._asdict()
 
 
 def _ratio(total: float, divisor: float) -> float:

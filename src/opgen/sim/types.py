@@ -9,6 +9,7 @@ import numpy as np
 from opgen.dtypes import DType
 from opgen.errors import CheckError, InputError, Position
 from opgen.sim.counters import CoreCounters, summarise
+from opgen.sim.fault_kinds import FAULT_KINDS
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 AttrValue: TypeAlias = bool | int | float | str | Sequence[bool] | Sequence[int] | Sequence[float]
@@ -152,6 +153,8 @@ class SimulatorFault(CheckError):
         super().__init__(f"{kind}: {message}", position)
         self.kind = kind
         self.position = position
+        if kind in FAULT_KINDS:
+            self.add_note(f"{kind} means: {FAULT_KINDS[kind]}")
 
 
 class CompileError(CheckError):

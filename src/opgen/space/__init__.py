@@ -13,7 +13,7 @@ from opgen.space.spreads import Spreads
 from opgen.spec.model import OpSpec
 
 MAX_AXIS_SETS = 12
-"""Each is a pass over the tensors, and a kernel class of its own."""
+"""Sets of axes that a formula reduces over. Each is a pass over the tensors, and a kernel class of its own."""
 
 
 def analyze(spec: OpSpec) -> Operator:

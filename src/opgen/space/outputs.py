@@ -13,6 +13,7 @@ from opgen.space.spreads import Spread, Spreads
 from opgen.spec.model import OpSpec, Port, ShapeRule
 
 MAX_CASES = 16
+"""Sets of output shapes that the attrs choose between. Each is a kernel variant."""
 
 Outcomes = Mapping[Node, bool]
 

@@ -22,8 +22,9 @@ CastTarget = DType | str | None
 """A dtype, the name of the input whose dtype it is, or None for the call's main dtype."""
 
 MAX_RANK = 8
+"""Dimensions of a tensor."""
 MAX_TENSORS = 256
-"""In a list. The tiling data has room for the size of each."""
+"""Tensors in a list. The tiling data has room for the size of each."""
 
 
 class ShapeRule(StrEnum):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from opgen.float32 import to_float32
 from opgen.language import operations
+from opgen.lower.algebra.forms import Cheaper
 from opgen.lower.ir import Kind, Value, rewrite, users_of, walk
 from opgen.lower.scopes import scopes_of
 
@@ -40,8 +41,8 @@ class Pass:
 
         return rewrite(self._roots, rule)
 
-    def note(self, description: str, value: Value) -> Value:
-        self._applied.append(description)
+    def note(self, form: Cheaper, value: Value) -> Value:
+        self._applied.append(form)
         return value
 
     def is_private(self, op: str, value: Value) -> bool:

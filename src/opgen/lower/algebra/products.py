@@ -1,12 +1,12 @@
 """Rewrites of products and quotients."""
 
+from opgen.lower.algebra.forms import Cheaper
 from opgen.lower.algebra.magnitudes import has_safe_reciprocal
 from opgen.lower.algebra.passes import Pass, is_normal, is_power_of_two
 from opgen.lower.ir import Value, fma
 from opgen.lower.scopes import scopes_of
 from opgen.lower.streams import Scope
 
-RECIPROCAL = "a division by a scalar or a row's value as a product"
 # These are at most 2, so a small factor cannot make them overflow.
 _BOUNDED = frozenset({"sigmoid", "erfc"})
 
@@ -18,7 +18,7 @@ def multiply_by_reciprocal(context: Pass, value: Value, args: list[Value]) -> Va
     is_exact = divisor.is_const and is_power_of_two(divisor.detail)
     is_rare = context.scopes[value] is Scope.TILE and context.scopes[value.args[1]] in (None, Scope.ROW)
     if (is_exact or (is_rare and value not in context.pinned)) and has_safe_reciprocal(divisor):
-        return context.note(RECIPROCAL, numerator * (1 / divisor))
+        return context.note(Cheaper.RECIPROCAL, numerator * (1 / divisor))
     return None
 
 
@@ -37,7 +37,7 @@ def join_factors(context: Pass, value: Value, args: list[Value]) -> Value | None
     # Doubling is exact unless it overflows, and then a second factor of 1 or more overflows too.
     is_doubling = is_power_of_two(inner.detail) and abs(inner.detail) > 1
     if is_doubling and (abs(outer.detail) >= 1 or (rest.op in _BOUNDED and is_normal(2 * inner.detail))):
-        return context.note("constant factors joined", rest * (inner * outer))
+        return context.note(Cheaper.JOINED, rest * (inner * outer))
     return None
 
 
@@ -57,9 +57,9 @@ def fuse(context: Pass, value: Value, args: list[Value]) -> Value | None:
             continue
         factor, other = product.args
         if value.op == "add":
-            return context.note("a multiply-add", fma(factor, other, addend))
+            return context.note(Cheaper.FUSED, fma(factor, other, addend))
         if side == 0 and addend.on_host:
-            return context.note("a multiply-add", fma(factor, other, -addend))
+            return context.note(Cheaper.FUSED, fma(factor, other, -addend))
         if side == 1 and scopes_of([other])[other] in (None, Scope.ROW):
-            return context.note("a multiply-add", fma(factor, -other, addend))
+            return context.note(Cheaper.FUSED, fma(factor, -other, addend))
     return None

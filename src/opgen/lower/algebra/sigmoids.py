@@ -1,5 +1,6 @@
 """Rewrites around the sigmoid, which most smooth activations come down to."""
 
+from opgen.lower.algebra.forms import Cheaper
 from opgen.lower.algebra.passes import Pass, is_power_of_two
 from opgen.lower.ir import Value, select
 from opgen.lower.maths.exponential import negated, sigmoid_denominator
@@ -13,13 +14,13 @@ def share_exponential(context: Pass, value: Value, args: list[Value]) -> Value |
     if value in context.pinned:
         return None
     if value.op == "tanh" and args[0].op == "softplus":
-        return context.note("tanh(softplus(t)) from one exponential", args[0].args[0].apply("tanh_softplus"))
+        return context.note(Cheaper.MISH, args[0].args[0].apply("tanh_softplus"))
     if value.op != "sigmoid":
         return None
     (argument,) = args
     for opposite in (negated(argument), argument * -1):
         if (partner := opposite.apply("sigmoid")) in context.results:
-            return context.note("sigmoid(t) and sigmoid(-t) from one exponential", partner.apply("sigmoid_complement"))
+            return context.note(Cheaper.SIGMOID_PAIR, partner.apply("sigmoid_complement"))
     return None
 
 
@@ -37,7 +38,7 @@ def shorten_argument(context: Pass, value: Value, args: list[Value]) -> Value | 
         return (rest * factor).apply("sigmoid")
     x, weight = cubic
     exponent = x * (x * x * (-factor * weight) - factor)
-    return context.note("an odd cubic in Horner's form", (-exponent).apply("sigmoid"))
+    return context.note(Cheaper.CUBIC, (-exponent).apply("sigmoid"))
 
 
 def _is_moderate(factor: float) -> bool:
@@ -86,4 +87,4 @@ def _into_numerator(context: Pass, other: Value, gate: Value) -> Value | None:
     quotient = numerator / sigmoid_denominator(function.args[0])
     scopes = scopes_of([quotient, function])
     # A sigmoid that varies less often than the product is cheaper where it is.
-    return context.note("a * sigmoid(t) as one division", quotient) if scopes[function] is scopes[quotient] else None
+    return context.note(Cheaper.ONE_DIVISION, quotient) if scopes[function] is scopes[quotient] else None
