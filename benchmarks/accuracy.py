@@ -1,4 +1,4 @@
-"""Measures the maths library against mpmath and prints the tables of docs/accuracy.md. It exits 1 on a miss.
+"""Measures the maths library against mpmath and prints each function's error. It exits 1 on a miss.
 
 python benchmarks/accuracy.py [MILLIONS_OF_INPUTS [FUNCTION...]]
 """
