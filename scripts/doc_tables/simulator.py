@@ -2,13 +2,16 @@
 
 from doc_tables.docstrings import docstrings
 from doc_tables.markdown import code, sentence, table
+from opgen.kernel import schedules as kernel_schedules
 from opgen.kernel.schedules import SCHEDULES
 from opgen.sim.counters import Totals
 from opgen.sim.fault_kinds import DEVICE_FAULTS, HOST_FAULTS
 
 
 def schedules() -> None:
-    table(("Schedule", "When and how"), ((code(each.name), sentence(each.purpose)) for each in SCHEDULES))
+    uses = docstrings(kernel_schedules)
+    rows = ((code(each.name), sentence(each.purpose), uses.get(each.name, "")) for each in SCHEDULES)
+    table(("Schedule", "What happens", "Use"), rows)
 
 
 def fault_kinds() -> None:

@@ -71,42 +71,51 @@ class Schedule:
 
 
 FLAT = Schedule("FLAT", Skeleton.FLAT, "the tensors are read as flat arrays, a tile at a time", lambda _: True)
+"""The default for a sweep that neither reduces nor splits. Each core's share starts on 512 bytes."""
 ONE_TILE = Schedule(
     "ONE_TILE",
     Skeleton.FLAT,
     "each core has a single tile, so one buffer per queue will do",
     lambda sweep: sweep.chooses_depth,
 )
+"""In place of `FLAT`, if `buffers` is `auto`."""
 BROADCAST = Schedule(
     "BROADCAST",
     Skeleton.FLAT,
     "some inputs are smaller than the outputs, and are expanded and kept in UB",
     lambda sweep: sweep.expands,
 )
+"""In place of `FLAT`. An input is kept for as long as its tile stays the same."""
 HALF_ROWS = Schedule(
     "HALF_ROWS",
     Skeleton.BLOCKS,
     "a tile holds part of each half of one or more rows",
     lambda sweep: not sweep.reduces,
 )
+"""The default for a sweep that splits or joins: one strided copy for each half of many rows."""
 PACKED_ROWS = Schedule(
     "PACKED_ROWS",
     Skeleton.BLOCKS,
     "rows are short, so they are copied whole, and their halves parted by transposing in UB",
     lambda sweep: not sweep.reduces and sweep.can_gather and any(sweep.sizes) and not sweep.skips_axes,
 )
+"""For halves below 256 bytes, in 16 rows or more. `TransDataTo5HD` turns 16 stripes of whole rows."""
 PAIRED_ROWS = Schedule(
     "PAIRED_ROWS",
     Skeleton.BLOCKS,
     "the halves take turns in short runs, so a line holds both, and they are parted in UB",
     lambda sweep: not sweep.reduces and sweep.can_pair,
 )
+"""For halves that are interleaved along the innermost axis or, beside an input that may repeat, are whole blocks
+up to 256 bytes.
+"""
 ROWS = Schedule(
     "ROWS",
     Skeleton.BLOCKS,
     "the innermost axis is reduced, and a tile holds whole rows",
     lambda sweep: sweep.reduces and not sweep.in_lists,
 )
+"""For a reduction whose row fits in a tile. Each is read once."""
 LONG_ROWS = Schedule(
     "LONG_ROWS",
     Skeleton.BLOCKS,
@@ -114,6 +123,7 @@ LONG_ROWS = Schedule(
     lambda sweep: sweep.reduces,
     in_chunks=True,
 )
+"""In place of `ROWS`, also if the rows are few or lie in several runs."""
 COLUMNS = Schedule(
     "COLUMNS",
     Skeleton.BLOCKS,
@@ -121,6 +131,7 @@ COLUMNS = Schedule(
     lambda sweep: sweep.has_rows,
     lines_are_rows=False,
 )
+"""For a reduction over outer axes whose rows fit in a tile."""
 LONG_COLUMNS = Schedule(
     "LONG_COLUMNS",
     Skeleton.BLOCKS,
@@ -129,6 +140,7 @@ LONG_COLUMNS = Schedule(
     lines_are_rows=False,
     in_chunks=True,
 )
+"""In place of `COLUMNS`, if the rows do not fit, are few or lie in several runs."""
 SHORT_ROWS = Schedule(
     "SHORT_ROWS",
     Skeleton.BLOCKS,
@@ -137,6 +149,7 @@ SHORT_ROWS = Schedule(
     lines_are_rows=False,
     transposes=True,
 )
+"""For a reduction whose rows or innermost axis are short."""
 THIN_COLUMNS = Schedule(
     "THIN_COLUMNS",
     Skeleton.BLOCKS,
