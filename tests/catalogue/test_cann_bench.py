@@ -1,6 +1,6 @@
 """Specs for tasks of cann-bench, held to its standard on small tensors. Its sigmoid and swi_glu are bundled."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -20,11 +20,11 @@ SPECS = Path(__file__).parent / "cann_bench"
 
 @dataclass(frozen=True)
 class Task:
-    """`inputs` has each input's dtype, shape and range. The output has the dtype of the first."""
+    """`inputs` has each input's dtype, shape and range. The outputs have the dtype of the first. `calls` has attrs."""
 
     golden: object
     inputs: list[tuple[DType, tuple[int, ...], tuple[float, float]]]
-    attrs: dict = field(default_factory=dict)
+    calls: tuple[dict, ...] = ({},)
 
 
 def adam_w(var, grad, m, v, lr, beta1, beta2, weight_decay, step):
@@ -36,21 +36,33 @@ def adam_w(var, grad, m, v, lr, beta1, beta2, weight_decay, step):
     return weights
 
 
+def rotary(query, key, cos, sin, layout, rotaryMode):
+    """For interleaved pairs, as a product of complex numbers."""
+    turn = torch.complex(cos, sin) if layout else torch.complex(cos, sin).unsqueeze(1)
+    pairs = (torch.view_as_complex(each.unflatten(-1, (-1, 2))) for each in (query, key))
+    return tuple(torch.view_as_real(each * turn).flatten(-2) for each in pairs)
+
+
 TASKS = {
     "apply_adam_w": Task(
         adam_w,
         [(DType.BFLOAT16, (37, 129), span) for span in ((-3, 3), (-3, 3), (-0.3, 0.3), (0, 0.3))],
-        {"lr": 0.1, "beta1": 0.9, "beta2": 0.999, "weight_decay": 0.1, "step": 3},
+        ({"lr": 0.1, "beta1": 0.9, "beta2": 0.999, "weight_decay": 0.1, "step": 3},),
+    ),
+    "apply_rotary_pos_emb": Task(
+        rotary,
+        [(DType.FLOAT16, (2, 5, 5, 64), (-9, 9))] * 2 + [(DType.FLOAT16, (5, 32), (-1, 1))] * 2,
+        ({"layout": 0, "rotaryMode": "interleaved"}, {"layout": 1, "rotaryMode": "interleaved"}),
     ),
     "exp": Task(
         lambda x, base, scale, shift: base ** (scale * x + shift),
         [(DType.FLOAT32, (37, 769), (-5, 10))],
-        {"base": 10.0, "scale": 1.5, "shift": 0.5},
+        ({"base": 10.0, "scale": 1.5, "shift": 0.5},),
     ),
     "masked_scale": Task(
         lambda x, mask, scale: x * mask * scale,
         [(DType.FLOAT16, (49, 513), (-500, 500)), (DType.UINT8, (49, 513), (0, 256))],
-        {"scale": -0.5},
+        ({"scale": -0.5},),
     ),
     "maximum": Task(
         torch.maximum, [(DType.INT64, (3, 67, 37), (-(2**40), 2**40)), (DType.INT64, (67, 1), (-(2**40), 2**40))]
@@ -58,9 +70,9 @@ TASKS = {
     "rms_norm": Task(
         lambda x, gamma, epsilon: torch.rms_norm(x, gamma.shape, gamma, epsilon),
         [(DType.FLOAT16, (5, 4097), (-65504, 65504)), (DType.FLOAT16, (4097,), (-2, 2))],
-        {"epsilon": 1e-3},
+        ({"epsilon": 1e-3},),
     ),
-    "softmax": Task(torch.softmax, [(DType.FLOAT32, (3, 373, 19), (-50, 100))], {"dim": 1}),
+    "softmax": Task(torch.softmax, [(DType.FLOAT32, (3, 373, 19), (-50, 100))], ({"dim": 1},)),
 }
 
 
@@ -71,14 +83,18 @@ def test_task_meets_the_standard(name, tmp_path):
     directory = write_operator(operator, tmp_path)
     tensors = [rng.uniform(*span, shape).astype(dtype.numpy) for dtype, shape, span in task.inputs]
     inputs = {port.name: tensor for port, tensor in zip(operator.spec.inputs, tensors, strict=True)}
-    golden = task.golden(*(torch.from_numpy(tensor.astype(np.float64)) for tensor in tensors), **task.attrs).numpy()
-    dtype = task.inputs[0][0]
+    doubles = [torch.from_numpy(tensor.astype(np.float64)) for tensor in tensors]
     for soc in BACKENDS:
         with open_operator(directory, soc) as simulated:
-            (found,) = simulated.run(inputs, task.attrs).outputs.values()
-        if dtype.is_float:
-            with np.errstate(over="ignore"):
-                rounded = golden.astype(dtype.numpy)
-            assert meets_bench_standard(found, golden, rounded, dtype), soc
-        else:
-            np.testing.assert_array_equal(found, golden)
+            for attrs in task.calls:
+                goldens = task.golden(*doubles, **attrs)
+                outputs = simulated.run(inputs, attrs).outputs.values()
+                for found, golden in zip(outputs, goldens if isinstance(goldens, tuple) else [goldens], strict=True):
+                    assert is_right(found, golden.numpy(), task.inputs[0][0]), (soc, attrs)
+
+
+def is_right(found, golden, dtype):
+    if not dtype.is_float:
+        return np.array_equal(found, golden)
+    with np.errstate(over="ignore"):
+        return meets_bench_standard(found, golden, golden.astype(dtype.numpy), dtype)

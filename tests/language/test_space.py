@@ -122,6 +122,7 @@ def test_a_set_is_part_of_another_only_if_that_holds_in_every_call():
     [
         (["y = sum(amax(x, 0), 0)"], "sum(amax", "only one value along the axis"),
         (["y = sum(x, (0, 1, 0))"], "(0, 1, 0)", "axis 0 is here twice"),
+        (["y = sum(x, 0 if k > 0 else 1)"], "k > 0", "cannot choose axes"),
         (["y = sum(x, ())"], "()", "NumPy reads this as no axes"),
         (["y = sum(x, axes(x))"], "x))", "has no axes of its own"),
         (["y = x * sum(g, 0)"], "sum(g", "count its axes from the end"),

@@ -106,6 +106,23 @@ formula: top = amax(x, dim); y = sum(exp(x - top), dim)""")
         assert check_against_autograd(forward, op, inputs, {"dim": dim, "keep": keep}) == 27
 
 
+@pytest.mark.parametrize(("form", "whole", "channels"), [("NHWC", False, 5), ("NCHW", True, 3)])
+def test_attrs_choose_the_axes_of_shapes_and_gradients(form, whole, channels):
+    forward = analyze(
+        spec("""op: Centre
+inputs: {x: {}, shift: {shape: reduced}}
+outputs: {y: {}, centre: {keepdims: false}}
+attrs: {form: {type: string, choices: [NHWC, NCHW]}, whole: {type: bool}}
+formula: |
+  centre = mean(x, others(1) if form != "NHWC" else others(-1))
+  y = (x - centre + shift) / amax(abs(x), -1 if not whole else None)""")
+    )
+    op, attrs, rng = with_oracle(forward), {"form": form, "whole": whole}, np.random.default_rng(1)
+    assert op(meta(2, 3, 5), meta(channels), **attrs)[1].shape == (channels,)
+    inputs = {"x": rng.normal(size=(2, 3, 5)).astype("f"), "shift": rng.normal(size=channels).astype("f")}
+    assert check_against_autograd(forward, op, inputs, attrs) == 30 + channels
+
+
 def test_ports_maps_other_names_and_a_saved_value_is_converted():
     text = bundled_spec("layer_norm_v3").read_text(encoding="utf-8")
     text += "backward: {spec: layer_norm_grad_v3, ports: {pd_x: dx, pd_gamma: dgamma, pd_beta: dbeta}}\n"

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from opgen.derive.printing import axes_text
 from opgen.derive.shapes import is_spelt
-from opgen.language.axes import ALL_AXES, NO_AXES, Axes, listed
+from opgen.language.axes import ALL_AXES, NO_AXES, Axes, axes_text, listed
 from opgen.space.operator import Operator
 from opgen.space.outputs import OutputShape
 from opgen.spec.model import ROW_RULES, VECTOR_RULES, Axis, Port, ShapeRule

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import chain, count
 
 from opgen.derive.output_rules import passed_back, rule_notes
-from opgen.derive.printing import axes_text
 from opgen.dtypes import DType
 from opgen.errors import InputError, Problem, suggest
+from opgen.language.axes import axes_text
 from opgen.space.operator import Operator
 from opgen.spec import reserved
 from opgen.spec.model import ROW_RULES, SHAPING_RULES, VECTOR_RULES, OpSpec, Port, ShapeRule

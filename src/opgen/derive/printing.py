@@ -11,7 +11,7 @@ from keyword import iskeyword
 from opgen.derive.terms import CONDITIONS, Terms
 from opgen.dtypes import DType
 from opgen.language import operations, spellings
-from opgen.language.axes import ALL_AXES, NO_AXES, Axes
+from opgen.language.axes import ALL_AXES, Axes, axes_text
 from opgen.language.graph import Node, reachable
 
 _WIDTH = 88
@@ -230,10 +230,6 @@ def _test(node: Node) -> _Text:
     operands = [_test(arg).within(_Binding.SUM) for arg in node.args]
     symbol = _COMPARISONS.get(node.op, node.op)
     return _Text(f"not {operands[0]}" if node.op == "not" else f" {symbol} ".join(operands), _Binding.OR)
-
-
-def axes_text(axes: Axes) -> str:
-    return {ALL_AXES: "None", NO_AXES: "others(None)"}.get(axes, str(axes))
 
 
 def _dtype_text(target: DType | str) -> str:

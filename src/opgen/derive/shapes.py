@@ -17,7 +17,9 @@ from opgen.spec.model import SHAPING_RULES
 
 def is_spelt(axes: Axes) -> bool:
     """Whether a formula can name the set."""
-    return is_spelt(axes.parts[0]) if axes.op == "others" else axes.op != "repeats" and not axes.parts
+    if axes.op in ("others", "chosen"):
+        return all(map(is_spelt, axes.parts))
+    return axes.op != "repeats" and not axes.parts
 
 
 class Shapes:

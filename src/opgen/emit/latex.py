@@ -99,6 +99,10 @@ class _Writer:
     def _axes(self, axes: Axes) -> str:
         if axes.op == "others":
             return rf"\mathrm{{others}}({self._axes(axes.parts[0])})"
+        if axes.op == "chosen":
+            (attr, value), (first, second) = axes.value, map(self._axes, axes.parts)
+            test = self._symbol(attr) + rf" = \text{{{_identifier(str(value))}}}" * (value is not True)
+            return rf"({first} \text{{ if }} {test} \text{{ else }} {second})"
         if axes.value is None:
             return rf"\text{{{axes}}}"
         entries = axes.value if axes.op == "listed" else (axes.value,)

@@ -35,6 +35,7 @@ _PHRASES: Phrases = {
     "spans": ("{}覆盖的各轴", "the axes that {} spans"),
     "repeats": ("{}被广播的各轴", "the axes along which {} repeats"),
     "others": ("{}以外的各轴", "all axes but {}"),
+    "chosen": ("（{2}为{3}时的{0}，否则为{1}）", "({0} if {2} is {3}, else {1})"),
     "all axes": ("所有轴", "all axes"),
     "any": ("和", " and "),
     "both": ("{}共有的各轴", "the axes common to {}"),
@@ -272,6 +273,9 @@ class Wording:
     def axes(self, axes: Axes, is_part: bool = False) -> str:
         if axes.op == "listed":
             return self.say("listed" if axes.single is None else "one axis", self.listing(map(self._name, axes.value)))
+        if axes.op == "chosen":
+            attr, value = axes.value
+            return self.say("chosen", *map(self.axes, axes.parts), self._name(attr), show(value))
         if axes.value is not None:
             return self.say(axes.op, self._name(axes.value))
         parts = self.say("any").join(self.axes(part, is_part=True) for part in axes.parts)

@@ -19,6 +19,7 @@ class Axes:
     | from               | an `Axis`          | that one, and all after it                          |
     | spans              | an input           | those that a trailing or vector input lies along    |
     | repeats            | an input           | those along which the input has one value           |
+    | chosen             | an attr, a value   | the first of `parts` if it has that, else the other |
     | others, both, any  |                    | the complement, intersection or union of `parts`    |
     """
 
@@ -75,6 +76,9 @@ class Axes:
         if self.op in ("both", "any"):
             words = f" {'and' if self.op == 'both' else 'or'} ".join(map(str, self.parts))
             return f"({words})" if self.parts else "all axes" if self.op == "both" else "no axes"
+        if self.op == "chosen":
+            (attr, value), (first, second) = self.value, map(axes_text, self.parts)
+            return f"({first} if {attr}{f' == {value!r}' * (value is not True)} else {second})"
         names = {"attr": "{}", "from": "axes_from({})", "spans": "axes({})", "repeats": "repeats({})"}
         return f"others({self.parts[0]})" if self.op == "others" else names[self.op].format(self.value)
 
@@ -85,6 +89,11 @@ ALL_AXES = Axes("both")
 
 def listed(*axes: Axis) -> Axes:
     return Axes("listed", axes)
+
+
+def axes_text(axes: Axes) -> str:
+    """As an argument in a formula."""
+    return {ALL_AXES: "None", NO_AXES: "others(None)"}.get(axes, str(axes))
 
 
 def _joined(op: str, left: Axes, right: Axes) -> Axes:
@@ -111,6 +120,9 @@ def _holds(axes: Axes, assumed: Mapping[Axes, bool]) -> bool | Axes:
     if axes.op == "others":
         inner = _holds(axes.parts[0], assumed)
         return not inner if isinstance(inner, bool) else inner
+    if axes.op == "chosen":
+        test = Axes("chosen", axes.value)
+        return _holds(axes.parts[not assumed[test]], assumed) if test in assumed else test
     outcomes = [_holds(part, assumed) for part in axes.parts or _implied(axes)]
     if axes.value is not None and (axes.op != "listed" or axes.single is not None):
         outcomes.append(assumed.get(axes, not _is_ruled_out(axes, assumed) and axes))

@@ -1,6 +1,7 @@
 """Reads the axes that a formula's calls name."""
 
 import ast
+import re
 from collections.abc import Callable, Container
 
 from opgen.errors import InputError, suggest
@@ -10,6 +11,7 @@ from opgen.language.syntax import Source
 from opgen.spec.model import MAX_RANK, VECTOR_RULES, AttrType, Axis, OpSpec, Port, ShapeRule
 
 _SET_FUNCTIONS = ("axes", "axes_from", "others")
+_WORD = re.compile(r"\w+", re.ASCII)
 
 
 class AxesReader:
@@ -37,6 +39,8 @@ class AxesReader:
     def is_axes(self, at: ast.expr) -> bool:
         """Whether the expression can be nothing but axes."""
         at = self._plain(at) if isinstance(at, ast.Attribute) else at
+        if isinstance(at, ast.IfExp):
+            return self.is_axes(at.body) or self.is_axes(at.orelse)
         if isinstance(at, ast.Call):
             return isinstance(at.func, ast.Name) and at.func.id in _SET_FUNCTIONS
         return isinstance(at, ast.Tuple | ast.List) or self._attr_type(at) in (AttrType.AXIS, AttrType.AXES)
@@ -47,6 +51,8 @@ class AxesReader:
                 return ALL_AXES
             case ast.Tuple(elts=entries) | ast.List(elts=entries):
                 return self._list(at, [self.axis(entry) for entry in entries])
+            case ast.IfExp(test=test, body=chosen, orelse=other):
+                return self._chosen(self._term(test), test, self.axes(chosen), self.axes(other))
             case ast.Name(id=name) if self._attr_type(at) is AttrType.AXES:
                 return Axes("attr", name)
             case ast.Call(func=ast.Name(id=name), args=arguments, keywords=keywords) if name in _SET_FUNCTIONS:
@@ -76,6 +82,22 @@ class AxesReader:
         if name not in self._inputs:
             raise self._error(at, f"{function} takes the name of an input here", suggest(name, self._inputs))
         return self._inputs[name]
+
+    def _chosen(self, test: Node | None, at: ast.expr, first: Axes, second: Axes) -> Axes:
+        if test is None or first == second:
+            return first
+        if test.op == "not":
+            return self._chosen(test.args[0], at, second, first)
+        if test.op == "attr" and self._attrs[test.value].type is AttrType.BOOL:
+            return Axes("chosen", (test.value, True), (first, second))
+        sides = {arg.op: arg.value for arg in test.args}
+        if test.op in ("eq", "ne") and sides.keys() == {"attr", "const"}:
+            kind, value = self._attrs[sides["attr"]].type, sides["const"]
+            if (kind is AttrType.INT and type(value) is int) or (kind is AttrType.STRING and _WORD.fullmatch(value)):
+                parts = (first, second) if test.op == "eq" else (second, first)
+                return Axes("chosen", (sides["attr"], value), parts)
+        fix = "test a bool attr, or whether an attr equals a whole number or a word"
+        raise self._error(at, "this test cannot choose axes", fix)
 
     def _list(self, at: ast.expr, axes: list[Axis]) -> Axes:
         if not axes:

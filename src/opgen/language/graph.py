@@ -35,6 +35,13 @@ class NodeTable:
         return self._nodes[key]
 
 
+def choosing_test(axes: Axes) -> Node:
+    """What decides between the parts of a `chosen` set, as a term of no graph."""
+    table, (name, value) = NodeTable(), axes.value
+    attr = table.make("attr", value=name)
+    return attr if value is True else table.make("eq", attr, table.make("const", value=value))
+
+
 def reachable(roots: Iterable[Node]) -> list[Node]:
     """The roots and all that they depend on, arguments first. Iterative, since formulas can be long chains."""
     seen = set(roots)

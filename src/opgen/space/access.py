@@ -1,7 +1,7 @@
 """How each input fills a call's common shape."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from opgen.errors import InputError
@@ -36,6 +36,8 @@ def resolve(axes: Axes, inputs: Accesses) -> Axes:
     """The axes as written, with what the inputs' rules say of `axes(port)` and `sum_to(v, port)`."""
     if axes.op == "others":
         return ~resolve(axes.parts[0], inputs)
+    if axes.op == "chosen":
+        return replace(axes, parts=tuple(resolve(part, inputs) for part in axes.parts))
     if axes.op in ("spans", "repeats"):
         return inputs[axes.value].axes if axes.op == "spans" else inputs[axes.value].repeats
     return axes

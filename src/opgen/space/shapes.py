@@ -13,7 +13,7 @@ import numpy as np
 from opgen.float32 import to_float32
 from opgen.language import operations
 from opgen.language.axes import Axes, listed
-from opgen.language.graph import Node
+from opgen.language.graph import Node, choosing_test
 from opgen.space.access import Access
 from opgen.space.operator import Operator
 from opgen.space.outputs import OutputShape, ShapeCase
@@ -173,6 +173,8 @@ class CallShapes:
                 return set(range(self.rank - len(self.inputs[axes.value]), self.rank))
             case "repeats":
                 return self._repeated(axes.value)
+            case "chosen":
+                return parts[not self._test(choosing_test(axes))]
             case "others":
                 return every - parts[0]
         return every.intersection(*parts) if axes.op == "both" else set().union(*parts)

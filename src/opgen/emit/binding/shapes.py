@@ -6,7 +6,7 @@ from opgen.emit.binding.dialects import Choice, Dialect
 from opgen.emit.binding.schema import Names, TorchOp
 from opgen.emit.unit_tests.python_text import Text
 from opgen.language.axes import ALL_AXES, NO_AXES, Axes
-from opgen.language.graph import Node
+from opgen.language.graph import Node, choosing_test
 from opgen.space.access import Access
 from opgen.space.outputs import OutputShape
 from opgen.spec.model import MAYBE_SCALAR_RULES, AttrType, Axis, Port, ShapeRule
@@ -77,6 +77,8 @@ class Shapes:
             case "repeats":
                 return dialect.helper("repeated", self.common(), self._sizes(axes.value))
         parts = list(map(self.axes, axes.parts))
+        if axes.op == "chosen":
+            return dialect.helper("chosen", self._test(choosing_test(axes)), *parts)
         if axes.op == "others":
             return dialect.helper("others", *parts)
         return dialect.helper("in_all" if axes.op == "both" else "in_any", dialect.listing(parts))

@@ -16,6 +16,9 @@ def axis_text(axis: Axis) -> str:
 def axes_text(operator: Operator, axes: Axes, is_operand: bool = False) -> str:
     if axes.op == "others":
         return "~" + axes_text(operator, axes.parts[0], is_operand=True)
+    if axes.op == "chosen":
+        first, second = (axes_text(operator, part) for part in axes.parts)
+        return f"({_has_value(*axes.value)} ? {first} : {second})"
     if axes.op not in _OPERATORS:
         return _leaf(operator, axes)
     if not axes.parts:
@@ -39,6 +42,12 @@ def list_text(axes: Axes) -> str:
     if axes.op == "attr":
         return axis_text(axes.value)
     return cpp.braces(map(axis_text, axes.value if axes.op == "listed" else [axes.value]))
+
+
+def _has_value(attr: str, value: int | str) -> str:
+    if isinstance(value, str):
+        return f"std::strcmp({axis_text(attr)}, {cpp.literal(value)}) == 0"
+    return axis_text(attr) + f" == {cpp.literal(value)}" * (value is not True)
 
 
 def _leaf(operator: Operator, axes: Axes) -> str:

@@ -265,6 +265,8 @@ class _Writer:
     def _with_names(self, axes: Axes) -> Axes:
         values = [self._name(each) if isinstance(each, str) else each for each in _values(axes)]
         parts = tuple(map(self._with_names, axes.parts))
+        if axes.op == "chosen":
+            return replace(axes, value=(self._name(axes.value[0]), axes.value[1]), parts=parts)
         return replace(axes, value=tuple(values) if axes.op == "listed" else values[0], parts=parts)
 
     def _source(self, axes: Axes) -> str:

@@ -5,7 +5,7 @@ from itertools import count
 
 from opgen.emit.unit_tests.python_text import Group, Text, call, literal
 from opgen.language.axes import ALL_AXES, NO_AXES, Axes
-from opgen.language.graph import Node
+from opgen.language.graph import Node, choosing_test
 from opgen.space.operator import Operator
 from opgen.space.outputs import OutputShape
 from opgen.spec.model import ROW_RULES, SHAPING_RULES, VECTOR_RULES, AttrType, Axis, ShapeRule
@@ -118,6 +118,8 @@ class ShapeText:
         if axes.op in ("attr", "spans"):
             return call("picked" if axes.op == "attr" else "spanned", "shape", self._names[axes.value])
         parts = [self._local("axes", self._set(part)) for part in axes.parts]
+        if axes.op == "chosen":
+            return call("choose", self._test(choosing_test(axes)), *parts)
         return (
             call("others", "shape", *parts) if axes.op == "others" else call(axes.op.replace("any", "either"), *parts)
         )
