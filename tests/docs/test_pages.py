@@ -8,7 +8,7 @@ from support.pages import PAGES, ROOT, anchors, blocks, links
 
 pytestmark = pytest.mark.quick
 
-# The tests use no network, so a new outside link is opened by hand and then listed here.
+# The tests use no network, so outside links are only held to this list.
 OUTSIDE_LINKS = {"https://gitcode.com/cann/ops-nn"}
 
 
