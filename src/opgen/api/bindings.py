@@ -7,9 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from opgen.api.arguments import each
+from opgen.api.folders import SPEC_SUFFIXES, specs_in
 from opgen.api.origins import find_source
 from opgen.api.project import Project
-from opgen.api.targets import SPEC_SUFFIXES, named_spec, specs_in
+from opgen.api.targets import named_spec
 from opgen.emit.context import Binding
 from opgen.emit.layout import Repository
 from opgen.errors import InputError, Problem

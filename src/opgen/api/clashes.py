@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from opgen.api.folders import specs_in
 from opgen.api.project import Place, Project
-from opgen.api.targets import default_specs, specs_in
+from opgen.api.targets import default_specs
 from opgen.errors import InputError, Problem
 from opgen.spec import load_spec
 from opgen.spec.model import OpSpec

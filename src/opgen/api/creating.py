@@ -8,10 +8,11 @@ from pathlib import Path
 from opgen.api.arguments import PathLike
 from opgen.api.attr_defaults import Options, typed_attrs
 from opgen.api.bindings import gradient_warnings, with_backward_specs
+from opgen.api.folders import specs_in
 from opgen.api.generating import Generated, generate
 from opgen.api.project import Project
 from opgen.api.settings import find_project
-from opgen.api.targets import named_spec, specs_in
+from opgen.api.targets import named_spec
 from opgen.emit.layout import Layout, Repository
 from opgen.emit.project import render_project_file
 from opgen.errors import InputError, Position

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opgen.api.arguments import PathLike, as_list
+from opgen.api.folders import specs_in
 from opgen.api.origins import TAKE_OVER, find_source, source_name
 from opgen.api.settings import find_project
-from opgen.api.targets import find_spec, specs_in
+from opgen.api.targets import find_spec
 from opgen.errors import InputError
 from opgen.lower import lower
 from opgen.names import pascal_case, snake_case

@@ -10,12 +10,13 @@ from opgen.api import checkout
 from opgen.api.arguments import PathLike, Progress, as_list, each
 from opgen.api.bindings import find_binding, gradient_warnings, with_backward_specs
 from opgen.api.clashes import check_distinct
+from opgen.api.folders import specs_in
 from opgen.api.indexes import updated_indexes
 from opgen.api.origins import check_origins
 from opgen.api.project import Place, Project
 from opgen.api.rendering import render_all
 from opgen.api.settings import find_project
-from opgen.api.targets import default_specs, find_spec, specs_in
+from opgen.api.targets import default_specs, find_spec
 from opgen.emit.layout import Layout
 from opgen.errors import InputError, Problem
 from opgen.space import analyze

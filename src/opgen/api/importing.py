@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opgen.api.arguments import PathLike, as_dtype, as_list
+from opgen.api.folders import specs_in
 from opgen.api.python_sources import import_python, names_python
 from opgen.api.settings import find_project
-from opgen.api.targets import specs_in
 from opgen.api.workloads import ShapeLike
 from opgen.dtypes import DType
 from opgen.errors import InputError

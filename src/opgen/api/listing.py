@@ -8,8 +8,7 @@ from pathlib import Path
 import yaml
 
 from opgen.api.arguments import PathLike
-from opgen.api.settings import find_project
-from opgen.api.targets import specs_in
+from opgen.api.folders import SPECS_NAME, find_root, specs_in
 from opgen.errors import InputError, Problem, suggest
 from opgen.resources import BUNDLED_SPECS, bundled_specs
 from opgen.spec import load_spec
@@ -74,7 +73,7 @@ def list_specs(*, folder: PathLike = ".", category: str | None = None, words: st
 
 
 def find_spec_files(folder: PathLike, category: str | None, words: str | Sequence[str]) -> list[SpecFile]:
-    own = specs_in(find_project(Path(folder)).specs)
+    own = specs_in((find_root(Path(folder)) or Path(folder)) / SPECS_NAME)
     bundled = {name: path for name, path in bundled_specs().items() if name not in own}
     entries = [SpecFile(name, path, name in bundled) for name, path in (own | bundled).items()]
     if category is not None:

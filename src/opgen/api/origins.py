@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from opgen.api.targets import specs_in
+from opgen.api.folders import specs_in
 from opgen.errors import InputError, Problem
 from opgen.resources import bundled_specs
 from opgen.spec import load_spec

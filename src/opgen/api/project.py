@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from opgen.api import checkout
+from opgen.api.folders import SPECS_NAME
 from opgen.emit.context import Binding, Style
 from opgen.emit.layout import Layout, Repository
 from opgen.errors import Position
@@ -38,7 +39,7 @@ class Project:
 
     @property
     def specs(self) -> Path:
-        return self.root / "specs"
+        return self.root / SPECS_NAME
 
     def seen_from_root(self) -> "Project":
         return replace(self, folder=self.root)

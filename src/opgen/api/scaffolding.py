@@ -10,7 +10,7 @@ import yaml
 from opgen import __version__
 from opgen.api import checkout
 from opgen.api.arguments import PathLike
-from opgen.api.settings import SETTINGS_NAME
+from opgen.api.folders import SETTINGS_NAME
 from opgen.dtypes import DType
 from opgen.emit.formatting import CLANG_FORMAT_STYLE
 from opgen.emit.project import render_project_file

@@ -5,14 +5,13 @@ import re
 from pathlib import Path
 
 from opgen.api import checkout
+from opgen.api.folders import SETTINGS_NAME, find_root
 from opgen.api.project import Project
 from opgen.emit.layout import Layout, Repository
 from opgen.errors import InputError
 from opgen.spec.document import Node
 from opgen.spec.schema import Schema, load_checked
 from opgen.spec.text import read_text
-
-SETTINGS_NAME = "opgen.yaml"
 
 _PATH = {"type": "string", "minLength": 1}
 SETTINGS_SCHEMA: Schema = {
@@ -62,13 +61,8 @@ _LEADING_COMMENT = re.compile(r"/\*.*?\*/|(?://[^\n]*\n?)+|(?:#(?:[ #-][^\n]*)?(
 
 def find_project(folder: Path) -> Project:
     """The project whose settings are in `folder` or nearest above it. Without any, `folder` is the root."""
-    start = folder.resolve()
-    for levels, above in enumerate((start, *start.parents)):
-        if os.path.lexists(above / SETTINGS_NAME):
-            # Relative paths keep messages short.
-            root = folder if levels == 0 else above if folder != Path() else Path(*[".."] * levels)
-            return _read(folder, root)
-    return Project(folder, folder, folder / "generated")
+    root = find_root(folder)
+    return _read(folder, root) if root else Project(folder, folder, folder / "generated")
 
 
 def _read(folder: Path, root: Path) -> Project:

@@ -8,12 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from opgen.api.arguments import PathLike, each
+from opgen.api.folders import specs_in
 from opgen.api.project import Project
 from opgen.emit import render_operator
 from opgen.errors import InputError, Position
 from opgen.language.misspellings import meant_name
 from opgen.names import snake_case
-from opgen.resources import BUNDLED_SPECS, bundled_specs
+from opgen.resources import bundled_specs
 from opgen.space import analyze
 from opgen.space.operator import Operator
 from opgen.spec import load_spec, parse_spec
@@ -22,22 +23,6 @@ from opgen.tree.journal import JOURNAL_NAME
 from opgen.tree.lock import LOCK_NAME, read_lock
 from opgen.tree.plan import Rendered, Verdict, make_plan
 from opgen.tree.writer import write_scratch
-
-SPEC_SUFFIXES = (".yaml", ".yml")
-
-
-def specs_in(folder: Path) -> dict[str, Path]:
-    """The folder's specs by name. Hidden files are editors' and file managers', and subfolders the user's own."""
-    files = sorted(folder.iterdir()) if folder.is_dir() else []
-    if files and folder.samefile(BUNDLED_SPECS):  # opgen's own repository, whose specs are the catalogue
-        files += bundled_specs().values()
-    found: dict[str, Path] = {}
-    for file in files:
-        if file.suffix.lower() in SPEC_SUFFIXES and not file.name.startswith("."):
-            if file.stem in found:
-                raise InputError(f"{found[file.stem]} and {file} have the same name", fix="rename or remove one")
-            found[file.stem] = file
-    return found
 
 
 def named_spec(name: str, specs: Mapping[str, Path]) -> Path | None:

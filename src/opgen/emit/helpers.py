@@ -5,6 +5,7 @@ In the same way, `{{ STANDARD_INCLUDES }}` stands for the standard headers that 
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
 
 BINDING_DIRECTORY = "torch_extension"
 
@@ -86,5 +87,6 @@ def _with_includes(text: str) -> str:
     return text.replace(STANDARD_INCLUDES, "\n".join(f"#include <{header}>" for header in headers))
 
 
-def _words(text: str) -> set[str]:
-    return set(_WORD.findall(_NOT_CODE.sub(" ", text)))
+@lru_cache(maxsize=1024)  # Most helpers have the same text in every program of every operator.
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(_NOT_CODE.sub(" ", text)))

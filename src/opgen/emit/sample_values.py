@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cache
 from math import prod
 
 import numpy as np
@@ -64,12 +65,14 @@ class SampleValues:
 def ordinary_values(operator: Operator, signature: Signature, attrs: Attrs | None = None) -> Ordinary:
     call, stable = samples.sample_call(operator, attrs=attrs), stable_form(operator, signature)
 
+    @cache
     def not_finite(ordinary: Ordinary) -> int:
         inputs = _tensors(operator, signature, call.inputs, ordinary)
         outputs = reference.evaluate(stable, signature, inputs, call.attrs)
         return sum(int((~np.isfinite(tensor)).sum()) for tensor in outputs.values())
 
-    return min(map(Ordinary, _FLOAT_ROWS), key=not_finite)
+    rows = [*map(Ordinary, _FLOAT_ROWS)]
+    return next((row for row in rows if not not_finite(row)), None) or min(rows, key=not_finite)
 
 
 def landmarks_of(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from opgen.dtypes import DType
 from opgen.identifiers import Identifiers
@@ -165,6 +166,7 @@ def offset_field(saved: str) -> str:
     return f"{saved}Offset"
 
 
+@lru_cache(maxsize=256)
 def _any_dtype(stream: Stream) -> Stream:
     return replace(stream, dtype=DType.FLOAT32)
 
