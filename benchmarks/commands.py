@@ -1,6 +1,6 @@
 """Times the commands as a user runs them, against their budgets. Run it on a quiet machine; it exits 1 on a miss.
 
-python benchmarks/commands.py [new] [test] [run] [bench] [check] [formula]
+python benchmarks/commands.py [start] [new] [test] [run] [bench] [check] [formula]
 """
 
 import os
@@ -78,6 +78,11 @@ def repeated(folder: Path, *arguments: str) -> Cost:
     return median(opgen(folder, *arguments) for _ in range(REPEATS))
 
 
+def start(folder: Path) -> Iterator[Line]:
+    yield timing("`--help`", repeated(folder, "--help"), 0.5)
+    yield timing("`list`", repeated(folder, "list"), 1)
+
+
 def new(folder: Path) -> Iterator[Line]:
     costs = []
     for _ in range(1 + REPEATS):
@@ -149,7 +154,7 @@ def formula(folder: Path) -> Iterator[Line]:
 
 
 BENCHMARKS: dict[str, Callable[[Path], Iterator[Line]]] = {
-    one.__name__: one for one in (new, test, run, bench, check, formula)
+    one.__name__: one for one in (start, new, test, run, bench, check, formula)
 }
 
 

@@ -47,7 +47,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[module.command for module in (new, gen, test, run, explain, bench, listing, init, importing, derive)],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="Exit status: 0 success, 1 a check failed, 2 the input is wrong.",
+    epilog="Exit status: 0 success, 1 a check failed, 2 wrong input or set-up, 70 a bug.",
 )
 @click.version_option(__version__, prog_name="opgen")
 def commands() -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from opgen.cli import options
-from opgen.cli.display import MODEL_NOTICE, Status, aligned
+from opgen.cli.display import MODEL_NOTICE, Status, aligned, page_width, wrapped
 from opgen.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,16 +23,39 @@ _COUNTS = ("issue_cycles", "ub_loads", "ub_stores")
 _HEADINGS = ("cycles", "loads", "stores", "GM bytes", "model us", "floor us", "x floor")
 
 
-@click.command("bench", short_help="Compare operators' cost with the memory floor or a hand-written one.")
+@click.command("bench", short_help="Compare modelled times with the memory floor or another operator.")
 @click.argument("targets", nargs=-1, metavar="[TARGET]...")
-@click.option("--soc", "socs", multiple=True, metavar="SOC", help=f"{options.SOCS}. Default: one of each family.")
-@click.option("--dtype", "dtypes", multiple=True, metavar="D", help="Only this main dtype. Repeatable.")
+@options.chips
+@click.option(
+    "--dtype",
+    "dtypes",
+    multiple=True,
+    metavar="D",
+    help="A main dtype. Repeatable. Default: each that the operator has.",
+)
 @options.shapes
 @options.attrs
-@click.option("--shapes", "calls", metavar="FILE", help="Make each call that this file lists.")
-@click.option("--against", metavar="DIR", help="Also make each call of this operator, and compare.")
+@click.option(
+    "--shapes",
+    "calls",
+    metavar="FILE",
+    help="Make each call that FILE lists: a shape on each line, or a YAML or JSON list. --shape and --attr fill in "
+    "what a call leaves open.",
+)
+@click.option(
+    "--against",
+    metavar="DIR",
+    help="Make the same calls of the operator in DIR, and print the ratios. Inputs pair up by name, or else by "
+    "place, and attrs by name and type. An input that only DIR has needs --shape NAME=SIZES. DIR's barriers are"
+    " not checked.",
+)
 @options.includes
-@click.option("--plot", metavar="FILE", help=f"The roofline plot: .png, .svg or .pdf. Default: {DEFAULT_PLOT}.")
+@click.option(
+    "--plot",
+    metavar="FILE",
+    help=f"Draw the roofline plot into this .png, .svg or .pdf file. Default: {DEFAULT_PLOT}, which replaces only "
+    "an earlier plot.",
+)
 @click.option("--no-plot", is_flag=True, help="Draw no plot.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list in place of the table.")
 def command(
@@ -48,12 +71,14 @@ def command(
     no_plot: bool,
     as_json: bool,
 ) -> None:
-    """Counts what each TARGET does on the simulator, and models its time. Nothing is timed.
+    """Counts what each TARGET does on the simulator, and prints its modelled time beside the memory floor. Nothing is
+    timed.
 
-    TARGET is a spec or an operator's directory. Without one, the specs that `opgen gen` covers are compared.
+    TARGET is a spec or an operator's directory. Without one, the specs that `opgen gen` covers are compared. Chips
+    and dtypes that an operator lacks are left out.
 
     \b
-    opgen bench softsign --against ops-nn/experimental/activation/softsign --shape 4096,4096
+    opgen bench softsign --against ops-nn/experimental/activation/softsign
     """
     from opgen import api
 
@@ -73,7 +98,7 @@ def command(
             plot=plot_file,
             progress=status,
         )
-    click.echo(json.dumps([*map(_record, results)]) if as_json else "\n".join(_report(results)))
+    click.echo(json.dumps([*map(_record, results)]) if as_json else "\n".join(map(wrapped, _report(results))))
     if plot_file:
         click.echo(f"wrote {plot_file}", err=as_json)
 
@@ -102,7 +127,7 @@ def _report(results: Sequence["Benchmark"]) -> Iterator[str]:
             ratios = (_ratio(*pair) for pair in zip(_figures(result.cost), _figures(result.rival), strict=True))
             rows.append(["  ratio", "", "", "", *ratios, "", "", ""])
     rows = rows if has_numbers else [[name, *rest] for name, _, *rest in rows]
-    yield from aligned(rows, right=range(3 + has_numbers, len(rows[0]) - 1))
+    yield from _tables(rows, labels=3 + has_numbers)
     yield ""
     yield from (f"{number}. " * has_numbers + call for call, number in numbers.items())
     if len(times := [each.cost.model_us / each.rival.model_us for each in results if each.rival]) > 1:
@@ -115,6 +140,16 @@ def _report(results: Sequence["Benchmark"]) -> Iterator[str]:
     if any(result.cost.estimate.floor_ratio < 1 for result in results):
         yield "The floor is for kernels without the L2 hint, which takes large tensors below it."
     yield MODEL_NOTICE
+
+
+def _tables(rows: Sequence[Sequence[str]], labels: int) -> list[str]:
+    """One table, or the counts above the times if the terminal is too narrow for it."""
+    whole = aligned(rows, right=range(labels, len(rows[0]) - 1))
+    if max(map(len, whole)) <= page_width():
+        return whole
+    cut = labels + _HEADINGS.index("model us")
+    counts, times = [row[:cut] for row in rows], [[*row[:labels], *row[cut:]] for row in rows]
+    return [*aligned(counts, range(labels, cut)), "", *aligned(times, range(labels, len(times[0]) - 1))]
 
 
 def _call(result: "Benchmark") -> str:

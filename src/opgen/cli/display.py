@@ -1,6 +1,8 @@
 """Tables and progress, drawn by rich. It is imported late, so that a quick command never waits for it."""
 
+import shutil
 import sys
+import textwrap
 import threading
 import time
 from collections.abc import Collection, Iterator, Sequence
@@ -15,18 +17,42 @@ if TYPE_CHECKING:
 MODEL_NOTICE = "Counts are from the simulator. Times are from a model: nothing was timed on a card."
 
 _LOG_SECONDS = 3.0
+_GAP = 2
+_NARROWEST_TEXT = 16
 
 
-def aligned(rows: Sequence[Sequence[str]], right: Collection[int] = ()) -> list[str]:
-    """The rows as plain lines, never wrapped or cut. `right` has the numbers of the columns aligned on the right."""
+def page_width() -> int:
+    """The terminal's width. A pipe or a file has no limit."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+
+
+def wrapped(line: str) -> str:
+    """A line that is too long for the terminal goes on further in than it starts."""
+    if len(line) <= page_width():
+        return line
+    indent = " " * (len(line) - len(line.lstrip()) + 2)
+    return textwrap.fill(line, page_width(), subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
+
+
+def aligned(rows: Sequence[Sequence[str]], right: Collection[int] = (), width: int = sys.maxsize) -> list[str]:
+    """The rows as plain lines, never cut. `right` has the numbers of the columns aligned on the right.
+
+    The last column wraps to keep within `width`, as long as that leaves it room for a few words.
+    """
+    from rich.cells import cell_len
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
     if not rows:
         return []
-    columns = (Column(justify="right" if index in right else "left", no_wrap=True) for index in range(len(rows[0])))
-    table = Table.grid(*columns, padding=(0, 2))
+    *widths, last = (max(map(cell_len, column)) for column in zip(*rows, strict=True))
+    widths.append(min(last, max(width - sum(widths) - _GAP * len(widths), _NARROWEST_TEXT)))
+    columns = (
+        Column(justify="right" if index in right else "left", max_width=most, overflow="fold")
+        for index, most in enumerate(widths)
+    )
+    table = Table.grid(*columns, padding=(0, _GAP))
     for row in rows:
         table.add_row(*map(Text, row))
     lines = Console(width=sys.maxsize).render_lines(table, pad=False)

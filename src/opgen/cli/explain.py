@@ -1,25 +1,28 @@
 """`opgen explain`"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import ceil
 from typing import TYPE_CHECKING
 
 import click
 
 from opgen.cli import options
-from opgen.cli.display import MODEL_NOTICE, Status, aligned
+from opgen.cli.display import MODEL_NOTICE, Status, aligned, page_width, wrapped
 
 if TYPE_CHECKING:
     from opgen.cost.explanation import Explanation
     from opgen.cost.measurement import Cost
 
-_BAR_WIDTH = 48
+_INDENT = "  "
+_WIDE_PAGE = 120
 
 
 @click.command("explain", short_help="Show a kernel's instructions, buffers, tiling and bottleneck.")
 @click.argument("spec", metavar="TARGET")
-@click.option("--soc", "socs", multiple=True, metavar="SOC", help=f"{options.SOCS}. Default: one of each family.")
-@click.option("--dtype", "dtypes", multiple=True, metavar="D", help="The main dtype. Default: the spec's first.")
+@options.chips
+@click.option(
+    "--dtype", "dtypes", multiple=True, metavar="D", help="A main dtype. Repeatable. Default: the spec's first."
+)
 @options.shapes
 @options.attrs
 @options.includes
@@ -33,10 +36,12 @@ def command(
 ) -> None:
     """Shows what TARGET's formula becomes, and what limits it for one shape. Times are modelled, not measured.
 
-    TARGET is a spec or an operator's directory.
+    TARGET is a spec or an operator's directory. For a directory, the instructions and buffers are those that its
+    spec gives today, and the counts and times those of the files on disk. Without a C++ compiler, it stops after the
+    buffers.
 
     \b
-    opgen explain softplus_v2_grad --soc ascend950 --shape 1024,4096 --shape input_features=4096
+    opgen explain rms_norm --soc ascend950 --dtype bfloat16 --shape 8192,1024
     """
     from opgen import api
 
@@ -63,13 +68,17 @@ def command(
     for explanation in explanations:
         _show_kernel(explanation)
     if any(explanation.cost for explanation in explanations):
-        click.echo(f"\n{MODEL_NOTICE}")
+        click.echo(f"\n{wrapped(MODEL_NOTICE)}")
 
 
 def _show(title: str, lines: Iterable[str]) -> None:
     click.secho(f"\n{title}", bold=True)
     for line in lines:
-        click.echo(f"  {line}")
+        click.echo(wrapped(_INDENT + line))
+
+
+def _table(rows: Sequence[Sequence[str]], right: Collection[int] = ()) -> list[str]:
+    return aligned(rows, right, page_width() - len(_INDENT))
 
 
 def _show_kernel(explanation: "Explanation") -> None:
@@ -109,13 +118,14 @@ def _buffers(explanation: "Explanation") -> list[str]:
         start += size
     if explanation.tiling:
         rows.append(["free", _bar(used, whole - used, whole, "."), f"{whole - used:,.0f} B", f"of {whole:,} B"])
-    return aligned(rows, right={2})
+    return _table(rows, right={2})
 
 
 def _bar(start: float, size: float, whole: float, mark: str) -> str:
-    first = min(round(start / whole * _BAR_WIDTH), _BAR_WIDTH - 1)
-    end = max(round((start + size) / whole * _BAR_WIDTH), first + (size > 0))
-    return f"|{' ' * first + mark * (end - first):{_BAR_WIDTH}}|"
+    width = 48 if page_width() >= _WIDE_PAGE else 20
+    first = min(round(start / whole * width), width - 1)
+    end = max(round((start + size) / whole * width), first + (size > 0))
+    return f"|{' ' * first + mark * (end - first):{width}}|"
 
 
 def _tiling(explanation: "Explanation") -> Iterator[str]:
@@ -132,8 +142,8 @@ def _tiling(explanation: "Explanation") -> Iterator[str]:
     yield f"{tiling.cores} of {explanation.soc.cores} cores"
     lists = {name: field for name, field in tiling.fields.items() if isinstance(field.value, list)}
     rows = [[name, field.text, field.meaning] for name, field in tiling.fields.items() if name not in lists]
-    yield from aligned(rows, right={1})
-    yield from aligned([[name, f"{field.text}  {field.meaning}"] for name, field in lists.items()])
+    yield from _table(rows, right={1})
+    yield from _table([[name, f"{field.text}  {field.meaning}"] for name, field in lists.items()])
 
 
 def _counts(cost: "Cost") -> Iterator[str]:
@@ -157,7 +167,7 @@ def _time(cost: "Cost") -> Iterator[str]:
         if round(time, 2):
             rows.append([str(part), _bar(start, time, estimate.model_us, "#"), f"{time:.2f} us"])
         start += time
-    yield from aligned(rows, right={2})
+    yield from _table(rows, right={2})
     yield f"{estimate.model_us:.2f} us, or {estimate.floor_ratio:.2f} x the memory floor of {estimate.floor_us:.2f} us"
     if estimate.read_floor_us > estimate.floor_us:
         ratio = estimate.read_floor_us / estimate.floor_us

@@ -8,7 +8,7 @@ from typing import TypeVar
 import click
 
 from opgen.check.report import Figures, Finding, Report, Status
-from opgen.cli.display import aligned
+from opgen.cli.display import aligned, wrapped
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -22,9 +22,10 @@ def print_report(report: Report, verbose: bool) -> None:
         click.secho(directory or report.name, bold=True)
         _print_table(findings)
         if not verbose and (passed := _other_passes(findings)):
-            click.echo(f"  {'also ' * any(one.label for one in findings)}passed: {', '.join(passed)}")
+            click.echo(wrapped(f"  {'also ' * any(one.label for one in findings)}passed: {', '.join(passed)}"))
         for finding in findings if verbose else _worth_a_line(findings):
-            click.secho(f"  {finding}", fg=_COLOURS.get(finding.status), err=finding.failed)
+            line = f"  {finding}" if finding.failed else wrapped(f"  {finding}")
+            click.secho(line, fg=_COLOURS.get(finding.status), err=finding.failed)
     click.secho(report.summary, fg="green" if report.passed else "red", bold=True)
 
 

@@ -12,12 +12,29 @@ from opgen.cli.display import Status
 @click.option("--out", metavar="DIR", help="Write to DIR/<name>/ instead of the project's output folder.")
 @options.layout
 @click.option(
-    "--check", is_flag=True, help="Write nothing; exit 1 if gen would write or conflict, or a derived spec is stale."
+    "--check",
+    is_flag=True,
+    help="Write nothing; exit 1 if gen would write or conflict, or a derived spec is stale. A hand edit alone is "
+    "reported, and exits 0.",
 )
-@click.option("--diff", is_flag=True, help="Write nothing; show how each file would change.")
-@click.option("--merge", is_flag=True, help="Merge your edits with the new text unless they overlap, after a backup.")
+@click.option(
+    "--diff",
+    is_flag=True,
+    help="Write nothing; show each file on disk against its generated text. Exit 1 only on a conflict, or with "
+    "--check.",
+)
+@click.option(
+    "--merge",
+    is_flag=True,
+    help="Merge your edits with the new text where they do not overlap, after saving a backup. With --check or "
+    "--diff, say what would be merged.",
+)
 @click.option("--force", is_flag=True, help="Settle conflicts with the new text, after saving a backup.")
-@click.option("--restore", is_flag=True, help="As --force, and undo all other edits that `keep:` does not cover.")
+@click.option(
+    "--restore",
+    is_flag=True,
+    help="As --force, and also undo the edits and deletions that do not conflict, unless `keep:` lists the file.",
+)
 def command(
     specs: tuple[str, ...],
     out: str | None,
@@ -28,11 +45,10 @@ def command(
     force: bool,
     restore: bool,
 ) -> None:
-    """Generates the named specs, or all of the project's.
+    """Generates each SPEC, or all of the project's specs.
 
-    SPEC is a file, a name in the project's specs/, or a bundled spec's name. A file that you edited is never
-    overwritten: if opgen has new text for it, the run stops before it writes anything, unless --merge can merge
-    the two.
+    SPEC is a file, a name in the project's specs/, or a bundled spec's name. A file that you edited is a conflict if
+    opgen has new text for it. One conflict or one bad spec stops the run before it writes anything.
     """
     from opgen import api
 

@@ -6,9 +6,10 @@ import click
 @click.command("init", short_help="Scaffold an operator repository, or set up a checkout.")
 @click.argument("directory", metavar="DIR")
 def command(directory: str) -> None:
-    """Makes DIR a standalone operator repository. In a checkout of ops-nn or ops-math, adds only the settings.
+    """Makes DIR a standalone operator repository, with its build files and a CI workflow. If DIR is a checkout of
+    ops-nn or ops-math, adds only opgen.yaml.
 
-    No existing file is overwritten.
+    DIR need not exist yet. No file is overwritten.
     """
     from opgen import api
 

@@ -8,16 +8,26 @@ from opgen.cli.changes import print_changes, warn
 
 @click.command("new", short_help="Start a spec and generate its operator.")
 @click.argument("name")
-@click.option("--formula", metavar="TEXT", help="Build the spec from a formula, such as 'y = x * sigmoid(x)'.")
 @click.option(
-    "--attr", "attrs", multiple=True, metavar="NAME=DEFAULT", help="Make a name of the formula an attr. Repeatable."
+    "--formula",
+    metavar="TEXT",
+    help="Build the spec from a formula, such as 'y = x * sigmoid(x)'. Names that are only read are the inputs, the "
+    "last one assigned is the output, and the dtypes are the three floats.",
+)
+@click.option(
+    "--attr",
+    "attrs",
+    multiple=True,
+    metavar="NAME=DEFAULT",
+    help="Make a name of the formula an attr, typed by its default: 30.0, 2, true, tanh or [1,0]. Integers that "
+    "serve as axes get an axis type. Repeatable.",
 )
 @options.layout
 def command(name: str, formula: str | None, attrs: tuple[str, ...], layout: str | None) -> None:
-    """Writes specs/NAME.yaml and generates it.
+    """Writes specs/NAME.yaml, with NAME in snake case, and generates it. If either step fails, nothing is written.
 
-    The spec is built from --formula, or is the bundled one of that name, or else a commented starter. An existing
-    spec is used as it is.
+    A spec that exists is used as it is. Otherwise it is built from --formula, or copied from the bundled spec of
+    that name, or else is a commented starter.
     """
     from opgen import api
 

@@ -12,19 +12,35 @@ SOCS = ", ".join(map(str, Soc))
 layout = click.option(
     "--layout",
     type=click.Choice(["mainline", "experimental", "standalone"], case_sensitive=False),
-    help="The directory's layout. Default: the project's, else the one it has, else mainline.",
+    metavar="LAYOUT",
+    help="Where the files lie: mainline, experimental or standalone. Default: the project's layout, else the one "
+    "that the directory has, else mainline.",
+)
+chips = click.option(
+    "--soc", "socs", multiple=True, metavar="SOC", help=f"A chip: {SOCS}. Repeatable. Default: one of each family."
 )
 includes = click.option(
-    "--include", "includes", multiple=True, metavar="DIR", help="More headers, for a hand-written operator. Repeatable."
+    "--include",
+    "includes",
+    multiple=True,
+    metavar="DIR",
+    help="A folder of headers that a hand-written operator needs. Repeatable.",
 )
 shapes = click.option(
     "--shape",
     "shapes",
     multiple=True,
     metavar="[NAME=]SIZES",
-    help="The shape of the largest inputs, or of input NAME. Repeatable. Default: 1024,4096.",
+    help="The shape of the largest inputs, from which the others follow, or of input NAME. NAME=absent leaves out an"
+    " optional input, and '8,8;64' gives tensor lists two tensors. Repeatable. Default: 1024,4096.",
 )
-attrs = click.option("--attr", "attrs", multiple=True, metavar="NAME=VALUE", help="An attr's value. Repeatable.")
+attrs = click.option(
+    "--attr",
+    "attrs",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="An attr's value, as for run. Repeatable. Default: the attr's own, or else one that it accepts.",
+)
 
 
 def read_shapes(given: Sequence[str]) -> tuple[str | None, dict[str, str]]:

@@ -14,10 +14,25 @@ from opgen.dtypes import DType
 @click.argument("target")
 @click.argument("assignments", nargs=-1, metavar="NAME=VALUE...")
 @click.option("--soc", required=True, metavar="SOC", help=f"The chip: {options.SOCS}.")
-@click.option("--dtype", metavar="D", help="Convert the inputs that share the main dtype to D.")
+@click.option(
+    "--dtype",
+    metavar="D",
+    help="Convert the inputs that share the main dtype to D, which is how bfloat16 gets in. Values that an integer "
+    "dtype cannot hold are refused.",
+)
 @click.option("--out", required=True, metavar="DIR", help="Write DIR/<output>.npy; bfloat16 is saved as float32.")
-@click.option("--without", multiple=True, metavar="OUTPUT", help="Leave out an optional output. Repeatable.")
-@click.option("--json", "as_json", is_flag=True, help="Print what the kernel used, as one JSON object.")
+@click.option(
+    "--without",
+    multiple=True,
+    metavar="OUTPUT",
+    help="Leave out an optional output, which is then not computed. Repeatable.",
+)
+@click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    help="Print one JSON object with the cores, the tiling key, the simulator's counters and the modelled time.",
+)
 @options.includes
 def command(
     target: str,
@@ -29,13 +44,14 @@ def command(
     as_json: bool,
     includes: tuple[str, ...],
 ) -> None:
-    """Runs TARGET, a spec or an operator's directory, once on the simulator.
+    """Runs TARGET, a spec or an operator's directory, once on the simulator. A call that it refuses exits 2.
 
-    NAME is an input, whose VALUE is a .npy file or a JSON list, or an attr, such as axes=[0,2].
-    A tensor list is read from a .npz file, in order, and written to one.
+    NAME is an input or an attr. An input's VALUE is a .npy file, or a JSON list or number; a tensor list is read
+    from a .npz file, in order, and written to one. An optional input that is not named is absent. An attr's VALUE
+    has the attr's type: 0.3, true, tanh or [0,2].
 
     \b
-    opgen run hard_shrink --soc ascend950 'self=[-1, 0.2, 3]' lambd=0.3 --out results
+    opgen run hard_shrink --soc ascend950 'self=[-1,0.2,3]' lambd=0.3 --out out
     """
     from opgen import api
 

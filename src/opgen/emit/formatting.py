@@ -7,6 +7,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from uuid import uuid4
 
 from opgen.emit.context import Files, Style
 from opgen.errors import InputError
@@ -45,12 +46,15 @@ def format_cpp(files: Files) -> Files:
         copies = {path: Path(scratch, f"{number}.cpp") for number, path in enumerate(files)}
         for path, copy in copies.items():
             copy.write_bytes(files[path].encode())
-        names = [copy.name for copy in copies.values()]
-        _run_clang_format(["-i", "--style=" + " ".join(CLANG_FORMAT_STYLE.split()), *names], scratch)
-        return {path: copy.read_bytes().decode() for path, copy in copies.items()}
+        # Files that are formatted in place get flushed to disk, so they are printed, with a mark after each.
+        mark = f"// {uuid4().hex}\n"
+        Path(scratch, "mark.cpp").write_bytes(mark.encode())
+        names = [name for copy in copies.values() for name in (copy.name, "mark.cpp")]
+        printed = _run_clang_format(["--style=" + " ".join(CLANG_FORMAT_STYLE.split()), *names], scratch)
+    return dict(zip(files, printed.split(mark)[:-1], strict=True))
 
 
-def _run_clang_format(arguments: list[str], directory: str) -> None:
+def _run_clang_format(arguments: list[str], directory: str) -> str:
     fix = "reinstall it with `pip install --force-reinstall clang-format==18.1.8`"
     try:
         done = subprocess.run([_clang_format(), *arguments], cwd=directory, capture_output=True, check=False)
@@ -58,6 +62,7 @@ def _run_clang_format(arguments: list[str], directory: str) -> None:
         raise InputError(f"cannot run clang-format: {error.strerror}", fix=fix) from error
     if done.returncode != 0:
         raise InputError(f"clang-format failed: {done.stderr.decode(errors='replace').strip()}", fix=fix)
+    return done.stdout.decode()
 
 
 @cache

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+import numpy as np
+
 from opgen.dtypes import DType
 from opgen.emit.unit_tests.numpy_formula import Parameters, formula_body, return_statement
 from opgen.emit.unit_tests.numpy_shapes import HELPERS, ShapeText
@@ -48,7 +50,8 @@ def golden_function(name: str) -> str:
 
 
 def numpy_dtype(dtype: DType) -> str:
-    return "np.bool_" if dtype is DType.BOOL else f"{dtype.numpy.type.__module__.replace('numpy', 'np')}.{dtype}"
+    # Not from `dtype.numpy`, which would import ml_dtypes: that takes longer than generating most operators.
+    return "np.bool_" if dtype is DType.BOOL else f"{'np' if hasattr(np, dtype.label) else 'ml_dtypes'}.{dtype}"
 
 
 def golden_view(operator: Operator) -> Golden:
