@@ -1,4 +1,6 @@
 // TPipe and the queues and buffers that it hands out. All their state is in the runtime.
+// Not modelled: the event ids that a queue of depth 0 keeps, the share of its parent's bufIDSize that a nested pool
+// takes, and the mutex ids of queues on 3510. Those carry order across a Reset, which is a full barrier here.
 #pragma once
 
 #include "sync.h"

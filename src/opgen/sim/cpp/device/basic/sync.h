@@ -92,6 +92,7 @@ enum class MemDsbT { ALL = 0, DDR, UB, SEQ };
 template <MemDsbT scope> void DataSyncBarrier() { opgen_sim::BarrierAll(); }
 
 // A barrier in two halves: what `pipe` did before any core's set comes before what follows each core's wait.
+// Unlike SyncAll, it starts no phase of the time model.
 template <uint8_t modeId, pipe_t pipe> void CrossCoreSetFlag(uint16_t flagId, OPGEN_SITE)
 {
     static_assert(modeId == 0 && pipe == PIPE_MTE3, "the simulator has only mode 0, after the stores of PIPE_MTE3");
@@ -104,6 +105,7 @@ template <uint8_t modeId = 0, pipe_t pipe = PIPE_S> void CrossCoreWaitFlag(uint1
 }
 
 template <bool isAIVOnly = true> void SyncAll(OPGEN_SITE) { opgen_sim::SyncCoresInHardware(isAIVOnly, site); }
+// The software form. On a chip its workspace has to be zeroed, which is not checked.
 template <bool isAIVOnly = true>
 void SyncAll(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t usedCores = 0, OPGEN_SITE)
 {

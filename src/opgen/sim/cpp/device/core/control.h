@@ -83,6 +83,8 @@ struct CopyLoops {
 struct Registers {
     uint64_t mask[2] = {~0ULL, ~0ULL}; // low lanes first; in counter mode, mask[0] is the count
     bool counterMode = false;
+    // Not modelled: saturation of integer arithmetic (bit 53) and of reductions, and wrapping in the memory API's Cast
+    // (bit 59).
     uint64_t control = 1ULL << 48 | 1ULL << 60; // floats do not saturate, and that overrides a cast's own choice
     Atomic atomic = Atomic::NONE;
     Type atomicType = Type::F32;

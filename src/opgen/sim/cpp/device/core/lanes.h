@@ -1,5 +1,7 @@
 // Arithmetic on dense arrays of lanes, with the running chip's rounding and special values. These functions know
 // nothing of UB, masks or which dtypes a chip allows. A result is undefined where an operand that decides it is.
+// The manual gives no accuracy for Exp, Ln, Sqrt and Div on 2201, and 1 ulp on 3510; here they are the C library's.
+// That 2201 rounds a multiply-add twice is inferred from the manual's table of overflows.
 #pragma once
 
 #include "types.h"

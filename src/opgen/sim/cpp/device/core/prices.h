@@ -1,5 +1,7 @@
 // Cycles that one instruction on a whole vector of 256 bytes takes on the running chip, at the single-issue rates of
 // the manual's appendix. An instruction that is not priced here takes 1.
+// A memory call on 3510 costs as much as the register instruction at its centre. The manual has no price for 64-bit
+// lanes, which cost as 32-bit ones do, nor for ReduceSum and its like of a whole tensor: one reduction for each vector.
 #pragma once
 
 #include "lanes.h"

@@ -36,6 +36,7 @@ void TransposeBlocks(const Call& call, const BlockList& dst, const BlockList& sr
             transposed.Store(block * columns, columns, BlockOfList(dst, block, repeat, repeats, width == 1));
         }
         const double vectors = double(transposed.count * width) / REPEAT_BYTES;
+        // The manual prices this only on 2201.
         Count({vectors, vectors, vectors, vectors});
     }
 }

@@ -180,7 +180,7 @@ struct Core {
     MutexState mutexes[MUTEX_IDS];
     std::vector<Arrival> arrivals;
     uint32_t awaitedEpoch = 0; // the other cores' accesses of earlier epochs have finished
-    GlobalAccess globalAccesses[64] = {};
+    GlobalAccess globalAccesses[64] = {}; // the latest; a race with an older one goes unseen
     uint64_t globalAccessCount = 0;
     std::unique_ptr<uint8_t, void (*)(void*)> visits{nullptr, free}; // to global memory, by a hash of the address
 

@@ -1,4 +1,5 @@
 // Global memory for a kernel's unit test, and its launch.
+// That has no kernel type or schedule mode, and its workspace, the block given to GetUserWorkspace, has no system part.
 #include <list>
 
 #include "../../runner/fault.h"
