@@ -1,6 +1,11 @@
 """Measures the maths library against mpmath and prints each function's error. It exits 1 on a miss.
 
 python benchmarks/accuracy.py [MILLIONS_OF_INPUTS [FUNCTION...]]
+
+The float32 columns are a seeded sample, and no proof. 910B and 950 are generated kernels on the simulator, whose
+instructions round almost correctly. The worst device runs the same steps in NumPy, with each exp, log, sqrt and
+division rounded up and down in every combination. The 16-bit columns take every finite input, on the worse chip.
+Results under the flush rule are left out. Cycles are issue cycles for 64 elements on each chip, casts included.
 """
 
 import sys

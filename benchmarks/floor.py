@@ -4,6 +4,14 @@ python benchmarks/floor.py [REGEX] [--each]
 
 REGEX picks rows by their name, and --each lists every call. A figure is modelled time over the floor, for the slower of
 float16 and bfloat16. In brackets is the worst of the row's other calls: other widths, and an odd number of rows.
+That may be 10% over the target.
+
+Why some rows are slow:
+- LayerNorm's gradients: on ascend910b the vector unit alone, with the launch, takes about 1.8 times the floor. At the
+  widest rows, the partial sums of the weights' gradients also pass through the workspace.
+- Softmax of long rows: a few rows leave cores idle, and cores that share a row meet at two barriers.
+- Softmax of pairs, or over an axis with a very short one after it: Gather transposes each tile there and back.
+- PRelu of odd rows or small images, on ascend910b: tiles hold whole rows, and so do not start on 512 bytes.
 """
 
 import argparse

@@ -3,6 +3,10 @@
 python benchmarks/kernels.py [counts] [floor] [transfers]
 
 Counts are from the simulator and times from the model, so the results are the same on any machine.
+
+Issue cycles are for 64 output elements. The generated figure is a whole run's, set-up included. The hand-written one is
+the steady state, model-counted from the source that figures/hand_written.csv names. A pair whose kernels differ in
+accuracy is left out of the totals.
 """
 
 import statistics

@@ -4,6 +4,9 @@ python benchmarks/mutations.py [OPERATOR ...]
 
 A change counts only if it builds, runs without a simulator fault, and moves a result of a dense sweep away from the
 true value. That verdict uses neither the inputs nor the bounds of the checks under test.
+A result has moved if it is further off than both 16 ulps (1 in 16 bits) and twice the unchanged kernel's error there.
+So a smaller change is not counted, even where a function's own bound is 4. Each operator has one family and one dtype,
+and its kernel test is built for that dtype.
 """
 
 import os

@@ -1,9 +1,14 @@
-"""The time model's error against the times that the vendor has published. docs/performance.md names the sources.
+"""The time model's error against the times that the vendor has published.
 
 python benchmarks/published.py
 
+The first table has the samples in asc-devkit's examples/01_simd_cpp_api/05_best_practices. Most constants were fitted
+to them, so it shows that their effects are reproduced, not that they carry over. The second has cann-bench's times,
+without those that it caps. Of these, only the floor's cases had a part in the fit.
+
 figures/vendor_runs.csv records what `opgen bench --against` gives for ops-nn's own kernels. For the other cases, the
-steps are written out here from the kernel's tiling and its counted issue cycles.
+steps are written out here from the kernel's tiling and its counted issue cycles. On ascend910b those were counted in
+ops-nn's experimental/, and not in the kernels that were timed.
 """
 
 import csv

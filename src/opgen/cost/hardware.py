@@ -1,21 +1,32 @@
-"""The constants of the time model. docs/performance.md gives the published figure behind each."""
+"""The constants of the time model, and the published figure behind each.
+
+The samples are those in asc-devkit's examples/01_simd_cpp_api/05_best_practices. benchmarks/published.py has their
+times, and cann-bench's.
+"""
 
 from dataclasses import dataclass
 
 from opgen.chips import Family, Soc
 
 FULL_SPEED_COPY_BYTES = 16 * 1024
+"""From the add sample."""
 SHORTEST_BURST_BYTES = 128
-"""A shorter run of adjacent bytes takes as long as one of this length."""
+"""A shorter run of adjacent bytes takes as long as one of this length. From the published SwiGLU of short rows."""
 REGISTER_LOOP_FACTOR = 0.48
-"""Cycles for each issue cycle of a register loop, which issues two instructions at a time."""
+"""Cycles for each issue cycle of a register loop, which issues two instructions at a time. From the samples."""
 UNFILLED_WAIT_SHARE = 0.5
-"""Of the time in which a core's copies wait for its compute, the part that other cores' copies do not fill."""
+"""Of the time in which a core's copies wait for its compute, the part that others do not fill. From the add sample."""
 SCALAR_ACCESS_CYCLES = 11
+"""From the scalar add sample."""
 CORE_START_US = 0.005
 """For each core after the first. This one is assumed: the vendor says only that the cost grows with the count."""
 BARRIER_US = 1.0
-"""From the last core's arrival at a SyncAll until data flows again. Half of it is assumed; see docs/performance.md."""
+"""From the last core's arrival at a SyncAll until data flows again. The manual gives it no price.
+
+A barrier signals the chip's task scheduler and waits for the answer. The add sample on one core shows such a round
+trip: its task lasts 0.47 microseconds longer than its core works. As much again is assumed for the last store before
+the barrier and the first load after it, which nothing overlaps.
+"""
 
 _MB = 1e6
 _TB_PER_SECOND = 1e6
@@ -24,7 +35,11 @@ _GB_PER_SECOND = 1e3
 
 @dataclass(frozen=True)
 class Hardware:
-    """Rates are in bytes, or cycles, per microsecond."""
+    """Rates are in bytes, or cycles, per microsecond.
+
+    The launch, the knee and its two rates are a fit to cann-bench's times for sigmoid, maximum and gelu. The read rate
+    and the unaligned factor are from the data-copy sample, and the rest from the add and gelu samples.
+    """
 
     part: str
     launch_us: float
@@ -37,9 +52,11 @@ class Hardware:
     core_rate: float
     """What one core can move, in both directions together."""
     bypass_share: float
-    """How much a byte that is read with the L2 hint still counts toward the knee."""
+    """How much a byte that is read with the L2 hint still counts toward the knee. Published for 403 MB alone."""
     small_copy_exponent: float
+    """A byte of a short copy costs (FULL_SPEED_COPY_BYTES / its size) to this power."""
     unaligned_factor: float
+    """For a burst that does not start on 512 bytes."""
     clock: float
     call_cycles: float
     """To start one call of the memory API."""

@@ -1,4 +1,7 @@
-"""A model of a kernel's time on a card, from what the simulator counted and traced."""
+"""A model of a kernel's time on a card, from what the simulator counted and traced.
+
+Workspace is assumed to cost as much as the tensors, since it is ordinary global memory behind the same L2.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""The sine, the cosine and the tangent, over all of float32.
+"""The sine, the cosine and the tangent, over all of float32. The vendor's hold only up to 65,504.
 
 All come from x / pi modulo 2. That can be within 2^-31 of a multiple of one half, so it is needed to 55 bits.
 x is cut into digits of 12 bits, of which at most three are not 0, and each meets only the bits of 1 / pi that matter at
