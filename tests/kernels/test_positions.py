@@ -98,13 +98,13 @@ def test_cross_entropy_and_argmax_take_two_passes():
         assert [len(sweep.walks) for sweep in readers] == [2]
 
 
-def test_part_of_a_long_row_stays_in_ub(running):
+def test_cross_entropy_reads_a_long_row_once(running):
     loss = running("y = logsumexp(x, 1) - take(x, t, 1)", BACKENDS[0], inputs={"x": {}, "t": INDEX})
     x, t = RNG.standard_normal((4, 60001), np.float32), np.array([0, 60000, 31234, 5000])
     run = loss.run({"x": x, "t": t}, {}, platform=Platform(1, 192 * 1024))
     expected = np.log(np.exp(x.astype(np.float64)).sum(1, keepdims=True)) - x[range(4), t, None]
     np.testing.assert_allclose(run.outputs["y"], expected, rtol=1e-6)
-    assert x.nbytes < run.counters["gm_bytes"] < 1.95 * x.nbytes
+    assert x.nbytes < run.counters["gm_bytes"] < 1.01 * x.nbytes
 
 
 def test_a_half_has_positions_of_its_own(running):

@@ -60,7 +60,6 @@ def _route(sweep: Sweep, read: ReadTiling) -> Route:
     if sweep.rereads:
         kept = read.number("keptChunks", sweep)
         manner += [kept > 1, kept > read.number("bufferChunks", sweep)]
-        manner += [read.has("stayingChunks", sweep) and read.number("stayingChunks", sweep) > 0]
     return Route(sweep.member, schedule, is_shared, tuple(manner))
 
 

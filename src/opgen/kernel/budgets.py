@@ -7,7 +7,7 @@ from opgen.chips import Family
 from opgen.dtypes import DType
 from opgen.kernel.instances import Instance
 from opgen.kernel.schedules import Skeleton
-from opgen.kernel.sweep import Queue, Sweep, keep_some_chunks
+from opgen.kernel.sweep import Queue, Sweep
 from opgen.kernel.work import estimate_work
 from opgen.lower.ir import Kind
 from opgen.lower.plan import PADDING_BYTES
@@ -42,12 +42,12 @@ MEANINGS = {
     "totalsBytes": "for each position, at each level of the reductions across rows",
     "scratchTiles": "the least scratch space, which a product or a sum of integers needs",
     "passes": "over the elements",
+    "shifts": "maxima that the second pass does not wait for; if any, it shares the first one's read of a chunk",
     "reductions": "each of which has a slot in the workspace for each core",
     "cycles": "of compute for 64 elements, roughly",
     "heldCycles": "those of them before the inputs' buffer is free",
     "replayCycles": "more for a chunk, whose later passes compute some values again",
     "calls": "to the vector unit for each tile",
-    "rowCalls": "more for each group of rows, however many chunks it has",
     "lineCalls": "more for each of its lines",
     "stagingBytes": "more for each element, to expand or transpose a tile",
     "pairBytes": "more for each element, to part or join the halves of a line",
@@ -134,7 +134,7 @@ def _reduction(sweep: Sweep, family: Family, instance: Instance, depth: int) -> 
     inputs, outputs = queued(Scope.TILE, Role.INPUT), queued(Scope.TILE, Role.OUTPUT)
     padded = len(plan.buffers) + depth * len(plan.queued_in(Scope.ROW)) + len(queued(Scope.POSITION, Role.OUTPUT))
     padded += (depth + 1) * sum(map(_may_lack_arrays, sweep.queues.values())) + len(sweep.counters)
-    numbers = estimate_work(program, family, keep_some_chunks([sweep])) | {
+    numbers = estimate_work(program, family) | {
         "elementBits": plan.buffer_bits(Scope.TILE),
         "paddingBytes": padded * PADDING_BYTES,
         "inputBytes": sum(inputs),
@@ -146,6 +146,8 @@ def _reduction(sweep: Sweep, family: Family, instance: Instance, depth: int) -> 
         "reductions": len(program.row_reductions),
         "passes": len(sweep.walks),
     }
+    if program.shifts:
+        numbers["shifts"] = len(program.shifts)
     if "vectors" in sweep.queues:
         numbers["vectorBytes"] = sum(queued(Scope.POSITION, Role.INPUT))
         numbers["vectorArrays"] = len(queued(Scope.POSITION, Role.INPUT))

@@ -11,7 +11,7 @@ from opgen.kernel.budgets import Budget
 from opgen.kernel.instances import Instance, host_condition
 from opgen.kernel.ports import KernelPort, TypeParameter
 from opgen.kernel.schedules import Schedule, Skeleton
-from opgen.kernel.sweep import Sweep, keep_some_chunks
+from opgen.kernel.sweep import Sweep
 from opgen.kernel.tiling_data import TilingData
 from opgen.language.axes import Axes
 from opgen.lower import Lowered
@@ -127,10 +127,6 @@ class Kernel:
     @property
     def counts(self) -> bool:
         return any(sweep.counters for sweep in self.sweeps)
-
-    @property
-    def keeps_some_chunks(self) -> bool:
-        return keep_some_chunks(self.sweeps)
 
     @property
     def has_workspace(self) -> bool:

@@ -59,6 +59,8 @@ def describe_passes(programs: Sequence[Program], arrays: Sequence[Array]) -> lis
         reductions = [each for stage in stages for each in stage.reductions]
         maps = (program.stages[each].tile for program in programs for each in (*replays, number))
         read = {stream for code in (*maps, *reductions) for stream in code.streams}
+        for joined in (program.stages[1] for program in programs if program.shifts and number == 0):
+            read.update(joined.tile.streams, *(each.streams for each in joined.reductions))
         if any(stream.scope is Scope.POSITION and stream.role is Role.CARRIER for stream in read):
             read |= {stream for program in programs for stream in program.positions.streams}
         passes.append(

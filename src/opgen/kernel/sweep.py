@@ -155,6 +155,18 @@ class Sweep:
         return self.passes if "outputs" in self.queues else self.passes[:-1]
 
     @property
+    def may_join(self) -> bool:
+        """Whether some instance takes the chunks of a row through the first two passes at once."""
+        return any(program.shifts for program in self.programs.values())
+
+    @property
+    def merges_first(self) -> bool:
+        """Whether the first pass has more than the peaks that a joined pass follows."""
+        return any(
+            len(each.stages[0].reductions) != len(each.shifts) or not each.shifts for each in self.programs.values()
+        )
+
+    @property
     def rereads(self) -> bool:
         return len(self.walks) > 1
 
@@ -196,12 +208,6 @@ class Sweep:
     def plan(self, family: Family, instance: Instance) -> BufferPlan:
         queued = [array.streams[instance] for array in self.arrays if instance in array.streams]
         return plan_buffers(queued, self.programs[family, instance], family)
-
-
-def keep_some_chunks(sweeps: Sequence[Sweep]) -> bool:
-    """Whether part of a long row may stay in UB. Without full-size outputs, the second read is half of all traffic."""
-    rereading = [sweep for sweep in sweeps if sweep.reduces and sweep.rereads]
-    return bool(rereading) and all(sweep.traits.chooses_depth and "outputs" not in sweep.queues for sweep in rereading)
 
 
 def find_traits(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import prod
 
 from opgen.kernel.schedules import Skeleton
-from opgen.kernel.sweep import Sweep, keep_some_chunks
+from opgen.kernel.sweep import Sweep
 from opgen.language.axes import ALL_AXES
 from opgen.spec.model import MAX_RANK, MAX_TENSORS
 
@@ -177,8 +177,6 @@ def _reduction_fields(sweeps: Sequence[Sweep]) -> Iterator[Field]:
     if any(sweep.rereads for sweep in sweeps):
         yield small("keptChunks", "sliceChunks if they stay in UB from one pass to the next, else 1")
         yield small("bufferChunks", "those in one buffer of the inputs")
-    if keep_some_chunks(sweeps):
-        yield small("stayingChunks", "the first chunks of a slice that stay in UB, where not all do")
     if "vectors" in queues:
         yield small("vectorLines", "lines of the repeating inputs that are kept; they serve a tile's lines in turn")
         yield small("positionCapacity", "values in a buffer that has one for each position of a chunk")

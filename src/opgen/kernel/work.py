@@ -15,21 +15,22 @@ _REGISTER_CALL = 1.5
 """A vector function's start, in calls of the memory API."""
 
 
-def estimate_work(program: Program, family: Family, rows_apart: bool) -> dict[str, int]:
-    """The members of a budget that `TimeEstimate` reads. Unless `rows_apart`, the rows' calls count with each tile."""
+def estimate_work(program: Program, family: Family) -> dict[str, int]:
+    """The members of a budget that `TimeEstimate` reads."""
     steps, freed = list(steps_of(program)), last_read(program)
     tiles = [code.body if isinstance(code, Reduction) else code for _, code in steps]
-    replayed = [program.stages[each].tile for stage in program.stages for each in stage.replays]
+    replayed = [
+        program.stages[each].tile for stage in program.stages[2 * bool(program.shifts) :] for each in stage.replays
+    ]
     rows = [program.rows, *(stage.rows for stage in program.stages)]
-    bodies = tiles if rows_apart else [*tiles, *rows]
+    bodies = [*tiles, *rows]
     folds = len(program.reductions)
     if family is Family.REGISTER:
         calls, line_calls = ceil(_REGISTER_CALL * (sum(bool(body.loop) for body in bodies) + 2 * folds)), 0
     else:
         calls = sum(len(body.loop) for body in bodies) + _FOLD_CALLS * folds
         line_calls = sum(_repeats(each) for body in tiles for each in body.loop)
-    row_calls = sum(len(body.loop) if family is Family.MEMORY else bool(body.loop) for body in rows)
-    return ({"rowCalls": row_calls} if rows_apart else {}) | {
+    return {
         "cycles": max(_cycles([code for _, code in steps], family), 1),
         "heldCycles": _cycles([code for place, code in steps if place <= freed], family),
         "replayCycles": _cycles(replayed, family),

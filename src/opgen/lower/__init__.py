@@ -114,7 +114,7 @@ def _program(
     primitives = narrowed or drop_idle_roundings(simplify(stores, family is Family.REGISTER, rewrites))
     primitives = gather_takes(primitives) if operator.numbered_axes else primitives
     widens_once = family is Family.MEMORY and constant_tiles > 0 and memory_backend.is_compute_bound(primitives)
-    positions, rows, stages = cut_stages(primitives, stage_count, widens_once)
+    positions, rows, stages, shifts = cut_stages(primitives, stage_count, widens_once)
     held: dict[Stream, Temporary] = {}
     row_constants: list[Instruction] = []
 
@@ -149,7 +149,7 @@ def _program(
                 held.pop(carrier, None)
         return Stage(tile, tuple(reductions), body(cut.rows, Scope.ROW), frozenset(cut.replays))
 
-    return Program(body(positions, Scope.POSITION), body(rows, Scope.ROW), tuple(map(stage, stages)))
+    return Program(body(positions, Scope.POSITION), body(rows, Scope.ROW), tuple(map(stage, stages)), shifts)
 
 
 def _register_body(stores: list[Value], scope: Scope, lane: Kind) -> Body:

@@ -8,6 +8,7 @@ from typing import Any
 from opgen.dtypes import DType
 from opgen.lower.guards import Guard, guard_scalars
 from opgen.lower.ir import Kind, Value
+from opgen.lower.shifts import Shift
 from opgen.lower.streams import Scope, Stream
 
 KIND_BYTES = {Kind.FLOAT: 4, Kind.INT32: 4, Kind.HALF: 2, Kind.BFLOAT: 2}
@@ -123,12 +124,14 @@ class Stage:
 class Program:
     """One sweep. `positions` and `rows` convert the inputs of those scopes.
 
-    Without reductions there is one stage, and only its `tile` has code.
+    Without reductions there is one stage, and only its `tile` has code. With `shifts`, a row in chunks goes through
+    the first two stages at once.
     """
 
     positions: Body
     rows: Body
     stages: tuple[Stage, ...]
+    shifts: tuple[Shift[Stream], ...]
 
     @property
     def bodies(self) -> list[Body]:

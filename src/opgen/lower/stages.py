@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from opgen.dtypes import DType
 from opgen.identifiers import Identifiers, stem
@@ -9,6 +10,7 @@ from opgen.lower.descriptions import describe
 from opgen.lower.guards import Guard, find_guards
 from opgen.lower.ir import Kind, Value, rewrite, walk
 from opgen.lower.scopes import scopes_of
+from opgen.lower.shifts import Shift, find_shifts
 from opgen.lower.streams import Access, Role, Scope, Stream
 
 
@@ -57,10 +59,17 @@ def reduction_depths(roots: Iterable[Value]) -> dict[Value, int]:
     return depths
 
 
-def cut_stages(
-    stores: Sequence[Value], count: int, widens_once: bool
-) -> tuple[list[Value], list[Value], list[StageParts]]:
-    """The stores that convert position inputs and row inputs, and `count` stages: the last writes full-size outputs.
+class Cut(NamedTuple):
+    """`positions` and `rows` are the stores that convert the inputs of those scopes."""
+
+    positions: list[Value]
+    rows: list[Value]
+    stages: list[StageParts]
+    shifts: tuple[Shift[Stream], ...]
+
+
+def cut_stages(stores: Sequence[Value], count: int, widens_once: bool) -> Cut:
+    """Into `count` stages, of which the last writes the full-size outputs.
 
     An input that several stages read stays narrow in its queue, unless it is reduced as it is or `widens_once`.
     """
@@ -101,7 +110,7 @@ class _Cutter:
         self._value_names = Identifiers(filter(None, (value.builder.names.get(value) for value in self._scopes)))
         self._carrier_names = Identifiers()
 
-    def cut(self) -> tuple[list[Value], list[Value], list[StageParts]]:
+    def cut(self) -> Cut:
         steps = self._steps()
         lives = self._trace(steps)
         small = {value for step in steps for value, life in step.loaded.items() if life is None}
@@ -121,7 +130,21 @@ class _Cutter:
             earlier = (value for value in small if self._scopes[value] is Scope.ROW and self._depths[value] <= number)
             stage.rows = _loading(stage.rows, {value: self._carriers[value] for value in (*results, *earlier)})
         self._fill(steps, self._place(steps, lives))
-        return positions, rows, self._stages
+        return Cut(positions, rows, self._stages, self._shifts())
+
+    def _shifts(self) -> tuple[Shift[Stream], ...]:
+        found, held = find_shifts(self._reductions, self._depths), self._carriers
+        if any(self._guards.get(each) or self._scopes[each] is not Scope.ROW for own in found for each in own.members):
+            return ()
+        return tuple(
+            Shift(
+                held[each.peak],
+                held[each.shift],
+                held[each.total],
+                tuple((held[a], held[b]) for a, b in each.distances),
+            )
+            for each in found
+        )
 
     def _steps(self) -> list[_Step]:
         """Each reduction has a step of its own, so that their sources can take turns in one buffer."""

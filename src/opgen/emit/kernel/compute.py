@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -11,9 +11,10 @@ from opgen.dtypes import DType
 from opgen.emit.kernel.function_names import name_functions
 from opgen.emit.kernel.memory import BARRIER, MemoryWriter
 from opgen.emit.kernel.register import RegisterWriter
+from opgen.emit.kernel.shifts import ShiftWriter
 from opgen.emit.kernel.writer import FunctionUse, VectorFunction, Writer
 from opgen.kernel.dispatch import chain
-from opgen.kernel.instances import Instance
+from opgen.kernel.instances import Instance, condition
 from opgen.kernel.model import Kernel
 from opgen.kernel.sweep import Sweep
 from opgen.kernel.tiling_data import STRUCT_NAMES
@@ -62,6 +63,8 @@ class ComputeClass:
     values: dict[str, str]
     helpers: set[str]
     moved: dict[str, set[DType]]
+    joins: str
+    """The test for the instances that take a chunk through two passes at once."""
 
 
 def describe_compute(kernel: Kernel, sweep: Sweep, family: Family) -> ComputeClass:
@@ -75,8 +78,10 @@ def describe_compute(kernel: Kernel, sweep: Sweep, family: Family) -> ComputeCla
     values = writer.scalars.members
     names = name_functions(writer.functions)
     methods = [replace(each, lines=tuple(_with_names(line, names) for line in each.lines)) for each in methods]
+    joining = [each for each in instances if writer.program(each).shifts]
+    joins = (condition(joining, instances) or "true") if joining else "false"
     return ComputeClass(
-        sweep, methods, writer.functions, names, tuple(buffers), shares, values, writer.helpers, writer.moved
+        sweep, methods, writer.functions, names, tuple(buffers), shares, values, writer.helpers, writer.moved, joins
     )
 
 
@@ -212,10 +217,17 @@ def _methods(writer: Writer) -> Iterator[tuple[str, tuple[str, ...], Write]]:
             yield "AddColumns", (_TILES, "const Block& block", "const Turn& turn"), stage.add_columns
         if each is not sweep.passes[-1]:
             yield f"Fold{each.name}", (_TILES, "const Block& block", "uint32_t level"), stage.reduce
-            yield f"Merge{each.name}", ("uint32_t level", "uint32_t count"), stage.merge
+            if each.number > 0 or sweep.merges_first:
+                yield f"Merge{each.name}", ("uint32_t level", "uint32_t count"), stage.merge
             yield f"Publish{each.name}", (_PARTIALS, "uint32_t count"), stage.publish
             yield f"Collect{each.name}", (_PARTIALS, "uint32_t count"), stage.collect
         yield from running(f"Finish{each.name}", "uint32_t count", stage.rows)
+    if sweep.may_join:
+        shifts = ShiftWriter(writer)
+        yield "FollowPeaks", ("uint32_t level", "uint32_t count"), shifts.follow
+        yield "CorrectLevelBelow", ("uint32_t level", "uint32_t count"), shifts.before_merge
+        yield "SettlePeaks", ("uint32_t count",), shifts.settle
+        yield "CorrectSums", ("uint32_t count",), shifts.correct
 
 
 @dataclass(frozen=True)
@@ -259,8 +271,11 @@ class _StageWriter:
     def _guarded(self, reduction: Reduction, lines: list[str]) -> list[str]:
         return [f"if ({self.writer.scalars.test(reduction.guard)}) {{", *lines, "}"] if reduction.guard else lines
 
-    def _for_each(self, instance: Instance, write: Callable[[Reduction], str]) -> list[str]:
-        return [line for each in self._reductions(instance) for line in self._guarded(each, [write(each)])]
+    def _for_each(
+        self, instance: Instance, write: Callable[[Reduction], str], but: Container[Stream] = ()
+    ) -> list[str]:
+        own = (each for each in self._reductions(instance) if each.result not in but)
+        return [line for each in own for line in self._guarded(each, [write(each)])]
 
     def _take(self, index: Stream) -> str:
         buffers = ", ".join(f"{name}_.Get<int32_t>()" for name in TAKE_BUFFERS)
@@ -272,7 +287,9 @@ class _StageWriter:
 
     def merge(self, instance: Instance) -> list[str]:
         return self._for_each(
-            instance, lambda each: f"MergeLevels<{_FOLDS[each.op]}>({self._results(each)}, level, rowCapacity_, count);"
+            instance,
+            lambda each: f"MergeLevels<{_FOLDS[each.op]}>({self._results(each)}, level, rowCapacity_, count);",
+            but={each.peak for each in self.writer.program(instance).shifts},
         )
 
     def publish(self, instance: Instance) -> list[str]:

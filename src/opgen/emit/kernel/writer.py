@@ -64,6 +64,7 @@ class Writer(ABC):
         if not self.sweep.reduces:
             return []
         members = {"rowCapacity": "tiling.rowCapacity", **self.shape_members()}
+        members |= {"peakSoFar": "(tiling.levels - 1) * tiling.rowCapacity"} if self.sweep.may_join else {}
         has_vectors = "vectors" in self.sweep.queues
         self.scalars.members |= dict.fromkeys([*members, *["vectorStart"] * has_vectors], "uint32_t")
         self.scalars.members |= {"firstPosition": "int32_t"} if self.sweep.takes else {}
