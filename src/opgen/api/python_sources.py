@@ -91,9 +91,10 @@ def own_calls(
         dtypes = next(iter(spec_dtypes(operator).values()))
         workload = make_workload(operator, dtypes, call, values)
         lists = {attr.name for attr in operator.spec.attrs if attr.is_sequence}
+        sizes = {attr.name: workload.attrs[attr.name] for attr in operator.spec.shape_inputs}
         read: dict[str, Any] = {
             name: (tuple(each) if name in lists else each[0]) if isinstance(each, list) and each else each
-            for name, each in values.items()
+            for name, each in (sizes | values).items()
         }
         return {name: info.shape for name, info in workload.inputs.items()}, read
 

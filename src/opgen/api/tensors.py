@@ -146,8 +146,9 @@ def _ports_of_main_dtype(definition: Definition, spec: OpSpec | None) -> list[st
         declared = {port.name for port in (*definition.inputs, *definition.outputs)}
         ports = [*spec.inputs, *(port for port in spec.outputs if not spec.is_in_place(port.name))]
         return [port.name for port in ports if not port.dtypes and port.name in declared]
-    widest = max((port.dtypes for port in definition.inputs), key=lambda dtypes: len(set(dtypes)), default=())
-    return [port.name for port in definition.inputs if port.dtypes == widest]
+    inputs = [port for port in definition.inputs if not port.read_by_host]
+    widest = max((port.dtypes for port in inputs), key=lambda dtypes: len(set(dtypes)), default=())
+    return [port.name for port in inputs if port.dtypes == widest]
 
 
 def _read(name: str, value: object, folder: Path) -> _Given:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from opgen.chips import Soc
@@ -41,7 +42,11 @@ def as_shape(value: ShapeLike) -> tuple[int, ...]:
 
 def as_attrs(definition: "Definition", values: Mapping[str, object] | None) -> "dict[str, AttrValue]":
     from opgen.api.attr_values import read_attrs
+    from opgen.sim.types import AttrDefinition
 
+    # Here an input that the host reads is given as an attr is.
+    read = (AttrDefinition(port.name, "list_int") for port in definition.inputs if port.read_by_host)
+    definition = replace(definition, attrs=(*read, *definition.attrs))
     names = [attr.name for attr in definition.attrs]
     for name in values or {}:
         if name not in names:

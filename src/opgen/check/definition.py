@@ -1,12 +1,14 @@
 """Compares the compiled definition with the spec. CANN picks kernels and fills in attrs from the definition alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
-from opgen.check.cases import port_dtypes
 from opgen.check.report import Finding, Status
 from opgen.chips import Soc
+from opgen.dtypes import DType
+from opgen.emit.definition import PortView, defined_ports
 from opgen.float32 import to_float32
 from opgen.sim import AttrDefinition, Definition
+from opgen.sim.types import Port
 from opgen.spec.model import Attr, AttrType, OpSpec
 from opgen.spec.reserved import survives_the_build
 
@@ -27,21 +29,22 @@ def check_definition(spec: OpSpec, definition: Definition, soc: Soc) -> list[Fin
 
 
 def _interface_differences(spec: OpSpec, definition: Definition) -> Iterator[str]:
+    inputs, outputs = defined_ports(spec)
     sides = {
         "op type": ([definition.op_type], [spec.op]),
-        "inputs": (
-            [port.name + " (optional)" * port.optional + " (dynamic)" * port.dynamic for port in definition.inputs],
-            [port.name + " (optional)" * port.optional + " (dynamic)" * port.is_list for port in spec.inputs],
-        ),
-        "outputs": (
-            [port.name + " (optional)" * port.optional + " (dynamic)" * port.dynamic for port in definition.outputs],
-            [port.name + " (optional)" * port.optional + " (dynamic)" * port.is_list for port in spec.outputs],
-        ),
-        "attrs": ([*map(_defined_attr, definition.attrs)], [*map(_specified_attr, spec.attrs)]),
+        "inputs": ([*map(_port_text, definition.inputs)], [*map(_port_text, inputs)]),
+        "outputs": ([*map(_port_text, definition.outputs)], [*map(_port_text, outputs)]),
+        "attrs": ([*map(_defined_attr, definition.attrs)], [*map(_specified_attr, spec.defined_attrs)]),
     }
     for what, (defined, specified) in sides.items():
         if defined != specified:
             yield f"the definition has the {what} [{', '.join(defined)}], and the spec [{', '.join(specified)}]"
+
+
+def _port_text(port: Port | PortView) -> str:
+    is_dynamic = port.dynamic if isinstance(port, Port) else port.is_list
+    marks = {"optional": port.optional, "dynamic": is_dynamic, "read by the host": port.read_by_host}
+    return port.name + "".join(f" ({mark})" for mark, holds in marks.items() if holds)
 
 
 def _defined_attr(attr: AttrDefinition) -> str:
@@ -63,19 +66,18 @@ def _attr_text(name: str, kind: str, default: object) -> str:
     return f"{name}: {kind}" + ("" if default is None else f" = {default!r}")
 
 
+def _rows(columns: Mapping[str, Sequence[DType | None]]) -> list[str]:
+    named = ([f"{name}: {dtype or 'another dtype'}" for dtype in column] for name, column in columns.items())
+    return [", ".join(row) for row in zip(*named, strict=True)]
+
+
 def _dtype_differences(spec: OpSpec, definition: Definition) -> Iterator[str]:
     ports = (*definition.inputs, *definition.outputs)
     if len({len(port.dtypes) for port in ports}) > 1:
         yield "the definition's ports list different numbers of dtypes"
         return
-    defined = [
-        ", ".join(f"{name}: {dtype or 'another dtype'}" for name, dtype in dict(column).items())
-        for column in zip(*([(port.name, dtype) for dtype in port.dtypes] for port in ports), strict=True)
-    ]
-    specified = [
-        ", ".join(f"{name}: {dtype}" for name, dtype in port_dtypes(spec, signature).items())
-        for signature in spec.signatures
-    ]
+    defined = _rows({port.name: port.dtypes for port in ports})
+    specified = _rows({port.name: port.column for side in defined_ports(spec) for port in side})
     yield from [f"the definition lacks the dtypes ({each})" for each in specified if each not in defined][:1]
     yield from [
         f"the definition has the dtypes ({each}), unlike the spec" for each in defined if each not in specified

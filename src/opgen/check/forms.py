@@ -135,4 +135,6 @@ def _with_drawn_axes(operator: Operator, attrs: Attrs, rank: int, rng: Random) -
         value: AttrValue = tuple(axes[: rng.integers(rank)]) if attr.is_sequence else axes[0]
         if samples.accepts(attr, value) and samples.has_axes(operator, drawn | {attr.name: value}, rank):
             drawn[attr.name] = value
+    for attr in operator.spec.shape_inputs:
+        drawn[attr.name] = (1,) * int(rng.integers(1, rank + 1))
     return drawn

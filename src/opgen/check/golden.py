@@ -77,14 +77,19 @@ def _first_list_problem(operator: Operator, golden: GoldenFunction, row: Mapping
 
 
 def _first_problem(operator: Operator, golden: GoldenFunction, row: Mapping[str, Any]) -> str | None:
-    spec, dtypes = operator.spec, [*row["input_dtypes"], *row["output_dtypes"]]
+    spec, places = operator.spec, [attr.place for attr in operator.spec.host_inputs]
+    input_dtypes, input_shapes = (
+        [each for place, each in enumerate(row[column]) if place not in places]
+        for column in ("input_dtypes", "input_shapes")
+    )
+    dtypes = [*input_dtypes, *row["output_dtypes"]]
     signature = next((each for each in spec.signatures if [*map(str, each.inputs + each.outputs)] == dtypes), None)
     if signature is None:
         return f"the operator does not take the dtypes {', '.join(dtypes)}"
     attrs = dict(row["attributes"])
     for attr in (attr for attr in spec.attrs if isinstance(attrs.get(attr.name), list)):
         attrs[attr.name] = tuple(attrs[attr.name]) if attr.is_sequence else attrs[attr.name][0]
-    ports = zip(spec.inputs, signature.inputs, row["input_shapes"], strict=True)
+    ports = zip(spec.inputs, signature.inputs, input_shapes, strict=True)
     given = {port.name: (dtype, tuple(shape)) for port, dtype, shape in ports if shape is not None}
     call = CallShapes.of(operator, {name: shape for name, (_, shape) in given.items()}, attrs)
     listed = [None if shape is None else tuple(shape) for shape in row["output_shapes"]]
@@ -97,7 +102,9 @@ def _first_problem(operator: Operator, golden: GoldenFunction, row: Mapping[str,
     rng = np.random.default_rng(0)
     inputs = {name: random_tensor(rng, dtype, shape) for name, (dtype, shape) in given.items()}
     copies = [inputs[port.name].copy() if port.name in inputs else None for port in spec.inputs]
-    results = golden(*copies, **row["attributes"])
+    keywords = dict(row["attributes"])
+    tensors = spec.with_host_inputs(copies, lambda attr: np.array(keywords.pop(attr.name), np.int64))
+    results = golden(*tensors, **keywords)
     results = results if isinstance(results, tuple | list) else [results]
     outputs = {port.name: np.asarray(result) for port, result in zip(spec.outputs, results, strict=True)}
     return first_mismatch(operator, signature, inputs, attrs, outputs)

@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, takewhile
 from math import prod
+from typing import Any, cast
+
+import numpy as np
 
 from opgen.check.cases import folds, has_too_many_positions, input_infos
 from opgen.check.probe import FlatTiling, Probe
@@ -31,6 +34,8 @@ Trial = tuple[str, Callable[[], str | None]]
 def check_host(probe: Probe) -> Iterator[Finding]:
     yield from run_trials(probe, "inference", _inference_trials(probe))
     yield from run_trials(probe, "refusals", _refusal_trials(probe))
+    if probe.operator.spec.host_inputs:
+        yield from run_trials(probe, "host inputs", _host_input_trials(probe))
     yield from islice(_vague_refusals(probe), 1)
     if probe.has_shape:
         yield from run_trials(probe, "tiling", _tiling_trials(probe))
@@ -91,10 +96,12 @@ def _inference_trials(probe: Probe) -> Iterator[Trial]:
         yield from (vaguer(ones | {name: (UNKNOWN_SIZE,) * len(common)}) for name in free)
 
 
-def _wrong_inference(probe: Probe, call: Call, may_be_unknown: bool) -> str | None:
+def _wrong_inference(
+    probe: Probe, call: Call, may_be_unknown: bool, unread: Mapping[str, TensorInfo] | None = None
+) -> str | None:
     ports = _ports(probe, call)
     without = [port.name for port in probe.operator.spec.outputs if port.name not in call.outputs]
-    found = probe.simulated.infer(ports.inputs, call.attrs, without)
+    found = probe.simulated.infer({**ports.inputs, **(unread or {})}, call.attrs, without)
     for info, (name, expected) in zip(found, ports.outputs.items(), strict=True):
         agrees = info.shape == expected.shape or (may_be_unknown and _could_be(info.shape, expected.shape))
         if not agrees or info.dtype is not expected.dtype:
@@ -152,6 +159,33 @@ def _refusal_trials(probe: Probe) -> Iterator[Trial]:
             yield label, partial(_tiling_accepts, probe, replace(good, outputs={**good.outputs, name: output}))
 
 
+def _host_input_trials(probe: Probe) -> Iterator[Trial]:
+    """The forms that only a tensor can have, and one whose values graph mode does not know yet."""
+    call = samples.sample_call(probe.operator)
+    good = _ports(probe, call)
+    for name in (attr.name for attr in probe.operator.spec.host_inputs):
+        values = np.array(call.attrs[name], np.int32).reshape(-1)
+        for form in (values, *(values.reshape(()) for _ in range(values.size == 1))):
+            yield f"{name} as int32 {list(form.shape)}", partial(_form_matters, probe, call, {name: form})
+        for wrong in (values.astype(np.float32), values.reshape(1, -1), np.arange(MAX_RANK + 1)):
+            label, attrs = f"{name} as {wrong.dtype} {list(wrong.shape)}", {**call.attrs, name: cast(AttrValue, wrong)}
+            yield label, partial(not_refused, "inference", partial(probe.simulated.infer, good.inputs, attrs))
+            yield label, partial(_tiling_accepts, probe, replace(good, attrs=attrs))
+        others = {key: value for key, value in call.attrs.items() if key != name}
+        for shape in (values.shape, (UNKNOWN_SIZE,), UNKNOWN_RANK):
+            unread, label = {name: TensorInfo(shape, DType.INT32)}, f"{name} {list(shape)} without its values"
+            yield label, partial(_wrong_inference, probe, replace(call, attrs=others), True, unread)
+        inputs = {**good.inputs, name: TensorInfo(values.shape, DType.INT32)}
+        yield f"{name} without its values", partial(_tiling_accepts, probe, _Ports(inputs, good.outputs, others))
+
+
+def _form_matters(probe: Probe, call: Call, tensors: Mapping[str, Any]) -> str | None:
+    inputs, attrs = _ports(probe, call).inputs, {**call.attrs, **tensors}
+    if probe.simulated.tile(inputs, attrs) != probe.simulated.tile(inputs, call.attrs):
+        return "the tiling differs from the one made with int64 values"
+    return _wrong_inference(probe, replace(call, attrs=attrs), False)
+
+
 def _vague_refusals(probe: Probe) -> Iterator[Finding]:
     """Advice, since a hand-written message is the author's to word."""
     for refusal in refused_shapes(probe.operator):
@@ -188,7 +222,7 @@ def _tiling_trials(probe: Probe) -> Iterator[Trial]:
     yield "an empty tensor with huge other sizes", partial(_tile_empty_tensors, probe)
     if probe.operator.reduced_axes:
         yield "hardly any UB", partial(_tile_in_tiny_ub, probe)
-    if probe.operator.spec.attrs:
+    if probe.operator.spec.defined_attrs:
         yield "attrs that are null", partial(_null_attrs_differ, probe)
 
 
@@ -256,6 +290,6 @@ def _null_attrs_differ(probe: Probe) -> str | None:
 
     if outcome(dict.fromkeys(case.attrs) | given) not in (outcome(given), None):
         return "the tiling differs from the one made with the definition's defaults"
-    if any(outcome({**case.attrs, name: None}) for name in required):
+    if any(outcome({**case.attrs, name: None}) for name in required if not probe.operator.spec.attr(name).is_input):
         return "the tiling accepts a call without a required attr"
     return None

@@ -112,7 +112,8 @@ class Probe:
             cases += [self.along_axis("probe", *layout, attrs) for layout in layouts]
             cases += [self.shaped("probe", (300, 300, 300), attrs)] if folds(self.operator) else []
             if broadcast:
-                cases.append(Case("probe", broadcast.inputs, attrs))
+                sizes = {attr.name: broadcast.attrs[attr.name] for attr in self.operator.spec.shape_inputs}
+                cases.append(Case("probe", broadcast.inputs, attrs | sizes))
         return cases
 
     def with_more_room(self, case: Case) -> Case | None:
@@ -176,6 +177,7 @@ class Probe:
             rank = rank or samples.least_rank(self.operator, attrs) or 1
             padding = (1,) * (rank - len(common))
             common = (common + padding)[:rank] if axes[0] >= 0 else (padding + common)[-rank:]
+        attrs = shapes.fitted_attrs(self.operator.spec, common, attrs)
         return Case(label, shapes.input_shapes(self.operator, common, attrs), attrs, platform, fill)
 
     def flat(

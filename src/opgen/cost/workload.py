@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
+from typing import cast
 
 import numpy as np
 
@@ -79,11 +80,14 @@ class Workload:
         `extra` has the shapes of inputs that only the other has.
         """
         extra = extra or {}
-        names = [port.name for port in other.inputs if port.name not in extra]
+        # The values of an input that the host reads are among the attrs, and go to the input at the same place.
+        pairs = zip(own.inputs, other.inputs, strict=False)
+        read = {its.name: self.attrs[mine.name] for mine, its in pairs if mine.name in self.attrs and its.read_by_host}
+        names = [port.name for port in other.inputs if port.name not in {*extra, *read}]
         by_name = set(self.inputs) <= set(names)
-        places = dict(zip((port.name for port in own.inputs), names, strict=False))
+        places = dict(zip((port.name for port in own.inputs if port.name not in self.attrs), names, strict=False))
         inputs = {name if by_name else places.get(name, ""): info for name, info in self.inputs.items()}
-        missing = [port.name for port in other.inputs if not (port.optional or port.name in {*inputs, *extra})]
+        missing = [port.name for port in other.inputs if not (port.optional or port.name in {*inputs, *extra, *read})]
         if missing or "" in inputs:
             its_names = ", ".join(port.name for port in other.inputs)
             message = f"{own.op_type} takes {', '.join(self.inputs)}, and {other.op_type} takes {its_names}"
@@ -95,9 +99,9 @@ class Workload:
             inputs |= {name: TensorInfo(shape, dtypes[name]) for name, shape in extra.items()}
         attrs = {attr.name: attr.default for attr in own.attrs if attr.default is not None} | dict(self.attrs)
         types = {attr.name: attr.type for attr in own.attrs}
-        shared = [attr.name for attr in other.attrs if attr.name in attrs and types[attr.name] == attr.type]
+        shared = [attr.name for attr in other.attrs if attr.name in attrs and types.get(attr.name) == attr.type]
         lists = {name if by_name else places[name]: tensors for name, tensors in self.lists.items()}
-        return Workload(inputs, {name: attrs[name] for name in shared}, lists)
+        return Workload(inputs, read | {name: attrs[name] for name in shared}, lists)
 
 
 def spec_dtypes(operator: Operator) -> dict[DType, dict[str, DType]]:
@@ -108,7 +112,8 @@ def spec_dtypes(operator: Operator) -> dict[DType, dict[str, DType]]:
 
 def definition_dtypes(definition: Definition) -> dict[DType, dict[str, DType]]:
     """Without a spec, the main dtype is that of the port with the most."""
-    main = max((*definition.inputs, *definition.outputs), key=lambda port: len(set(port.dtypes))).name
+    ports = (*definition.inputs, *definition.outputs)
+    main = max(ports, key=lambda port: (not port.read_by_host, len(set(port.dtypes)))).name
     names = [port.name for port in definition.inputs]
     return _by_main((each[main], {name: each[name] for name in names}) for each in definition.signatures)
 
@@ -126,16 +131,32 @@ def make_workload(
 ) -> Workload:
     """Optional inputs are present unless they are named as absent. Without a spec, every input has the full shape."""
     for name in (*given.named, *given.absent):
+        if operator and any(attr.name == name for attr in operator.spec.host_inputs):
+            raise InputError(f"the host reads '{name}', so its values matter", fix=f"give --attr {name}=VALUE")
         if name not in dtypes:
             raise InputError(f"--shape names '{name}', which is not an input", fix=suggest(name, dtypes))
     if operator:
-        attrs = _required_attrs(operator) | dict(attrs)
+        chosen, attrs = attrs, _required_attrs(operator) | dict(attrs)
         sizes = _input_shapes(operator, given, attrs)
+        attrs = {**attrs, **_held_shapes(operator, sizes, attrs), **chosen}
     else:
         sizes = dict.fromkeys(dtypes, USUAL_SHAPE if given.full is None else given.full)
     sizes |= given.named
-    inputs = {name: TensorInfo(sizes[name], dtype) for name, dtype in dtypes.items() if name not in given.absent}
+    skipped = {*given.absent, *attrs}
+    inputs = {name: TensorInfo(sizes[name], dtype) for name, dtype in dtypes.items() if name not in skipped}
     return _with_lists(operator, Workload(inputs, attrs), given.further) if given.further else Workload(inputs, attrs)
+
+
+def _held_shapes(
+    operator: Operator, sizes: Mapping[str, Shape], attrs: Mapping[str, AttrValue]
+) -> dict[str, AttrValue]:
+    """For each `shape` input, as many of the call's last sizes as its first trailing input has, or one."""
+    if not operator.spec.shape_inputs:
+        return {}
+    common = shapes.common_shape(operator, sizes, cast(shapes.Attrs, attrs))
+    ranks = (len(shape) for name, shape in sizes.items() if operator.inputs[name].rule is ShapeRule.TRAILING)
+    last = list(common[-next(ranks, 1) :])
+    return {attr.name: last for attr in operator.spec.shape_inputs}
 
 
 def _with_lists(operator: Operator | None, first: Workload, further: Sequence[Shape]) -> Workload:
@@ -164,6 +185,8 @@ def _input_shapes(operator: Operator, given: Shapes, given_attrs: Mapping[str, A
     for attr in (attr for attr in samples.axis_attrs(operator) if attr.name in given_attrs):
         entries = tuple(np.ravel(given_attrs[attr.name]).tolist())
         attrs[attr.name] = entries if attr.is_sequence else (*entries, attrs[attr.name])[0]
+    for attr in (attr for attr in operator.spec.shape_inputs if attr.name in given_attrs):
+        attrs[attr.name] = tuple(np.ravel(given_attrs[attr.name]).tolist()) or attrs[attr.name]
     common = full = samples.sized_shape(operator, *USUAL_SHAPE, attrs) if given.full is None else given.full
     halved = [name for name, access in operator.inputs.items() if access.whole and access.rule in SHAPING_RULES]
     if halved and full and operator.split is not None:

@@ -32,9 +32,10 @@ def _lines(forward: OpSpec, op: str, name: str, ports: Ports, formula: Sequence[
     about = _gradient_descriptions(forward, ports)
     for key, listed in (("inputs", ports.inputs), ("outputs", ports.gradients.values())):
         options = {port.name: _port_options(port, about.get(port.name, port.description)) for port in listed}
+        options |= {attr.name: _host_input_options(attr) for attr in forward.host_inputs if key == "inputs"}
         yield from _block(key, options) if any(options.values()) else [_entry(key, list(options))]
-    if forward.attrs:
-        yield from _block("attrs", {attr.name: _attr_options(attr) for attr in forward.attrs})
+    if forward.defined_attrs:
+        yield from _block("attrs", {attr.name: _attr_options(attr) for attr in forward.defined_attrs})
     yield "formula: |"
     yield from (f"  {line}" for line in formula)
     if forward.aclnn.mode is not AclnnMode.FULL:
@@ -91,8 +92,13 @@ def _attr_options(attr: Attr) -> dict[str, object]:
         max=attr.maximum,
         choices=list(attr.choices) or None,
         list=(attr.is_list and attr.type is not AttrType.AXES) or None,
+        noop_if_empty=attr.noop_if_empty or None,
         description=_words(attr.description),
     )
+
+
+def _host_input_options(attr: Attr) -> dict[str, object]:
+    return _given(type=str(attr.type), noop_if_empty=attr.noop_if_empty or None, description=_words(attr.description))
 
 
 def _given(**options: object) -> dict[str, object]:

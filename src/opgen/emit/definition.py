@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from opgen.dtypes import DType
 from opgen.emit import cpp
 from opgen.emit.context import Context, Files
 from opgen.emit.layout import Layout
 from opgen.emit.wording import Wording, show, spec_names, summary
-from opgen.spec.model import AclnnMode, Attr, Port
+from opgen.spec.model import HOST_DTYPES, AclnnMode, Attr, OpSpec, Port
 from opgen.spec.reserved import survives_the_build
 
 
@@ -20,6 +21,7 @@ class PortView:
     optional: bool
     column: tuple[DType, ...]
     is_list: bool
+    read_by_host: bool = False
 
     @property
     def dtypes(self) -> tuple[DType, ...]:
@@ -41,13 +43,14 @@ class AttrView:
 
 def files(context: Context) -> Files:
     spec = context.spec
-    attrs = [attr_view(attr) for attr in spec.attrs]
+    attrs = [attr_view(attr) for attr in spec.defined_attrs]
+    inputs, outputs = defined_ports(spec)
     # A standalone build writes an API for every definition, wanted or not.
     build_writes_api = spec.aclnn.mode is AclnnMode.AUTO or context.style.layout is Layout.STANDALONE
     view = {
         "guards_new_chips": build_writes_api and len(spec.families) > 1,
-        "inputs": port_views(spec.inputs, [signature.inputs for signature in spec.signatures]),
-        "outputs": port_views(spec.outputs, [signature.outputs for signature in spec.signatures]),
+        "inputs": inputs,
+        "outputs": outputs,
         "attrs": attrs,
         "needs_limits": any("std::numeric_limits" in attr.default for attr in attrs),
     }
@@ -57,9 +60,8 @@ def files(context: Context) -> Files:
 def prototype_file(context: Context) -> Files:
     spec, names = context.spec, spec_names(context.spec) | dict(context.spec.prototype.rename)
     words = Wording(context.operator, "en", names, {})
-    inputs = port_views(spec.inputs, [signature.inputs for signature in spec.signatures])
-    outputs = port_views(spec.outputs, [signature.outputs for signature in spec.signatures])
-    defined = {attr.name: attr for attr in spec.attrs}
+    inputs, outputs = defined_ports(spec)
+    defined = {attr.name: attr for attr in spec.defined_attrs}
     declared = defined | {attr.name: attr for attr in spec.prototype.attrs}
 
     def port_entry(port: Port, view: PortView, shape: list[str]) -> tuple[PortView, str]:
@@ -68,6 +70,14 @@ def prototype_file(context: Context) -> Files:
         updated = ["It updates the input in place."] * (spec.is_in_place(port.name) and port not in spec.inputs)
         sentences = [*words.description(port), kind, *shape, *words.dtype(port, str), *updated]
         return replace(view, name=names[port.name]), cpp.comment_text(" ".join(sentences))
+
+    def input_entry(view: PortView) -> tuple[PortView, str]:
+        if not view.read_by_host:
+            port = next(port for port in spec.inputs if port.name == view.name)
+            return port_entry(port, view, words.input_shape(port))
+        attr = spec.attr(view.name)
+        sentences = [*words.description(attr), f"A tensor of {', '.join(map(str, view.dtypes))}."]
+        return replace(view, name=names[attr.name]), cpp.comment_text(" ".join(sentences + words.host_input(attr)))
 
     def attr_entry(attr: Attr) -> tuple[AttrView, str]:
         view, known = attr_view(attr), defined.get(attr.name)
@@ -82,14 +92,25 @@ def prototype_file(context: Context) -> Files:
         "op_graph/proto.h.j2",
         spec.prototype_path,
         summary=cpp.comment_text(summary(spec, "en", names)),
-        inputs=[port_entry(p, view, words.input_shape(p)) for p, view in zip(spec.inputs, inputs, strict=True)],
+        inputs=list(map(input_entry, inputs)),
         outputs=[port_entry(p, view, words.output_shape(p)) for p, view in zip(spec.outputs, outputs, strict=True)],
         attrs=attrs,
         needs_limits=any("std::numeric_limits" in view.default for view, _ in attrs),
     )
 
 
-def port_views(ports: Sequence[Port], signatures: Sequence[tuple[DType, ...]]) -> list[PortView]:
+def defined_ports(spec: OpSpec) -> tuple[list[PortView], list[PortView]]:
+    """The definition's inputs and outputs. An input that the host reads repeats the signatures for each dtype."""
+    rows = list(product(product(HOST_DTYPES, repeat=len(spec.host_inputs)), spec.signatures))
+
+    def host_view(attr: Attr) -> PortView:
+        return PortView(attr.name, False, tuple(own[spec.host_inputs.index(attr)] for own, _ in rows), False, True)
+
+    inputs = spec.with_host_inputs(_port_views(spec.inputs, [signature.inputs for _, signature in rows]), host_view)
+    return inputs, _port_views(spec.outputs, [signature.outputs for _, signature in rows])
+
+
+def _port_views(ports: Sequence[Port], signatures: Sequence[tuple[DType, ...]]) -> list[PortView]:
     columns = zip(*signatures, strict=True)
     return [
         PortView(port.name, port.optional, column, port.is_list) for port, column in zip(ports, columns, strict=True)

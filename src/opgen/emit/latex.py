@@ -107,7 +107,8 @@ class _Writer:
             return rf"\text{{{axes}}}"
         entries = axes.value if axes.op == "listed" else (axes.value,)
         text = ", ".join(self._symbol(entry) if isinstance(entry, str) else str(entry) for entry in entries)
-        return {"from": rf"\ge {text}", "spans": rf"\mathrm{{axes}}({text})"}.get(axes.op, text)
+        spanned = rf"\mathrm{{axes}}({text})"
+        return {"from": rf"\ge {text}", "spans": spanned, "last": spanned}.get(axes.op, text)
 
     def _term(self, node: Node, args: list[_Term]) -> _Term:
         op = node.op

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from opgen.chips import Soc
 from opgen.emit import markdown
 from opgen.emit.context import Context, Files
-from opgen.emit.definition import PortView, port_views
+from opgen.emit.definition import PortView, defined_ports
 from opgen.emit.latex import display_formula
 from opgen.emit.wording import Wording, attr_dtype, show, summary
 from opgen.space.operator import Operator
@@ -32,8 +32,11 @@ class Row:
 def files(context: Context) -> Files:
     operator, spec = context.operator, context.spec
     words = Wording(operator, context.style.language, {}, _PHRASES)
-    inputs = port_views(spec.inputs, [signature.inputs for signature in spec.signatures])
-    outputs = port_views(spec.outputs, [signature.outputs for signature in spec.signatures])
+    inputs, outputs = defined_ports(spec)
+    about_inputs = spec.with_host_inputs(
+        (_about(words, port, operator) + words.input_shape(port) + words.dtype(port) for port in spec.inputs),
+        lambda attr: _about(words, attr, operator) + words.host_input(attr),
+    )
     sharing = [port.name for port in spec.inputs if not port.dtypes]
     sharing += [port.name for port in spec.outputs if not port.dtypes and not spec.is_in_place(port.name)]
     return context.render(
@@ -45,15 +48,12 @@ def files(context: Context) -> Files:
         summary=markdown.text(summary(spec, context.style.language)),
         notation=list(map(markdown.text, words.notation())),
         needs_common_shape=words.needs_common_shape,
-        inputs=[
-            _port_row(words, view, _about(words, port, operator) + words.input_shape(port) + words.dtype(port))
-            for port, view in zip(spec.inputs, inputs, strict=True)
-        ],
+        inputs=[_port_row(words, view, about) for view, about in zip(inputs, about_inputs, strict=True)],
         outputs=[
             _port_row(words, view, _about(words, port, operator) + words.output_shape(port) + words.dtype(port))
             for port, view in zip(spec.outputs, outputs, strict=True)
         ],
-        attrs=[_attr_row(words, attr, _about(words, attr, operator)) for attr in spec.attrs],
+        attrs=[_attr_row(words, attr, _about(words, attr, operator)) for attr in spec.defined_attrs],
         sharing_dtype=[markdown.text(name) for name in sharing],
         has_floats=any(dtype.is_float for port in inputs + outputs for dtype in port.dtypes),
         max_rank=MAX_RANK,

@@ -17,7 +17,7 @@ from opgen.emit.samples import (
 )
 from opgen.language.axes import listed
 from opgen.space.operator import Operator
-from opgen.space.shapes import CallShapes, resized
+from opgen.space.shapes import CallShapes, Shape, resized
 from opgen.spec.model import MAX_RANK, ROW_RULES, Attr, AttrScalar, AttrType, AttrValue, ShapeRule
 
 _LARGEST_FLOAT = 3.4e38
@@ -38,7 +38,11 @@ class Refusal:
 def refused_shapes(operator: Operator) -> list[Refusal]:
     """Calls whose input shapes or axes break a rule. Their outputs are those of the nearest accepted call."""
     call, common = sample_call(operator), small_shape(operator)
-    found = [*_misfits(operator, call), *_wrong_axes(operator, call, len(common))]
+    found = [
+        *_misfits(operator, call),
+        *_wrong_axes(operator, call, len(common)),
+        *_wrong_sizes(operator, call, common),
+    ]
     if full_inputs(operator):
         found.insert(0, Refusal("RankAboveEight", sample_call(operator, common + (1,) * (MAX_RANK + 1 - len(common)))))
         if (rank := least_rank(operator, call.attrs) or 1) > 1:
@@ -79,6 +83,13 @@ def _wrong_axes(operator: Operator, call: Call, rank: int) -> Iterator[Refusal]:
         index = operator.spec.attrs.index(attr)
         for label, value in wrong.items():
             yield Refusal(f"Axis{index}{label}", replace(call, attrs={**call.attrs, attr.name: value}))
+
+
+def _wrong_sizes(operator: Operator, call: Call, common: Shape) -> Iterator[Refusal]:
+    wrong = {"Wrong": (common[-1] + 1,), "Negative": (-1,), "TooMany": (1, *common), "No": ()}
+    for index, attr in enumerate(operator.spec.shape_inputs):
+        for label, sizes in wrong.items():
+            yield Refusal(f"{label}SizesInShape{index}", replace(call, attrs={**call.attrs, attr.name: sizes}))
 
 
 def refused_attrs(operator: Operator) -> list[Refusal]:

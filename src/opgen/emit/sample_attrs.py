@@ -71,7 +71,7 @@ def formula_numbers(operator: Operator, signature: Signature, attrs: Attrs) -> l
 
 
 def _candidates(operator: Operator, attr: Attr) -> list[AttrValue]:
-    if attr.type in (AttrType.AXIS, AttrType.AXES):
+    if attr.type in (AttrType.AXIS, AttrType.AXES, AttrType.SHAPE):
         return []
     if attr.is_sequence:
         usual: Any = samples.sample_attrs(operator)[attr.name]

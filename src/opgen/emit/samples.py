@@ -8,7 +8,7 @@ from typing import Any
 from opgen.dtypes import DType
 from opgen.language.axes import ALL_AXES, Axes, listed
 from opgen.space.operator import Operator
-from opgen.space.shapes import Attrs, CallShapes, Shape, resized
+from opgen.space.shapes import Attrs, CallShapes, Shape, fitted_attrs, resized
 from opgen.spec.model import (
     MAX_RANK,
     MAYBE_SCALAR_RULES,
@@ -25,7 +25,7 @@ from opgen.spec.model import (
 )
 
 UNKNOWN_SIZE, UNKNOWN_RANK = -1, (-2,)
-_PLAIN_NUMBERS = {AttrType.FLOAT: 0.5, AttrType.INT: 2, AttrType.AXIS: -1, AttrType.AXES: -1}
+_PLAIN_NUMBERS = {AttrType.FLOAT: 0.5, AttrType.INT: 2, AttrType.AXIS: -1, AttrType.AXES: -1, AttrType.SHAPE: 1}
 _MOST_TRIES = 4096
 
 
@@ -123,13 +123,14 @@ def other_axes(operator: Operator) -> Iterator[dict[str, AttrValue]]:
         yield from ({attr.name: value} for value in islice(valid, 1))
         if attr.is_sequence and named:
             yield {attr.name: ()}
+        if isinstance(flag := attr.noop_if_empty, str) and accepts(operator.spec.attr(flag), not usual[flag]):
+            yield {attr.name: (), flag: not usual[flag]}
 
 
 def used_axes(operator: Operator) -> list[Axis]:
     """The axes that a call must have, as numbers or as the attrs that name them. Those reduced come first."""
     named = (axis for axes in operator.named_axes for axis in axis_members(axes))
-    last = (-1 for access in operator.inputs.values() if access.rule is ShapeRule.TRAILING)
-    return list(dict.fromkeys((*named, *last)))
+    return list(dict.fromkeys((*named, *[-1] * operator.spans_last_axes)))
 
 
 def axis_attrs(operator: Operator) -> list[Attr]:
@@ -210,6 +211,8 @@ def sample_call(
     """The call with every port present and as large as its rule allows. In a split, `common` is one half."""
     attrs = sample_attrs(operator) | dict(attrs or {})
     common = small_shape(operator, attrs) if common is None else common
+    known = tuple(2 if size == UNKNOWN_SIZE else size for size in common)
+    attrs = fitted_attrs(operator.spec, known, attrs, trailing_rank)
     shapes = CallShapes.largest(operator, common, attrs, trailing_rank)
     return Call(shapes.inputs, shapes.outputs, attrs)
 
@@ -268,7 +271,7 @@ def broadcast_call(operator: Operator, common: Shape | None = None) -> Call | No
 
 def wide_trailing_call(operator: Operator, common: Shape | None = None) -> Call | None:
     """A call whose trailing inputs have two dimensions, with one more before them if the axes allow it."""
-    if not any(access.rule is ShapeRule.TRAILING for access in operator.inputs.values()):
+    if not operator.spans_last_axes:
         return None
     common = small_shape(operator) if common is None else common
     has_room = len(common) == 2 and has_axes(operator, sample_attrs(operator), 3)

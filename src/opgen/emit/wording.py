@@ -33,6 +33,7 @@ _PHRASES: Phrases = {
     "attr": ("{}所列的各轴", "the axes in {}"),
     "from": ("{}轴及其后的各轴", "axis {} and all after it"),
     "spans": ("{}覆盖的各轴", "the axes that {} spans"),
+    "last": ("{}对应的最后几个轴", "the last axes, whose sizes {} holds"),
     "repeats": ("{}被广播的各轴", "the axes along which {} repeats"),
     "others": ("{}以外的各轴", "all axes but {}"),
     "chosen": ("（{2}为{3}时的{0}，否则为{1}）", "({0} if {2} is {3}, else {1})"),
@@ -96,6 +97,13 @@ _PHRASES: Phrases = {
         "轴的下标列表，负数表示从最后一维倒数，不可重复；空列表表示所有轴。",
         "Distinct axes; a negative one counts from the end, and an empty list means all.",
     ),
+    "noop axes": (
+        "轴的下标列表，负数表示从最后一维倒数，不可重复；空列表表示不含任何轴。",
+        "Distinct axes; a negative one counts from the end, and an empty list means none.",
+    ),
+    "noop if": ("但{}为true时，空列表表示不含任何轴。", "If {} is true, it means none."),
+    "shape": ("{common}最后一维或多维的长度。", "The last sizes of {common}, one or more."),
+    "host": ("为0维或1维，其值在Host侧读取。", "It is 0-d or 1-d, and the host reads its values."),
     "entries": ("至少含{}个元素。", "It has {} or more entries."),
     "choices": ("取值为{}。", "One of: {}."),
     "minimum": ("不小于{}。", "At least {}."),
@@ -118,6 +126,7 @@ _NOTATION: Phrases = {
         "The subscript of {} gives the axes that it reduces; without one, it reduces all.",
     ),
     "spans": ("axes(t)表示张量t所覆盖的最后几个轴。", "axes(t) are the last axes, which the tensor t spans."),
+    "last": ("axes(s)表示最后几个轴，个数等于s的元素个数。", "axes(s) are the last axes, one for each size in s."),
     "others": ("others(a)表示a以外的所有轴。", "others(a) are all axes but a."),
     "repeats": (
         "sum_to(v, t)表示沿t被广播的各轴对v求和，结果的shape与t一致。",
@@ -259,8 +268,14 @@ class Wording:
         others = self.listing(map(spelling, port.beside_main))
         return [self.say("beside_main", next(leaders, self.say("main")), others)]
 
+    def host_input(self, attr: Attr) -> list[str]:
+        return [*self.attr_values(attr), self.say("host")]
+
     def attr_values(self, attr: Attr) -> list[str]:
-        sentences = [self.say(attr.type.value)] if attr.type in (AttrType.AXIS, AttrType.AXES) else []
+        phrase = "noop axes" if attr.noop_if_empty is True else attr.type.value
+        sentences = [self.say(phrase)] if attr.type in (AttrType.AXIS, AttrType.AXES, AttrType.SHAPE) else []
+        if isinstance(attr.noop_if_empty, str):
+            sentences.append(self.say("noop if", self._name(attr.noop_if_empty)))
         if entries := self._operator.entries_read(attr.name):
             sentences.append(self.say("entries", entries))
         if attr.choices:

@@ -153,6 +153,11 @@ class Kernel:
         return {stream.dtype.size for array in arrays for stream in array.streams.values()}
 
     @property
+    def entry_parameters(self) -> list[str]:
+        """CANN passes an address for every port, also for an input that only the host reads."""
+        return self.operator.spec.with_host_inputs((port.name for port in self.ports), lambda attr: attr.name)
+
+    @property
     def has_port_queues(self) -> bool:
         """Whether it is one flat sweep that moves every port in every call, and has a queue to spare for each."""
         sweep = self.sweeps[0]

@@ -15,9 +15,10 @@ class Axes:
 
     | `op`               | `value`            | The axes                                            |
     | listed             | a tuple of `Axis`  | those                                               |
-    | attr               | an `axes` attr     | its entries; all if it has none                     |
+    | attr               | an `axes` attr     | its entries; without any, all or none               |
     | from               | an `Axis`          | that one, and all after it                          |
     | spans              | an input           | those that a trailing or vector input lies along    |
+    | last               | a `shape` input    | as many of the last as it has sizes                 |
     | repeats            | an input           | those along which the input has one value           |
     | chosen             | an attr, a value   | the first of `parts` if it has that, else the other |
     | others, both, any  |                    | the complement, intersection or union of `parts`    |
@@ -53,7 +54,7 @@ class Axes:
     @property
     def are_last(self) -> bool:
         """Whether they are one run that ends every call's shape."""
-        return self.op in ("from", "spans") or self == listed(-1)
+        return self.op in ("from", "spans", "last") or self == listed(-1)
 
     def without_repeats(self) -> "Axes":
         """What they are in a call in which no input repeats."""
@@ -80,6 +81,7 @@ class Axes:
             (attr, value), (first, second) = self.value, map(axes_text, self.parts)
             return f"({first} if {attr}{f' == {value!r}' * (value is not True)} else {second})"
         names = {"attr": "{}", "from": "axes_from({})", "spans": "axes({})", "repeats": "repeats({})"}
+        names["last"] = names["spans"]
         return f"others({self.parts[0]})" if self.op == "others" else names[self.op].format(self.value)
 
 
@@ -136,7 +138,7 @@ def _implied(leaf: Axes) -> list[Axes]:
     """The single axes that a leaf has in every call. Only a trailing input's `spans` is left by `space/`."""
     if leaf.op == "listed":
         return [listed(axis) for axis in leaf.value] if leaf.single is None else []
-    return {"from": [listed(leaf.value), listed(-1)], "spans": [listed(-1)]}.get(leaf.op, [])
+    return [listed(leaf.value)] * (leaf.op == "from") + [listed(-1)] * leaf.are_last
 
 
 def _is_ruled_out(leaf: Axes, assumed: Mapping[Axes, bool]) -> bool:

@@ -12,6 +12,7 @@ from opgen.spec.model import MAX_RANK, VECTOR_RULES, AttrType, Axis, OpSpec, Por
 
 _SET_FUNCTIONS = ("axes", "axes_from", "others")
 _WORD = re.compile(r"\w+", re.ASCII)
+_AXIS_TYPES = (AttrType.AXIS, AttrType.AXES, AttrType.SHAPE)
 
 
 class AxesReader:
@@ -43,7 +44,7 @@ class AxesReader:
             return self.is_axes(at.body) or self.is_axes(at.orelse)
         if isinstance(at, ast.Call):
             return isinstance(at.func, ast.Name) and at.func.id in _SET_FUNCTIONS
-        return isinstance(at, ast.Tuple | ast.List) or self._attr_type(at) in (AttrType.AXIS, AttrType.AXES)
+        return isinstance(at, ast.Tuple | ast.List) or self._attr_type(at) in _AXIS_TYPES
 
     def axes(self, at: ast.expr | None) -> Axes:
         match at := at and self._plain(at):
@@ -55,6 +56,8 @@ class AxesReader:
                 return self._chosen(self._term(test), test, self.axes(chosen), self.axes(other))
             case ast.Name(id=name) if self._attr_type(at) is AttrType.AXES:
                 return Axes("attr", name)
+            case ast.Name(id=name) if self._attr_type(at) is AttrType.SHAPE:
+                raise self._error(at, f"'{name}' holds sizes, not axes", f"write axes({name})")
             case ast.Call(func=ast.Name(id=name), args=arguments, keywords=keywords) if name in _SET_FUNCTIONS:
                 if len(arguments) != 1 or keywords:
                     raise self._error(at, f"{name} takes one argument", "write axes(gamma), axes_from(1) or others(1)")
@@ -79,6 +82,8 @@ class AxesReader:
     def port(self, at: ast.expr, function: str) -> Port:
         at = self._plain(at)
         name = at.id if isinstance(at, ast.Name) else ""
+        if name in self._attrs and self._attrs[name].is_input:
+            raise self._error(at, f"the host reads '{name}', so {function} cannot take it", "pass it as the axes")
         if name not in self._inputs:
             raise self._error(at, f"{function} takes the name of an input here", suggest(name, self._inputs))
         return self._inputs[name]
@@ -111,6 +116,8 @@ class AxesReader:
             return Axes("from", self.axis(argument))
         if function == "others":
             return ~self.axes(argument)
+        if isinstance(shape := self._plain(argument), ast.Name) and self._attr_type(shape) is AttrType.SHAPE:
+            return Axes("last", shape.id)
         port = self.port(argument, function)
         if port.shape not in (ShapeRule.TRAILING, *VECTOR_RULES):
             fix = f"give '{port.name}' the shape trailing or vector"

@@ -196,6 +196,8 @@ class TermBuilder:
         if name in self._attrs:
             if self._attrs[name].type is AttrType.STRING:
                 raise self._error(at, f"'{name}' is a string", f"compare it, as in {name} == 'text'")
+            if self._attrs[name].type is AttrType.SHAPE:
+                raise self._error(at, f"'{name}' is a shape", f"name its axes, as in mean(v, axes({name}))")
             if self.axes.is_axes(at):
                 raise self._error(at, f"'{name}' is an axis", "pass it to sum, mean, amax, amin, size, split or concat")
             if self._attrs[name].is_list:

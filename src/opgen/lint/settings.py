@@ -76,6 +76,6 @@ def _check_dynamic_shapes(definition: Declaration) -> Iterator[Problem]:
 def _check_contiguous(definition: Declaration) -> Iterator[Problem]:
     source = definition.source
     for port in definition.inputs:
-        if not any(call.name == "AutoContiguous" for call in port.settings):
+        if not any(call.name in ("AutoContiguous", "ValueDepend") for call in port.settings):
             message = f"a generated API would hand the kernel a strided {port.name} as it is"
             yield source.problem(port.offset, message, "add .AutoContiguous()")

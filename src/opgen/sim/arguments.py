@@ -1,10 +1,15 @@
 """Checks a call's arguments against the definition before the operator sees them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from numbers import Integral
 from typing import Literal
 
+import numpy as np
+
+from opgen.dtypes import DType
 from opgen.errors import InputError, suggest
-from opgen.sim.types import Definition, Info, Platform, TensorInfo, members
+from opgen.sim.types import Array, Attrs, Definition, Info, Platform, Port, TensorInfo, members
 
 _MAX_RANK = 25  # of gert::Shape
 _UNKNOWN_RANK = -2
@@ -24,6 +29,22 @@ def by_port(
         if port.name not in given and not port.optional:
             raise InputError(f"the {side} '{port.name}' is required", fix=f"give {port.name}=VALUE")
     return [members(given.get(name, [])) for name in names]
+
+
+def host_tensors(definition: Definition, attrs: Attrs) -> dict[str, Array]:
+    """The inputs that are given among the attrs. Plain integers take the first dtype that the definition lists."""
+    ports = (port for port in definition.inputs if port.read_by_host and attrs.get(port.name) is not None)
+    return {port.name: _host_tensor(port, attrs[port.name]) for port in ports}
+
+
+def _host_tensor(port: Port, value: object) -> Array:
+    if isinstance(value, np.ndarray):
+        return value
+    dtype, entries = next(filter(None, port.dtypes), DType.INT64), np.array(value, dtype=object)
+    with suppress(OverflowError):
+        if all(isinstance(entry, Integral) and not isinstance(entry, bool) for entry in entries.flat):
+            return entries.astype(dtype.numpy)
+    raise InputError(f"the input '{port.name}' holds integers of {dtype}, which {value!r} is not")
 
 
 def check_left_out(definition: Definition, names: Collection[str]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opgen.sim.attrs import ATTR_TYPES, decode_attr
@@ -48,9 +48,10 @@ def read_description(reader: Reader, directory: Path) -> Description:
 
 def _read_operator(reader: Reader) -> tuple[Definition, bool, bool]:
     op_type, infers_shapes, infers_dtypes = reader.text(), reader.flag(), reader.flag()
+    inputs = tuple(map(_read_port, reader.repeat()))
     definition = Definition(
         op_type,
-        inputs=tuple(map(_read_port, reader.repeat())),
+        inputs=tuple(replace(port, read_by_host=reader.flag()) for port in inputs),
         outputs=tuple(map(_read_port, reader.repeat())),
         attrs=tuple(map(_read_attr, reader.repeat())),
         socs=tuple(map(Reader.text, reader.repeat())),

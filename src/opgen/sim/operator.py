@@ -12,7 +12,7 @@ import numpy as np
 from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.errors import InputError
-from opgen.sim.arguments import by_port, check_left_out, check_platform, check_shapes
+from opgen.sim.arguments import by_port, check_left_out, check_platform, check_shapes, host_tensors
 from opgen.sim.build import Builder, Unit, in_parallel
 from opgen.sim.description import read_description
 from opgen.sim.kernels import Kernel, Kernels, kernel_unit
@@ -107,8 +107,8 @@ class SimulatedOperator:
 
     def infer(self, inputs: Mapping[str, Info], attrs: Attrs | None = None, without: Collection[str] = ()) -> list[Any]:
         """Calls the operator's dtype and shape inference, which it must have. Lists the outputs that are present."""
-        call = self._call(inputs, attrs, None, without, unknown_sizes=True)
-        found = self._by_name(self._inferred(call, shapes=True, dtypes=True), inputs)
+        with self._call(inputs, attrs, None, without, unknown_sizes=True) as call:
+            found = self._by_name(self._inferred(call, shapes=True, dtypes=True), inputs)
         return list(found.values())
 
     def tile(
@@ -120,8 +120,8 @@ class SimulatedOperator:
         without: Collection[str] = (),
     ) -> Tiling:
         """Giving `outputs` skips inference, so that tiling's own validation is what answers."""
-        call = self._call(inputs, attrs, platform, without)
-        return self._worker.tile(_with_outputs(call, self._outputs(call, outputs)))[0]
+        with self._call(inputs, attrs, platform, without) as call:
+            return self._worker.tile(_with_outputs(call, self._outputs(call, outputs)))[0]
 
     def run(
         self,
@@ -141,7 +141,7 @@ class SimulatedOperator:
             name: [describe(name, each) for each in given] if isinstance(given, Sequence) else describe(name, given)
             for name, given in inputs.items()
         }
-        with self._with_memory(self._call(infos, attrs, platform, without), outputs, inputs) as call:
+        with self._call(infos, attrs, platform, without) as bare, self._with_memory(bare, outputs, inputs) as call:
             return self._launch(call, Launch(trace=trace, order=core_order), infos)
 
     def run_core(
@@ -158,12 +158,12 @@ class SimulatedOperator:
         Read only a slice of the outputs.
         Past a barrier, what the other cores would have put in the workspace is zero too.
         """
-        with self._with_memory(self._call(inputs, attrs, platform), None, {}) as call:
+        with self._call(inputs, attrs, platform) as bare, self._with_memory(bare, None, {}) as call:
             tiling, _ = self._worker.tile(call)
             if not -tiling.cores <= core < tiling.cores:
                 raise InputError(f"there is no core {core}: tiling uses {tiling.cores}")
             for port, tensors in zip(self.definition.inputs, call.inputs, strict=True):
-                if fill and isinstance(tensors, SharedTensors):
+                if fill and isinstance(tensors, SharedTensors) and port.name in inputs:
                     fill(port.name, tensors.views()[-1].reshape(-1), tiling)
             return self._launch(call, Launch(core % tiling.cores), inputs)
 
@@ -181,8 +181,9 @@ class SimulatedOperator:
         right only for a kernel that its data does not steer. If it does, each tensor repeats after 32 MiB.
         """
         window = _COMPUTED_WINDOW if computes else _COUNTED_WINDOW
-        with self._with_memory(self._call(inputs, attrs, None), None, {}) as call:
-            for view in (view for each in call.memory if each in call.inputs for view in each.views()):
+        with self._call(inputs, attrs, None) as bare, self._with_memory(bare, None, {}) as call:
+            blank = (each for each in call.memory if each in call.inputs and each not in bare.inputs)
+            for view in (view for each in blank for view in each.views()):
                 view.reshape(-1)[: window // view.itemsize] = 1
             options = Launch(-1 if core is None else core, trace, skips_values=not computes, window=window)
             return self._launch(call, options, inputs)
@@ -228,6 +229,7 @@ class SimulatedOperator:
         ports = (*self.definition.inputs, *self.definition.outputs)
         return self._kernels.column([signature.get(port.name) for port in ports])
 
+    @contextmanager
     def _call(
         self,
         inputs: Mapping[str, Info],
@@ -235,14 +237,25 @@ class SimulatedOperator:
         platform: Platform | None,
         without: Collection[str] = (),
         unknown_sizes: bool = False,
-    ) -> Call:
+    ) -> Iterator[Call]:
+        """Only the inputs that are given among the attrs have memory yet."""
         check_shapes(inputs, unknown_sizes)
         check_left_out(self.definition, without)
         platform = check_platform(platform or Platform(self.soc.cores, self.soc.ub_bytes))
-        operands = by_port(self.definition, "input", inputs)
+        read = host_tensors(self.definition, attrs or {})
+        infos = {name: describe(name, array) for name, array in read.items()}
+        operands = by_port(self.definition, "input", {**inputs, **infos})
         count = next((len(each) for p, each in zip(self.definition.inputs, operands, strict=True) if p.dynamic), 1)
         outputs = [[None] * (count if port.dynamic else 1) for port in self.definition.outputs]
-        return Call(self.definition, platform, operands, outputs, attrs or {}, without)
+        names = [port.name for port in self.definition.inputs if port.read_by_host]
+        others = {name: value for name, value in (attrs or {}).items() if name not in names}
+        with ExitStack() as stack:
+            filled: list[Operand] = [*operands]
+            for index, port in enumerate(self.definition.inputs):
+                if port.name in read:
+                    filled[index] = memory = stack.enter_context(closing(SharedTensors(operands[index], False)))
+                    memory.views()[0][...] = read[port.name]
+            yield Call(self.definition, platform, filled, outputs, others, without)
 
     def _inferred(self, call: Call, shapes: bool, dtypes: bool) -> list[list[TensorInfo]]:
         infos = []
@@ -291,7 +304,9 @@ class SimulatedOperator:
         with ExitStack() as stack:
             shared: dict[str, SharedTensors] = {}
             for port, operand in zip(self.definition.inputs, call.inputs, strict=True):
-                if infos := list(filter(None, infos_of(operand))):
+                if isinstance(operand, SharedTensors):
+                    shared[port.name] = operand
+                elif infos := list(filter(None, operand)):
                     shared[port.name] = stack.enter_context(closing(SharedTensors(infos, port.name in output_names)))
                     if port.name in values:
                         for view, array in zip(shared[port.name].views(), members(values[port.name]), strict=True):

@@ -14,7 +14,10 @@ from opgen.sim.fault_kinds import FAULT_KINDS
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 AttrValue: TypeAlias = bool | int | float | str | Sequence[bool] | Sequence[int] | Sequence[float]
 Attrs: TypeAlias = Mapping[str, AttrValue | None]
-"""An attr that is left out takes the definition's default; `None` makes the operator read a null pointer."""
+"""An attr that is left out takes the definition's default; `None` makes the operator read a null pointer.
+
+The integers of an input that the host reads may be given here too, in place of its tensor.
+"""
 AttrType: TypeAlias = Literal["bool", "int", "float", "string", "list_bool", "list_int", "list_float", "list_list_int"]
 CoreOrder: TypeAlias = Literal["ascending", "reversed"] | int
 """In which the simulator runs the cores between barriers. A number from 0 up is the seed of a shuffle."""
@@ -58,13 +61,17 @@ class Platform:
 
 @dataclass(frozen=True)
 class Port:
-    """`dtypes` and `formats` hold one entry per supported combination; `None` is a dtype that opgen does not know."""
+    """`dtypes` and `formats` hold one entry per supported combination; `None` is a dtype that opgen does not know.
+
+    An input is `read_by_host` if the operator declares that inference or tiling depends on its values.
+    """
 
     name: str
     dtypes: tuple[DType | None, ...]
     formats: tuple[str, ...] = ()
     optional: bool = False
     dynamic: bool = False
+    read_by_host: bool = False
 
 
 @dataclass(frozen=True)

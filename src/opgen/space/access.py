@@ -69,6 +69,8 @@ def _check_shape_is_given(spec: OpSpec) -> None:
             kind = "vector" if port.shape in VECTOR_RULES else f"{port.shape} input"
             message = f"no input gives the axis that the {kind} '{port.name}' lies along"
             raise InputError(message, port.position, "give one input the shape 'same'")
+        for attr in spec.shape_inputs:
+            raise InputError(f"no input has the sizes of '{attr.name}'", attr.position, "give one the shape 'same'")
 
 
 def _access(spec: OpSpec, port: Port, written: list[Axes]) -> Access:
@@ -95,7 +97,8 @@ def _row_axes(spec: OpSpec, port: Port, written: list[Axes]) -> Axes:
         return parse_axes(spec, str(port.axis), port.position)
     spanning = [each.name for each in spec.inputs if each.shape is ShapeRule.TRAILING and not each.optional]
     given = [axes for axes in written if axes != ALL_AXES and axes.op != "repeats"]
-    candidates = [*given, *(Axes("spans", name) for name in spanning), *(axes for axes in written if axes == ALL_AXES)]
+    last = [*(Axes("last", attr.name) for attr in spec.shape_inputs), *(Axes("spans", name) for name in spanning)]
+    candidates = [*given, *last, *(axes for axes in written if axes == ALL_AXES)]
     if not candidates:
         message = f"the formula reduces no rows, so nothing says which axes the reduced input '{port.name}' lacks"
         raise InputError(message, port.position, "name them, as in 'axis: -1'")

@@ -10,7 +10,7 @@ from opgen.language.graph import Graph
 from opgen.space.access import Accesses, resolve
 from opgen.space.outputs import ShapeCase
 from opgen.space.spreads import Spreads
-from opgen.spec.model import Axis, OpSpec
+from opgen.spec.model import Axis, OpSpec, ShapeRule
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,11 @@ class Operator:
         sets += [access.axes for access in self.inputs.values()]
         leaves = (leaf for axes in sets for leaf in axes.leaves())
         return tuple(dict.fromkeys(leaf for leaf in leaves if leaf.op in ("listed", "attr", "from")))
+
+    @property
+    def spans_last_axes(self) -> bool:
+        """Whether an input has, or holds, one or more of the last sizes of the common shape."""
+        return bool(self.spec.shape_inputs) or any(each.rule is ShapeRule.TRAILING for each in self.inputs.values())
 
     def entries_read(self, attr: str) -> int:
         """How long a list attr has to be."""

@@ -41,6 +41,12 @@ def with_defaults(spec: OpSpec, attrs: Attrs) -> dict[str, AttrValue]:
     return {attr.name: attr.default for attr in spec.attrs if attr.default is not None} | dict(attrs)
 
 
+def fitted_attrs(spec: OpSpec, common: Shape, attrs: Attrs, count: int = 0) -> dict[str, AttrValue]:
+    """Each `shape` input gets the last sizes of `common`: `count` of them, or as many as it has."""
+    counts = {attr.name: count or np.size(attrs[attr.name]) for attr in spec.shape_inputs}
+    return {**attrs, **{name: common[-length:] for name, length in counts.items()}}
+
+
 def axis_index(spec: OpSpec, axis: Axis, attrs: Attrs, rank: int) -> int:
     """The axis counted from the front. A 0-d tensor counts as having one."""
     value = with_defaults(spec, attrs)[axis] if isinstance(axis, str) else axis
@@ -69,7 +75,11 @@ class CallShapes:
 
     @classmethod
     def largest(cls, operator: Operator, common: Shape, attrs: Attrs, trailing_rank: int = 1) -> "CallShapes":
-        """Every input is present, and as large as its rule allows; a trailing one has `trailing_rank` dimensions."""
+        """Every input is present, and as large as its rule allows; a trailing one has `trailing_rank` dimensions.
+
+        Beside a `shape` input, it has as many as that has sizes.
+        """
+        trailing_rank = next((np.size(attrs[attr.name]) for attr in operator.spec.shape_inputs), trailing_rank)
         inputs: dict[str, Shape] = {}
         call = cls(operator, common, inputs, attrs)
         # The rows of a reduced input may follow from a trailing one.
@@ -166,7 +176,11 @@ class CallShapes:
             case "listed":
                 return {axis_index(self.operator.spec, axis, self.attrs, self.rank) for axis in axes.value}
             case "attr":
-                return {int(axis) % self.rank for axis in self._attrs[axes.value]} or every
+                flag = self.operator.spec.attr(axes.value).noop_if_empty
+                is_noop = self._attrs[flag] if isinstance(flag, str) else flag
+                return {int(axis) % self.rank for axis in self._attrs[axes.value]} or (set() if is_noop else every)
+            case "last":
+                return set(range(self.rank)[-len(self._attrs[axes.value]) :])
             case "from":
                 return set(range(axis_index(self.operator.spec, axes.value, self.attrs, self.rank), self.rank))
             case "spans":

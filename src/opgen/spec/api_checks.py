@@ -17,6 +17,7 @@ def check_api(spec: OpSpec, root: Node) -> Iterator[Problem]:
         return
     # An attr with a mistake is not in the spec, but naming it is no further mistake.
     attrs = list(root.entries.get("attrs", Node(None, root.position, root.position)).entries)
+    attrs += [attr.name for attr in spec.host_inputs]
     names = list(dict.fromkeys([*(port.name for port in spec.inputs + spec.outputs), *attrs]))
     if name := options.get("name"):
         yield from reserved.problems("API name", name.text, name.position, reserved.check_api_name(name.text))
@@ -77,7 +78,7 @@ def _check_parameters(spec: OpSpec, options: Node, names: list[str]) -> Iterator
     outputs = outputs or ([] if any(port.name in listed for port in spec.outputs) else list(spec.outputs[:1]))
     for name in [port.name for port in outputs] + [attr.name for attr in spec.attrs if attr.default is None]:
         if listed and name not in listed:
-            message = f"'parameters' leaves out '{name}', which is an output or an attr without a default"
+            message = f"'parameters' leaves out '{name}', which is an output or has no default"
             yield Problem(message, options.entries["parameters"].position, "add it")
 
 

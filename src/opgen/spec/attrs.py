@@ -34,6 +34,7 @@ def read_attr(name: str, node: Node, problems: list[Problem]) -> Attr | None:
     kind = AttrType(node.get_data("type"))
     attr = Attr(name, node.key_position, kind, is_list=node.get_data("list", False) or kind is AttrType.AXES)
     attr = replace(attr, description=read_words(node, "description"))
+    attr = replace(attr, noop_if_empty=node.get_data("noop_if_empty", False))
 
     def value(entry: Node | None) -> AttrScalar | None:
         if entry is None or not entry.valid:

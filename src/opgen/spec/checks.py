@@ -8,15 +8,17 @@ from opgen.spec import reserved
 from opgen.spec.api_checks import check_api
 from opgen.spec.attrs import breach
 from opgen.spec.document import Node
+from opgen.spec.host_inputs import check_host_inputs
 from opgen.spec.limits import MAX_SIGNATURES
 from opgen.spec.list_checks import check_lists
-from opgen.spec.model import ROW_RULES, AclnnMode, Attr, AttrType, OpSpec, Port, ShapeRule
+from opgen.spec.model import HOST_DTYPES, ROW_RULES, AclnnMode, Attr, AttrType, OpSpec, Port, ShapeRule
 
 
 def check_spec(spec: OpSpec, root: Node) -> Iterator[Problem]:
     yield from _check_operator_names(spec, root)
     yield from _check_operand_names(spec)
     yield from _check_inputs(spec, root)
+    yield from check_host_inputs(spec, root)
     yield from _check_outputs(spec)
     yield from _check_dtype_sources(spec, root)
     yield from _check_dtypes(spec, root)
@@ -46,13 +48,13 @@ def _operands(spec: OpSpec) -> list[tuple[str, Port | Attr]]:
         if port.name not in updated:
             operands.append(("output", port))
         updated.discard(port.name)
-    return operands + [("attr", attr) for attr in spec.attrs]
+    return operands + [("input" if attr.is_input else "attr", attr) for attr in spec.attrs]
 
 
 def _check_operand_names(spec: OpSpec) -> Iterator[Problem]:
     seen: list[tuple[str, Port | Attr]] = []
     for kind, operand in _operands(spec):
-        if isinstance(operand, Attr):
+        if kind == "attr":
             objection = reserved.check_attr(operand.name, [port.name for port in spec.outputs])
         else:
             objection = reserved.check_operand(operand.name)
@@ -77,7 +79,7 @@ def _check_inputs(spec: OpSpec, root: Node) -> Iterator[Problem]:
         if port.shape not in (ShapeRule.VECTOR, ShapeRule.SCALAR_OR_VECTOR):
             fix = "add 'shape: vector' or 'shape: reduced', or remove 'axis'"
             yield Problem(f"the input '{port.name}' has an axis but is not a vector", axis.key_position, fix)
-        elif axis.items[1:] or any(attr.name == port.axis and attr.type is AttrType.AXES for attr in spec.attrs):
+        elif axis.items[1:] or any(attr.name == port.axis and attr.is_sequence for attr in spec.attrs):
             fix = "name one, or use 'shape: trailing' or 'shape: broadcast' for several"
             yield Problem(f"the vector '{port.name}' lies along one axis, not a set", axis.position, fix)
         elif isinstance(port.axis, str) and port.axis not in axes:
@@ -121,6 +123,8 @@ def _check_dtype_sources(spec: OpSpec, root: Node) -> Iterator[Problem]:
             place = options.entries["dtype_of"].position
             if "dtypes" in options.entries:
                 yield Problem(f"'{port.name}' has both 'dtypes' and 'dtype_of'", place, "remove one")
+            elif any(attr.name == port.dtype_of for attr in spec.host_inputs):
+                yield Problem(f"the host reads '{port.dtype_of}', so no port follows its dtype", place, "give 'dtypes'")
             elif port.dtype_of not in inputs:
                 yield Problem(f"'{port.dtype_of[:80]}' is not an input", place, suggest(port.dtype_of[:80], inputs))
             elif source := inputs[port.dtype_of].dtype_of:
@@ -131,6 +135,7 @@ def _check_dtype_sources(spec: OpSpec, root: Node) -> Iterator[Problem]:
 def _check_dtypes(spec: OpSpec, root: Node) -> Iterator[Problem]:
     position = root.entries.get("dtypes", root).position
     count = sum(prod(len(port.dtypes_with(main)) for port in spec.inputs if not port.dtype_of) for main in spec.dtypes)
+    count *= len(HOST_DTYPES) ** len(spec.host_inputs)
     if count > MAX_SIGNATURES:
         fix = "let more inputs share the main dtype"
         yield Problem(f"the dtypes combine in {count} ways, over the limit of {MAX_SIGNATURES}", position, fix)
@@ -147,7 +152,8 @@ def _check_prototype(spec: OpSpec, root: Node) -> Iterator[Problem]:
     options = root.get("prototype")
     rename = options.get("rename") if options else None
     ports = list(dict.fromkeys(port.name for port in spec.inputs + spec.outputs))
-    attrs = {attr.name: attr for attr in spec.attrs}
+    ports += [attr.name for attr in spec.host_inputs]
+    attrs = {attr.name: attr for attr in spec.defined_attrs}
     taken = {*ports, *attrs} - set(spec.prototype.rename)
     for name, entry in rename.entries.items() if rename else ():
         if name not in ports:

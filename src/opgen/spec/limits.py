@@ -28,3 +28,5 @@ BRANCHING_BUDGET = 40_000
 """Branches on attrs become variants while the bodies stay within this many steps, or grow by no more than half."""
 MAX_PROBLEMS = 100
 """Mistakes that are listed for one file."""
+MAX_HOST_INPUTS = 2
+"""Inputs that the host reads. Inference tries every value of those that it does not know yet."""

@@ -32,6 +32,8 @@ def check_lists(spec: OpSpec, root: Node) -> Iterator[Problem]:
             yield Problem(message, port.position, "make that input a list, or give the output another name")
     for port in (port for port in spec.inputs + spec.outputs if port.optional):
         yield Problem(f"'{port.name}' cannot be optional beside lists", port.position, "remove 'optional'")
+    for attr in spec.host_inputs:
+        yield Problem(f"the host cannot read '{attr.name}' beside lists", attr.position, "make it an attr")
     yield from _check_interfaces(spec, root)
 
 

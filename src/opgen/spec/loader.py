@@ -16,6 +16,7 @@ from opgen.spec.attrs import TYPE_SPELLINGS, read_attr
 from opgen.spec.checks import check_spec
 from opgen.spec.document import Document, Node, read_document, refusal
 from opgen.spec.formula_text import formula_text
+from opgen.spec.host_inputs import is_host_input, read_host_inputs
 from opgen.spec.model import Attr, Backward, Buffers, FormulaText, OpSpec, Origin, Port, Prototype, ShapeRule
 from opgen.spec.schema import Schema, Spellings, check_schema
 from opgen.spec.text import normalize, read_text
@@ -88,7 +89,8 @@ def _formula_can_be_checked(spec: OpSpec, root: Node, conflicts: list[Problem]) 
     return (
         bool(spec.formula.text and spec.dtypes and spec.inputs and spec.outputs)
         and all(node.valid for ports in lists for node in (ports, *ports.items))
-        and (attrs is None or (attrs.valid and len(attrs.entries) == len(spec.attrs)))
+        and (attrs is None or (attrs.valid and len(attrs.entries) == len(spec.defined_attrs)))
+        and len(spec.host_inputs) == sum(map(is_host_input, lists[0].entries.values()))
         and not any(
             problem.position in declared or problem.position == root.entries["dtypes"].position for problem in conflicts
         )
@@ -114,7 +116,7 @@ def _build(document: Document, text: str) -> OpSpec:
         dtypes=dtypes,
         inputs=tuple(_following(port, inputs) for port in inputs),
         outputs=tuple(_following(port, inputs) for port in outputs),
-        attrs=_attrs(root, document.problems),
+        attrs=(*read_host_inputs(root.get("inputs")), *_attrs(root, document.problems)),
         formula=formula_text(formula, document.source) if formula else FormulaText("", (root.position,)),
         buffers=_buffers(root),
         aclnn=read_api(root.get("aclnn"), op, document.problems),
@@ -153,7 +155,8 @@ def _ports(node: Node | None, main: tuple[DType, ...]) -> tuple[Port, ...]:
     if node is None:
         return ()
     named = (Port(item.text, item.position) for item in node.items if item.valid)
-    return (*named, *(_port(name, options, main) for name, options in node.entries.items()))
+    tensors = ((name, options) for name, options in node.entries.items() if not is_host_input(options))
+    return (*named, *(_port(name, options, main) for name, options in tensors))
 
 
 def _port(name: str, options: Node, main: tuple[DType, ...]) -> Port:

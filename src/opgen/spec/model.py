@@ -3,10 +3,11 @@
 import operator
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import product
+from typing import TypeVar
 
 from opgen.chips import Family, Soc
 from opgen.dtypes import DType
@@ -25,6 +26,9 @@ MAX_RANK = 8
 """Dimensions of a tensor."""
 MAX_TENSORS = 256
 """Tensors in a list. The tiling data has room for the size of each."""
+HOST_DTYPES = (DType.INT64, DType.INT32)
+"""Of an input that the host reads. The API passes the first."""
+_Item = TypeVar("_Item")
 
 
 class ShapeRule(StrEnum):
@@ -53,6 +57,7 @@ class AttrType(StrEnum):
     STRING = "string"
     AXIS = "axis"
     AXES = "axes"
+    SHAPE = "shape"
 
 
 @dataclass(frozen=True)
@@ -103,7 +108,11 @@ class Port:
 
 @dataclass(frozen=True)
 class Attr:
-    """An attribute; it is required when `default` is None. `is_list` holds if the definition declares a list."""
+    """An attribute; it is required when `default` is None. `is_list` holds if the definition declares a list.
+
+    An input that the host reads is one too, with its `place` among the definition's inputs.
+    An empty list of axes means all, or none if `noop_if_empty`, which may name a bool attr.
+    """
 
     name: str
     position: Position
@@ -114,6 +123,12 @@ class Attr:
     choices: tuple[AttrScalar, ...] = ()
     is_list: bool = False
     description: Text = field(default=Text(), compare=False)
+    place: int | None = None
+    noop_if_empty: bool | str = False
+
+    @property
+    def is_input(self) -> bool:
+        return self.place is not None
 
     @property
     def is_sequence(self) -> bool:
@@ -311,6 +326,30 @@ class OpSpec:
     @property
     def has_lists(self) -> bool:
         return any(port.is_list for port in self.inputs + self.outputs)
+
+    @property
+    def host_inputs(self) -> tuple[Attr, ...]:
+        return tuple(attr for attr in self.attrs if attr.is_input)
+
+    @property
+    def defined_attrs(self) -> tuple[Attr, ...]:
+        """Those that the definition declares as attrs."""
+        return tuple(attr for attr in self.attrs if not attr.is_input)
+
+    @property
+    def shape_inputs(self) -> tuple[Attr, ...]:
+        """Each holds the last sizes of the common shape."""
+        return tuple(attr for attr in self.attrs if attr.type is AttrType.SHAPE)
+
+    def attr(self, name: str) -> Attr:
+        return next(attr for attr in self.attrs if attr.name == name)
+
+    def with_host_inputs(self, for_inputs: Iterable[_Item], for_host_input: Callable[[Attr], _Item]) -> list[_Item]:
+        """An item for each input of the definition. `for_inputs` starts with one for each of `inputs`."""
+        items = list(for_inputs)
+        for attr in self.host_inputs:
+            items.insert(attr.place or 0, for_host_input(attr))
+        return items
 
     @property
     def leading_list(self) -> Port:

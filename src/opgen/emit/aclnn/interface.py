@@ -20,6 +20,7 @@ from opgen.language.axes import NO_AXES
 from opgen.names import camel_case, pascal_case, snake_case
 from opgen.space.operator import Operator
 from opgen.space.outputs import OutputShape
+from opgen.spec.attrs import breach
 from opgen.spec.limits import MAX_NAME_LENGTH
 from opgen.spec.model import SHAPING_RULES, AclnnMode, Attr, AttrType, OpSpec, Port, Signature
 from opgen.spec.reserved import check_parameter
@@ -105,6 +106,7 @@ class _Names:
 
 def describe_interface(operator: Operator) -> Interface:
     """In `auto` mode, the interface that the CANN build derives from the definition."""
+    operator = _without_hidden_noops(operator)
     spec, options, names = operator.spec, operator.spec.aclnn, _Names()
     ports = {port.name: port for port in spec.outputs + spec.inputs}
     # Parameters choose first, so that a local never takes a name that the user asked for.
@@ -140,6 +142,21 @@ def describe_interface(operator: Operator) -> Interface:
     )
 
 
+def _without_hidden_noops(operator: Operator) -> Operator:
+    """An API that lacks the flag of `noop_if_empty` reads an empty list as all axes, as PyTorch does."""
+    spec = operator.spec
+    flags = (spec.attr(attr.noop_if_empty) for attr in spec.attrs if isinstance(attr.noop_if_empty, str))
+    listed = spec.aclnn.parameters
+    hidden = [flag.name for flag in flags if listed and flag.name not in listed and not breach(flag, False)]
+
+    def as_passed(attr: Attr) -> Attr:
+        if attr.name in hidden:
+            return replace(attr, default=False)
+        return replace(attr, noop_if_empty=False) if attr.noop_if_empty in hidden else attr
+
+    return replace(operator, spec=replace(spec, attrs=tuple(map(as_passed, spec.attrs)))) if hidden else operator
+
+
 def _tensor_parameter(spec: OpSpec, port: str, name: str, names: _Names) -> TensorParameter:
     source, result = (next((each for each in side if each.name == port), None) for side in (spec.inputs, spec.outputs))
     is_written = result is not None and (source is not None or spec.aclnn.mode is not AclnnMode.AUTO)
@@ -157,7 +174,10 @@ def _tensor_parameter(spec: OpSpec, port: str, name: str, names: _Names) -> Tens
 
 def _public_function(operator: Operator, complete: Function, extras: Iterable[ExtraParameter]) -> Function:
     by_name = {_spec_name(each): each for each in (*complete.parameters, *extras)}
-    listed = tuple(by_name[name] for name in operator.spec.aclnn.parameters or by_name)
+    spec = operator.spec
+    others = (name for name in by_name if name not in (attr.name for attr in spec.host_inputs))
+    order = spec.aclnn.parameters or spec.with_host_inputs(others, lambda attr: attr.name)
+    listed = tuple(by_name[name] for name in order)
 
     def forwarded(parameter: Parameter) -> str:
         if parameter in listed:
@@ -257,7 +277,7 @@ def _attr_parameter(spec: OpSpec, attr: Attr, names: _Names) -> AttrParameter:
     if attr.type is AttrType.STRING:
         c_type = spec.aclnn.types.get(attr.name, "char*" if spec.aclnn.mode is AclnnMode.AUTO else "const char*")
         passing = Passing.STRING if c_type.endswith("*") else Passing.INDEX
-    elif (attr.is_sequence and is_listed) or (attr.is_list and spec.aclnn.mode is AclnnMode.AUTO):
+    elif (attr.is_sequence and is_listed) or ((attr.is_list or attr.is_input) and spec.aclnn.mode is AclnnMode.AUTO):
         passing, c_type = Passing.ARRAY, f"const acl{attr_kind(attr)}Array*"
     elif attr.name in spec.aclnn.scalars and is_listed:
         passing, c_type = Passing.SCALAR, "const aclScalar*"

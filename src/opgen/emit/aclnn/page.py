@@ -223,9 +223,8 @@ class _Writer(Wording):
             rule: ShapeRule | None = like.rule
         else:
             rule = ShapeRule.SAME if all(each.keepdims is True and not each.like for each in shapes) else None
-        needs_axis = operator.split is not None or any(
-            port.shape is ShapeRule.TRAILING and not port.optional for port in operator.spec.inputs
-        )
+        spanning = (port.shape is ShapeRule.TRAILING and not port.optional for port in operator.spec.inputs)
+        needs_axis = operator.split is not None or bool(operator.spec.shape_inputs) or any(spanning)
         has_axis = rule is ShapeRule.TRAILING or (rule is ShapeRule.SAME and needs_axis)
         return "1" if rule is ShapeRule.VECTOR else f"{int(has_axis)}-{MAX_RANK}"
 

@@ -25,7 +25,8 @@ class CallShapes:
 def elementwise_rule(operator: Operator, api: Interface) -> ShapeRule | None:
     """The rule that all inputs have, if it alone gives the shape of every output."""
     shapes = [shape for case in operator.cases for shape in case.outputs.values()]
-    if operator.named_axes or any(shape.like or shape.reduced != NO_AXES for shape in shapes):
+    names_axes = operator.named_axes or operator.spec.host_inputs
+    if names_axes or any(shape.like or shape.reduced != NO_AXES for shape in shapes):
         return None
     rules = {access.rule for access in operator.inputs.values()}
     required = sum(not tensor.optional for tensor in api.main.inputs)
@@ -101,11 +102,14 @@ def _ask_the_rules(operator: Operator, api: Interface, function: Function, names
             pointers.append(
                 f"{tensor.name} == nullptr ? nullptr : " * tensor.optional + f"&{tensor.name}->GetViewShape()"
             )
-    # One that the function does not have keeps its default.
+    # One that the function does not have keeps its default, unless the API passes another.
     read = set(re.findall(r"attrs\.(\w+)", str(describe_shapes(operator))))
     names = _own_names(operator, api, function)
     arguments = ", ".join(["inputShapes", *["attrs"] * bool(read), "outputShapes", *[api.names_variable] * bool(names)])
     values = {each.field: each.name if function is api.complete else each.value for each in function.attrs}
+    for each in (each for each in api.complete.attrs if each.field not in values):
+        if each.attr.default is not operator.spec.attr(each.attr.name).default:
+            values[each.field] = str(passed[each.name])
     return [
         f"const op::Shape* const inputShapes[] = {braces(pointers)};",
         *[f"{namespace}::Attrs attrs;"] * bool(read),

@@ -14,7 +14,7 @@ from opgen.emit.aclnn.statements import failing_with
 from opgen.emit.context import Context
 from opgen.emit.cpp import attr_literal, braces, comment_text
 from opgen.emit.wording import summary
-from opgen.spec.model import MAX_RANK, ShapeRule
+from opgen.spec.model import MAX_RANK, Attr, ShapeRule
 
 _NAME_IN_FORMULA = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w.])(\w+)\b(?!\s*[(.])""")
 
@@ -30,6 +30,10 @@ def source_view(context: Context, api: Interface) -> dict[str, Any]:
     steps = [each for each in api.main.parameters if each not in api.main.extras]
     l0_arguments = ", ".join(_l0_arguments(api))
     names = api.names_in(api.main)
+
+    def host_tensor(attr: Attr) -> str:
+        return api.complete.attrs[spec.attrs.index(attr)].local
+
     return {
         "summary": comment_text(summary(spec, "en", names)),
         "formula": [comment_text(_renamed(statement.text, names)) for statement in operator.graph.statements],
@@ -59,6 +63,7 @@ def source_view(context: Context, api: Interface) -> dict[str, Any]:
             function: [api.passed_by(function)[each.name] for each in steps] for function in api.functions
         },
         "l0_arguments": l0_arguments,
+        "l0_inputs": ", ".join(spec.with_host_inputs((each.name for each in api.complete.inputs), host_tensor)),
         "l0_statements": failing_with("nullptr" if len(spec.outputs) == 1 else "{}", l0_shapes.statements),
         "l0_shapes": l0_shapes.outputs,
         "l0_dtypes": {each.name: l0_dtypes.of(each.port) for each in api.complete.plain_outputs},

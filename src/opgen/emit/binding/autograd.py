@@ -78,7 +78,8 @@ class _Writer:
         yield lay_out("_check_first_order()", 2)
         if self._saved:
             yield assigning(self._saved, f"{ctx}.saved_tensors", 2, unpacks=True)
-        needs = {port.name: f"{ctx}.needs_input_grad[{index}]" for index, port in enumerate(op.inputs)}
+        inputs = op.parameters[: len(op.inputs) + len(op.operator.spec.host_inputs)]
+        needs = {each.name: f"{ctx}.needs_input_grad[{index}]" for index, each in enumerate(inputs)}
         for port in (port for port in op.inputs if port.name not in match.gradients):
             if any(dtype.is_float for dtype in port.dtypes or op.operator.spec.dtypes):
                 yield lay_out(call("_check_constant", literal(port.name), needs[port.name]), 2)

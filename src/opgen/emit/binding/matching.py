@@ -174,4 +174,4 @@ class _Matcher:
 
 
 def _kind(attr: Attr) -> tuple[AttrType, bool]:
-    return AttrType.INT if attr.type in (AttrType.AXIS, AttrType.AXES) else attr.type, attr.is_sequence
+    return AttrType.INT if attr.type in (AttrType.AXIS, AttrType.AXES, AttrType.SHAPE) else attr.type, attr.is_sequence

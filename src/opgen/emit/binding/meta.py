@@ -30,6 +30,8 @@ def meta_body(op: TorchOp, python: Python) -> Iterator[str]:
     yield from (lay_out(check, 1) for check in checks)
 
     checks = [shapes.axes(axes) for axes in op.operator.named_axes]
+    for attr in op.operator.spec.shape_inputs:
+        checks.append(call("_check_last_sizes", literal(attr.name), attr.name, shapes.common()))
     # The rows of a reduced input may follow from a trailing one.
     for port in sorted(op.inputs, key=lambda port: port.shape in ROW_RULES):
         checks += _shape_checks(op, port, shapes)

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from opgen.emit.aclnn.interface import Interface
@@ -49,6 +49,8 @@ class TorchOp:
         """With `api`, it has what that takes, in the spec's order."""
         spec = api.exposed.spec if api else operator.spec
         attrs = tuple(each.attr for each in api.main.attrs) if api else spec.attrs
+        # The API may pass another value than the default for an attr that it lacks.
+        operator = replace(operator, spec=replace(operator.spec, attrs=spec.attrs))
         return cls(name, operator, spec.inputs, attrs, spec.outputs)
 
     @property
@@ -72,7 +74,8 @@ class TorchOp:
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
-        return (*self._tensors(), *self._attrs(), *self._flags())
+        inputs = self.operator.spec.with_host_inputs(self._tensors(), _attr_parameter)
+        return (*_with_trailing_defaults(inputs), *self._attrs(inputs[-1]), *self._flags())
 
     @property
     def schema(self) -> str:
@@ -112,30 +115,38 @@ class TorchOp:
     def _tensors(self) -> Iterator[Parameter]:
         for index, port in enumerate(self.inputs):
             if port.optional:
-                default = "None" if all(later.optional for later in self.inputs[index:]) else None
-                yield Parameter(port.name, port, "Tensor?", "Optional[Tensor]", default)
+                yield Parameter(port.name, port, "Tensor?", "Optional[Tensor]", "None")
             else:
                 alias = f"(a{index}!)" * (port in self.updated)
                 yield Parameter(port.name, port, f"Tensor{alias}" + "[]" * port.is_list, "Tensor", None)
 
-    def _attrs(self) -> Iterator[Parameter]:
+    def _attrs(self, last_input: Parameter) -> Iterator[Parameter]:
         """A required parameter that follows one with a default can only be passed by name."""
-        follows_default, by_name = self.inputs[-1].optional, False
-        for attr in self.attrs:
+        follows_default, by_name = last_input.default is not None, False
+        for attr in (attr for attr in self.attrs if not attr.is_input):
             by_name |= follows_default and attr.default is None
             follows_default |= attr.default is not None
-            entry = kind = annotation = _TYPES.get(attr.type, "int")
-            if attr.is_sequence:
-                # As in PyTorch's own reductions, `int[1]` also takes one bare axis.
-                kind, annotation = "int[1]" if attr.type is AttrType.AXES else f"{entry}[]", f"Sequence[{entry}]"
-            default = None if attr.default is None else attr_value(attr, attr.default)
-            if attr.default is not None and not _can_be_spelt(attr.default):
-                kind, annotation, default = f"{kind}?", f"Optional[{annotation}]", "None"
-            yield Parameter(attr.name, attr, kind, annotation, default, by_name)
+            yield _attr_parameter(attr, by_name)
 
     def _flags(self) -> Iterator[Parameter]:
         for port in (port for port in self.outputs if port.optional):
             yield Parameter(self.flags[port.name], port, "bool", "bool", "True", keyword_only=True)
+
+
+def _attr_parameter(attr: Attr, by_name: bool = False) -> Parameter:
+    entry = kind = annotation = _TYPES.get(attr.type, "int")
+    if attr.is_sequence:
+        # As in PyTorch's own reductions, `int[1]` also takes one bare axis.
+        kind, annotation = "int[1]" if attr.type is AttrType.AXES else f"{entry}[]", f"Sequence[{entry}]"
+    default = None if attr.default is None else attr_value(attr, attr.default)
+    if attr.default is not None and not _can_be_spelt(attr.default):
+        kind, annotation, default = f"{kind}?", f"Optional[{annotation}]", "None"
+    return Parameter(attr.name, attr, kind, annotation, default, by_name)
+
+
+def _with_trailing_defaults(inputs: Sequence[Parameter]) -> Iterator[Parameter]:
+    for index, each in enumerate(inputs):
+        yield each if all(later.default for later in inputs[index:]) else replace(each, default=None)
 
 
 class Names:

@@ -67,7 +67,13 @@ class Shapes:
             case "listed":
                 return dialect.helper("listed", self.common(), dialect.listing(list(map(self.axis, axes.value))))
             case "attr":
-                return dialect.helper("listed", self.common(), self.attr(axes.value))
+                entries, flag = self.attr(axes.value), self._attrs[axes.value].noop_if_empty
+                if not flag:
+                    return dialect.helper("listed", self.common(), entries)
+                is_noop = self.attr(flag) if isinstance(flag, str) else dialect.constant(flag)
+                return dialect.helper("listed_or_none", self.common(), entries, is_noop)
+            case "last":
+                return dialect.helper("spanned", self.common(), self.attr(axes.value))
             case "from":
                 return dialect.helper("axes_from", self.common(), self.axis(axes.value))
             case "spans":

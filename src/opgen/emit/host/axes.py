@@ -53,8 +53,13 @@ def _has_value(attr: str, value: int | str) -> str:
 def _leaf(operator: Operator, axes: Axes) -> str:
     if axes.single is not None:
         return f"OneAxis(common, {axis_text(axes.single)})"
+    if axes.op == "attr" and (flag := operator.spec.attr(axes.value).noop_if_empty):
+        is_noop = (f"{axis_text(flag)} && " if isinstance(flag, str) else "") + f"{list_text(axes)}.empty()"
+        return f"({is_noop} ? NO_AXES : ListedAxes(common, {list_text(axes)}))"
     if axes.op in ("listed", "attr"):
         return f"ListedAxes(common, {list_text(axes)})"
+    if axes.op == "last":
+        return f"AxesFrom(common, -static_cast<int64_t>({axis_text(axes.value)}.size()))"
     if axes.op == "from":
         return f"AxesFrom(common, {axis_text(axes.value)})"
     shape = f"inputs[{list(operator.inputs).index(axes.value)}]"

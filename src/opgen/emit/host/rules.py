@@ -7,7 +7,7 @@ from opgen.emit import cpp
 from opgen.emit.host.shapes import refuse
 from opgen.identifiers import Identifiers, stem
 from opgen.space.operator import Operator
-from opgen.spec.model import Attr, AttrType, Port
+from opgen.spec.model import MAX_RANK, Attr, AttrType, OpSpec, Port
 
 _GETTERS = {AttrType.FLOAT: "GetFloat", AttrType.BOOL: "GetBool", AttrType.STRING: "GetStr"}
 _LIST_GETTERS = {AttrType.FLOAT: "GetListFloat", AttrType.BOOL: "GetAttrPointer<gert::TypedContinuousVector<bool>>"}
@@ -41,10 +41,36 @@ class InputRule:
 
 
 @dataclass(frozen=True)
+class HostInputRule:
+    """It holds `least` to `most` values. `field` is its member of `Attrs`, and `possible` lists what it may hold."""
+
+    attr: Attr
+    getter: str
+    field: str
+    least: int
+    most: int
+    possible: str
+
+    @property
+    def variable(self) -> str:
+        return f"{self.field.rstrip('_')}Input"
+
+    def value(self, values: str) -> str:
+        return values if self.attr.is_sequence else f"{values}.front()"
+
+
+@dataclass(frozen=True)
 class Rules:
-    attrs: tuple[AttrRule, ...]
+    """`members` are those of `Attrs`, and `attrs` those of them that the definition declares as attrs."""
+
+    members: tuple[AttrRule, ...]
     inputs: tuple[InputRule, ...]
+    host_inputs: tuple[HostInputRule, ...]
     splits: bool
+
+    @property
+    def attrs(self) -> list[AttrRule]:
+        return [each for each in self.members if not each.attr.is_input]
 
     @property
     def refuses_attrs(self) -> bool:
@@ -57,16 +83,26 @@ def describe_rules(operator: Operator) -> Rules:
     spec, stems = operator.spec, Identifiers()
     inputs = tuple(_input_rule(operator, index, stems) for index in range(len(spec.inputs)))
     attrs = tuple(_attr_rule(attr, operator.entries_read(attr.name)) for attr in spec.attrs)
-    return Rules(attrs, inputs, operator.split is not None)
+    host_inputs = tuple(_host_input_rule(spec, attr) for attr in spec.host_inputs)
+    return Rules(attrs, inputs, host_inputs, operator.split is not None)
 
 
 def _input_rule(operator: Operator, index: int, stems: Identifiers) -> InputRule:
-    inputs = operator.spec.inputs
-    port = inputs[index]
+    spec, port = operator.spec, operator.spec.inputs[index]
+    place = spec.with_host_inputs((each.name for each in spec.inputs), lambda attr: attr.name).index(port.name)
+    return InputRule(port, place, stems.name(index, stem(port.name)), _getter(spec, place))
+
+
+def _host_input_rule(spec: OpSpec, attr: Attr) -> HostInputRule:
+    least, most = int(attr.type is not AttrType.AXES), MAX_RANK if attr.is_sequence else 1
+    possible = "PossibleSizes" if attr.type is AttrType.SHAPE else "PossibleAxes"
+    return HostInputRule(attr, _getter(spec, attr.place or 0), cpp.attr_field(attr.name), least, most, possible)
+
+
+def _getter(spec: OpSpec, place: int) -> str:
+    optional = spec.with_host_inputs((port.optional for port in spec.inputs), lambda _: False)
     # A plain index counts only the inputs that are present.
-    follows_optional = any(each.optional for each in inputs[:index])
-    getter = "Optional" if port.optional else "Required" * follows_optional
-    return InputRule(port, index, stems.name(index, stem(port.name)), getter)
+    return "Optional" if optional[place] else "Required" * any(optional[:place])
 
 
 def _attr_rule(attr: Attr, entries_read: int) -> AttrRule:

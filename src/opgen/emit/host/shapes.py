@@ -47,7 +47,7 @@ def describe_shapes(operator: Operator, takes_names: bool = False) -> ShapeFunct
     """If it `takes_names`, the caller says what a refusal calls each port and attr."""
     writer = _Writer(operator, takes_names)
     shapes = (shape for case in operator.cases for shape in case.outputs.values())
-    is_elementwise = operator.split is None and not operator.named_axes
+    is_elementwise = operator.split is None and not (operator.named_axes or operator.spec.host_inputs)
     is_elementwise &= not any(shape.like or shape.reduced != NO_AXES for shape in shapes)
     rules = [None if access.port.optional else access.rule for access in operator.inputs.values()]
     return ShapeFunctions(
@@ -101,6 +101,8 @@ class _Writer:
         yield from self._gather()
         for axes in self._operator.named_axes:
             yield from _pass_on(f"CheckAxes({self._source(axes)}, {list_text(axes)}, common)")
+        for attr in self._operator.spec.shape_inputs:
+            yield from _pass_on(f"CheckLastSizes({_text(self._name(attr.name))}, {axis_text(attr.name)}, common)")
         if self._split:
             yield from refuse("common.IsScalar()", '"a 0-d tensor has no axis to split or join along"')
         # The rows of a reduced input may follow from a trailing one.
@@ -258,7 +260,7 @@ class _Writer:
         return f"axis {axis}"
 
     def _words(self, axes: Axes) -> str:
-        if axes.op == "spans":
+        if axes.op in ("spans", "last"):
             return f"{self._name(axes.value)}'s axes"
         return self._axis(axes.single) if axes.single is not None else str(self._with_names(axes))
 

@@ -32,7 +32,7 @@ def files(context: Context) -> Files:
         "comment_text": cpp.comment_text,
         "init_arguments": {sweep.member: share_init(classes) for sweep, classes in sweeps},
     }
-    locals_ = Identifiers(port.name for port in kernel.ports)
+    locals_ = Identifiers(kernel.entry_parameters)
     templates = {
         paths.kernel_entry: "entry.cpp",
         paths.tiling_data: "tiling_data.h",

@@ -9,7 +9,7 @@ from opgen.emit.sample_attrs import variant_attrs
 from opgen.emit.samples import Call
 from opgen.names import pascal_case
 from opgen.space.operator import Operator
-from opgen.space.shapes import CallShapes, Shape
+from opgen.space.shapes import Attrs, CallShapes, Shape
 from opgen.spec.model import Attr, AttrValue, OpSpec, Signature
 
 # Neither is a multiple of a 32-byte block in any dtype.
@@ -54,9 +54,8 @@ def form_cases(operator: Operator) -> Iterator[Case]:
         "ReducedAxesLeftOut": samples.dropped_axes_call(operator, common),
     }
     for attrs in samples.other_axes(operator):
-        calls.setdefault(
-            "AllAxes" if () in attrs.values() else "OtherAxis", samples.sample_call(operator, common, attrs)
-        )
+        call = samples.sample_call(operator, common, attrs)
+        calls.setdefault(_axes_label(operator.spec, attrs, call), call)
     for number, call in enumerate(_shape_cases(operator, signature, common), 1):
         calls[f"OutputShapes{number}"] = call
     if operator.reduced_axes or operator.split is not None:
@@ -64,6 +63,12 @@ def form_cases(operator: Operator) -> Iterator[Case]:
     if any(axes[-1] < len(common) - 1 for axes in samples.folded_axes(operator, len(common), plain.attrs)):
         calls["LongColumns"] = samples.sample_call(operator, samples.sized_shape(operator, _LONG_COLUMN, 3))
     return (Case(label, signature, call) for label, call in calls.items() if call and call != plain)
+
+
+def _axes_label(spec: OpSpec, changed: Attrs, call: Call) -> str:
+    for flag in (spec.attr(name).noop_if_empty for name, value in changed.items() if value == ()):
+        return "NoAxes" if (call.attrs[flag] if isinstance(flag, str) else flag) else "AllAxes"
+    return "OtherAxis"
 
 
 def _shape_cases(operator: Operator, signature: Signature, common: Shape) -> list[Call]:

@@ -119,8 +119,9 @@ class _Writer:
         return " ".join("float32" if dtype.is_float else dtype.label for dtype in dtypes)
 
     def entry(self, parameters: list[str], chooses: bool) -> str:
-        keywords = [self.keyword(attr) for attr in self.spec.attrs if self.name[attr.name] == attr.name]
-        inputs = [self.name[port.name] for port in self.spec.inputs]
+        keywords = [self.keyword(attr) for attr in self.spec.defined_attrs if self.name[attr.name] == attr.name]
+        tensors = (self.name[port.name] for port in self.spec.inputs)
+        inputs = self.spec.with_host_inputs(tensors, lambda attr: self.name[attr.name])
         function = _ONE_POSITION if self.spec.has_lists else golden_function(self.spec.name)
         head = call(f"def {function}", *inputs, *["*"] * bool(keywords), *keywords, "**kwargs")
         loaded = {
@@ -164,7 +165,9 @@ class _Writer:
         steps: list[Text] = []
         for attr in (attr for attr in self.spec.attrs if self.name[attr.name] in read):
             name = self.name[attr.name]
-            if name != attr.name:
+            if attr.is_input:
+                steps.append(call(f"{name} = {'np.ravel' if attr.is_sequence else 'only_entry'}", name))
+            elif name != attr.name:
                 steps.append(call(f"{name} = kwargs.get", literal(attr.name), literal(attr.default)))
             if attr.is_list and not attr.is_sequence:
                 steps.append(call(f"{name} = only_entry", name))

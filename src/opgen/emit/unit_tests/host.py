@@ -56,7 +56,7 @@ def attr_parameters(spec: OpSpec) -> list[AttrParameter]:
             return AttrParameter(attr.name, f"int64_t {name}", "std::vector<int64_t>", f"{{{name}}}")
         return AttrParameter(attr.name, f"{attr_type(attr)} {name}", stored, name)
 
-    return [describe(attr) for attr in spec.attrs]
+    return [describe(attr) for attr in spec.defined_attrs]
 
 
 def tiling_cases(operator: Operator) -> list[HostCase]:
@@ -162,13 +162,17 @@ def _describe(spec: OpSpec, case: Case, verb: str, is_accepted: bool) -> HostCas
     def tensor(dtype: DType, shape: Shape | None) -> str:
         return "Absent()" if shape is None else f"Nd(ge::{dtype.ge}, {braces(shape)})"
 
+    def read_by_host(attr: Attr) -> str:
+        # Between them, the tests of inference and of tiling pass both dtypes.
+        return f"Holding<int{32 if verb == 'Infers' else 64}_t>({braces(samples.axis_entries(attr.name, call.attrs))})"
+
     call, signature = case.call, case.signature
     inputs = (call.inputs.get(port.name) for port in spec.inputs)
     outputs = (call.outputs.get(port.name) for port in spec.outputs)
     return HostCase(
         name=verb + case.label,
-        inputs=braces(map(tensor, signature.inputs, inputs)),
+        inputs=braces(spec.with_host_inputs(map(tensor, signature.inputs, inputs), read_by_host)),
         outputs=braces(map(tensor, signature.outputs, outputs)),
-        attrs=", ".join(attr_literal(attr, call.attrs[attr.name]) for attr in spec.attrs),
+        attrs=", ".join(attr_literal(attr, call.attrs[attr.name]) for attr in spec.defined_attrs),
         is_accepted=is_accepted,
     )

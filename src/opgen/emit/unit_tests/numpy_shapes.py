@@ -115,6 +115,12 @@ class ShapeText:
         if axes.op == "repeats":
             is_all_or_none = self._operator.inputs[axes.value].rule.startswith("scalar_or")
             return call("repeats", "shape", self._names[axes.value], *["only_scalar=True"] * is_all_or_none)
+        if axes.op == "last":
+            return call("axes_from", "shape", f"-{self._names[axes.value]}.size")
+        if axes.op == "attr" and (flag := self._operator.spec.attr(axes.value).noop_if_empty):
+            name = self._names[axes.value]
+            is_noop = f"{self._names[flag]} and " if isinstance(flag, str) else ""
+            return call("choose", f"{is_noop}np.size({name}) == 0", "()", call("picked", "shape", name))
         if axes.op in ("attr", "spans"):
             return call("picked" if axes.op == "attr" else "spanned", "shape", self._names[axes.value])
         parts = [self._local("axes", self._set(part)) for part in axes.parts]

@@ -5,13 +5,15 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
+
 from opgen.dtypes import DType
 from opgen.emit import samples
 from opgen.emit.sample_values import Ordinary
 from opgen.emit.unit_tests.cases import LENGTH, ROWS, Case, attr_arguments, dtype_cases, form_cases
 from opgen.names import snake_case
 from opgen.space.operator import Operator
-from opgen.spec.model import OpSpec, Port
+from opgen.spec.model import HOST_DTYPES, OpSpec, Port
 
 # The relative and the absolute tolerance of CANN's precision standard.
 _STANDARD = {DType.FLOAT16: (2**-9, 2**-9), DType.BFLOAT16: (2**-6, 2**-6), DType.FLOAT32: (2**-10, 2**-16)}
@@ -39,16 +41,19 @@ def _cases(operator: Operator) -> Iterator[Case]:
 
 def _row(operator: Operator, case: Case, values: Ordinary) -> dict[str, object]:
     spec, signature = operator.spec, case.signature
-    input_shapes = tuple(case.call.inputs.get(port.name) for port in spec.inputs)
+    held = {attr: np.asarray(case.call.attrs[attr.name], np.int64) for attr in spec.host_inputs}
+    shapes = (case.call.inputs.get(port.name) for port in spec.inputs)
+    input_shapes = tuple(spec.with_host_inputs(shapes, lambda attr: held[attr].shape))
+    ranges = spec.with_host_inputs(map(values.bounds, signature.inputs), lambda _: (0, 0))
     output_shapes = tuple(case.call.outputs.get(port.name) for port in spec.outputs)
-    input_formats, output_formats = ("ND",) * len(spec.inputs), ("ND",) * len(spec.outputs)
+    input_formats, output_formats = ("ND",) * len(input_shapes), ("ND",) * len(spec.outputs)
     tolerances = [_STANDARD.get(dtype, (0, 0)) for dtype in signature.outputs]
-    input_names = [port.name for port in spec.inputs]
+    input_names = spec.with_host_inputs((port.name for port in spec.inputs), lambda attr: attr.name)
     updated = tuple(input_names.index(port.name) if port.name in input_names else None for port in spec.outputs)
     return {
         "testcase_name": f"{spec.name}_{snake_case(case.label)}",
         "op_name": spec.name,
-        "input_dtypes": _labels(signature.inputs),
+        "input_dtypes": _labels(spec.with_host_inputs(signature.inputs, lambda _: HOST_DTYPES[0])),
         "input_ori_shapes": input_shapes,
         "output_ori_shapes": output_shapes,
         "input_ori_formats": input_formats,
@@ -59,7 +64,7 @@ def _row(operator: Operator, case: Case, values: Ordinary) -> dict[str, object]:
         "output_shapes": output_shapes,
         "input_formats": input_formats,
         "output_formats": output_formats,
-        "input_data_ranges": tuple(map(values.bounds, signature.inputs)),
+        "input_data_ranges": tuple(ranges),
         "precision_tolerances": tuple((relative, _SHARE_OF_MISSES if relative else 0) for relative, _ in tolerances),
         "absolute_precision": max(absolute for _, absolute in tolerances),
         **({"output_inplace_indexes": updated} if set(updated) != {None} else {}),

@@ -15,6 +15,7 @@ from opgen.spec.importers.cann_bench import read_cann_bench
 from opgen.spec.importers.cannbot import read_cannbot
 from opgen.spec.importers.definition import read_definition
 from opgen.spec.importers.draft import Draft
+from opgen.spec.importers.host_inputs import link_flags
 from opgen.spec.importers.msopgen import read_json, read_msopgen
 from opgen.spec.importers.writer import spec_text
 from opgen.spec.loader import PLACEHOLDER, FormulaCheck, parse_spec
@@ -90,6 +91,7 @@ def _renamed(drafts: list[Draft], name: str) -> Draft:
 def _finished(draft: Draft, also_check: FormulaCheck | None) -> Imported:
     """Loads the spec once, so that whatever `gen` would refuse is marked now."""
     draft.add_implied_output()
+    link_flags(draft)
     problems: list[str] = []
     try:
         spec = parse_spec(spec_text(draft), draft.name, also_check)

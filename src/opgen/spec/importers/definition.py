@@ -83,6 +83,7 @@ class _ClassReader:
         self._combines_freely = False
         self._formats: list[str] = []
         self._left_out: list[str] = []
+        self._value_dependent: list[str] = []
 
     def take(self, node: "Node") -> None:
         if node.is_error or node.is_missing:
@@ -110,6 +111,10 @@ class _ClassReader:
             draft.name = stem
         draft.set_socs({chip: tuple(filter(None, [find_soc(chip)])) for chip in self._chips})
         self._fit_dtypes()
+        unread = (port.name for port in draft.inputs if port.name in self._value_dependent and not port.type)
+        draft.note(
+            "the source's host code reads these; give one that holds an axis, axes or a shape that `type`", unread
+        )
         draft.note_formats(self._formats)
         draft.note("settings that opgen chooses itself, or has no place for", self._left_out)
         return draft
@@ -165,6 +170,8 @@ class _ClassReader:
         for method in ("Format", "FormatList", "UnknownShapeFormat"):
             self._formats += _names(settings.pop(method, []), "FORMAT_") or []
         per_tensor = settings.pop("ScalarList", None) is not None
+        if settings.pop("ValueDepend", None) is not None:
+            self._value_dependent.append(name)
         self._left_out += settings
         # A chip's configuration may replace a port's dtypes, or be the only place that declares the port.
         if (kind, name) not in self._columns:

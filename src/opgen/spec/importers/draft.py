@@ -9,7 +9,7 @@ from opgen.dtypes import DType
 from opgen.errors import InputError, Position
 from opgen.names import pascal_case, snake_case
 from opgen.spec.limits import MAX_NAME_LENGTH
-from opgen.spec.model import AttrScalar, ShapeRule
+from opgen.spec.model import AttrScalar, AttrType, ShapeRule
 
 AXIS_NAMES = ("axis", "axes", "dim", "dims")
 
@@ -18,7 +18,7 @@ AXIS_NAMES = ("axis", "axes", "dim", "dims")
 class DraftPort:
     """Without `dtypes` it follows the main dtype; None means that the source does not settle them.
 
-    With `takes_main`, it may have the main dtype besides its own.
+    With `takes_main`, it may have the main dtype besides its own. With a `type`, the host reads it.
     """
 
     name: str
@@ -34,6 +34,8 @@ class DraftPort:
     axis: int | list[int] | None = None
     is_list: bool = False
     per_tensor: bool = False
+    type: AttrType | None = None
+    noop_if_empty: str | None = None
 
 
 @dataclass
@@ -81,10 +83,6 @@ class Draft:
         if port.optional and not is_input and any(other.name == port.name for other in self.inputs):
             port.optional = False
             self.note("what is updated in place cannot be optional, so this output is required", [port.name])
-        if is_input and port.name.lower() in AXIS_NAMES:
-            self.note(
-                "an axis cannot come as a tensor; if this input is one, make it an attr of type axis", [port.name]
-            )
         ports.append(port)
 
     def add_implied_output(self) -> None:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 
 from opgen.dtypes import DType, find_dtype
 from opgen.errors import InputError
 from opgen.spec.importers.draft import Draft, DraftPort
+from opgen.spec.importers.host_inputs import mark_host_inputs
 
 Row = tuple[str, ...]
 """One combination of dtypes as the source spells them, inputs first."""
@@ -49,10 +50,23 @@ def rows_of(ports: Sequence[DraftPort], columns: Sequence[Sequence[str]]) -> lis
 
 def fit_rows(draft: Draft, rows: Sequence[Row]) -> None:
     """For a source that lists whole combinations."""
+    inner, places = _without_host_inputs(draft, list(zip(*rows, strict=True)))
+    _fit_rows(inner, [tuple(row[place] for place in places) for row in rows])
+    draft.dtypes = inner.dtypes
+
+
+def _without_host_inputs(draft: Draft, columns: Sequence[Sequence[str]]) -> tuple[Draft, list[int]]:
+    """A draft that shares the other ports and the notes, and the place of each of those ports."""
+    mark_host_inputs(draft, columns)
+    places = [place for place, port in enumerate(draft.ports) if not port.type]
+    return replace(draft, inputs=[port for port in draft.inputs if not port.type]), places
+
+
+def _fit_rows(draft: Draft, rows: Sequence[Row]) -> None:
     known = dict.fromkeys(tuple(filter(None, map(find_dtype, row))) for row in rows)
     signatures = [row for row in known if len(row) == len(draft.ports)]
     if not signatures:
-        fit_sets(draft, [list(dict.fromkeys(row[index] for row in rows)) for index in range(len(draft.ports))])
+        _fit_sets(draft, [list(dict.fromkeys(row[index] for row in rows)) for index in range(len(draft.ports))])
         return
     unknown = [name for row in rows for name in row if not find_dtype(name)]
     draft.note("left out, with their combinations, as dtypes that opgen lacks", unknown)
@@ -84,6 +98,12 @@ def show_row(draft: Draft, row: Sequence[object]) -> str:
 
 def fit_sets(draft: Draft, spelt: Sequence[Sequence[str]], sources: Mapping[str, str] | None = None) -> None:
     """For a source that lists each port's dtypes, and not how they combine. `sources` has each output's input."""
+    inner, places = _without_host_inputs(draft, spelt)
+    _fit_sets(inner, [spelt[place] for place in places], sources)
+    draft.dtypes = inner.dtypes
+
+
+def _fit_sets(draft: Draft, spelt: Sequence[Sequence[str]], sources: Mapping[str, str] | None = None) -> None:
     draft.note(
         "left out as dtypes that opgen lacks", (name for names in spelt for name in names if not find_dtype(name))
     )

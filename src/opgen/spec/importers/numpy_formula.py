@@ -61,7 +61,7 @@ class _Rewriter(ast.NodeTransformer):
 
     def __init__(self, draft: Draft, tree: ast.Module, pins_attrs: bool) -> None:
         self.ranks: dict[str, _Rank | None] = {
-            port.name: _WHOLE for port in draft.inputs if port.shape is not ShapeRule.SCALAR
+            port.name: _WHOLE for port in draft.inputs if port.shape is not ShapeRule.SCALAR and not port.type
         }
         self.mixes_ranks = self.chooses = False
         self._draft = draft

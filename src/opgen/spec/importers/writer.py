@@ -32,7 +32,7 @@ def _lines(draft: Draft) -> Iterator[str]:
     if draft.socs != tuple(Soc):
         yield _entry("socs", draft.socs, "" if draft.socs else f"the source names none of {', '.join(map(str, Soc))}")
     yield _entry("dtypes", draft.dtypes, "" if draft.dtypes else "the source gives none that opgen can use")
-    if len(draft.inputs) > 1 and not draft.states_shapes:
+    if sum(not port.type for port in draft.inputs) > 1 and not draft.states_shapes:
         yield from _comment(_SHAPES)
     has_lists = any(port.is_list for port in draft.ports)
     if has_lists and not all(port.is_list for port in draft.inputs):
@@ -60,6 +60,9 @@ def _ports(key: str, ports: list[DraftPort]) -> Iterator[str]:
 
 
 def _options(port: DraftPort) -> dict[str, object]:
+    if port.type:
+        noop: dict[str, object] = {"noop_if_empty": port.noop_if_empty} if port.noop_if_empty else {}
+        return {"type": port.type} | noop | _described(port.description)
     dtypes = ("same", *port.dtypes) if port.takes_main and port.dtypes else port.dtypes
     options: dict[str, object] = {"shape": port.shape, "axis": port.axis, "dtypes": dtypes, "dtype_of": port.dtype_of}
     options |= {"optional": port.optional, "keepdims": port.keepdims}

@@ -88,14 +88,17 @@ aclTensorList* aclOpExecutor::AllocTensorList(const aclTensor* const* tensors, u
 
 const aclTensor* aclOpExecutor::ConvertValues(const void* values, op::DataType from, uint64_t size, op::DataType to)
 {
-    CHECK_RET(size > 0 && opgen::aclnn::IsConvertible(to), nullptr);
+    CHECK_RET(opgen::aclnn::IsConvertible(to), nullptr);
     const aclTensor* tensor = AllocTensor(op::Shape({static_cast<int64_t>(size)}), to);
-    std::string bytes(size * ge::GetSizeByDataType(to), '\0');
+    std::string& bytes = plan_->hostValues.emplace_back(size * ge::GetSizeByDataType(to), '\0');
+    Access::ViewOf(tensor).storage->hostValues = bytes.data();
     for (uint64_t index = 0; index < size; ++index) {
         const char* value = static_cast<const char*>(values) + index * ge::GetSizeByDataType(from);
         opgen::aclnn::Convert(value, from, &bytes[index * ge::GetSizeByDataType(to)], to);
     }
-    plan_->steps.push_back([=] { return bytes.copy(Access::ViewOf(tensor).storage->address, bytes.size()) > 0; });
+    if (size > 0) {
+        plan_->steps.push_back([=] { return bytes.copy(Access::ViewOf(tensor).storage->address, bytes.size()) > 0; });
+    }
     return tensor;
 }
 
@@ -167,6 +170,7 @@ host::Tensor ToHostTensor(const aclTensor* tensor)
 {
     host::Tensor described = tensor == nullptr ? host::Tensor() : host::Tensor{tensor->GetDataType(), tensor->GetViewShape()};
     described.leftOut = tensor == nullptr;
+    described.data = tensor == nullptr ? nullptr : Access::ViewOf(tensor).storage->hostValues;
     return described;
 }
 

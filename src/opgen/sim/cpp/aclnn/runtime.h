@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <list>
+#include <string>
 #include <vector>
 
 #include "opdev/op_executor.h"
@@ -17,6 +18,7 @@ struct Plan {
     std::list<aclFloatArray> floatArrays;
     std::list<aclBoolArray> boolArrays;
     std::list<aclTensorList> tensorLists;
+    std::list<std::string> hostValues;
     std::list<Storage> callersStorage;
     std::vector<Step> steps;
 };

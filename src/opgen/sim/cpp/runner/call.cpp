@@ -91,7 +91,7 @@ Status InferDtypes(Call& call)
 Status Tile(const Call& call, Tiling& tiling)
 {
     const Implementation& implementation = ImplementationOf(call.opType);
-    Node node(call);
+    Node node(call, /* isTiling */ true);
     fe::PlatFormInfos platform(call.platform);
     std::shared_ptr<void> parsed;
     if (call.compileInfo == nullptr && implementation.parse != nullptr) {

@@ -24,18 +24,14 @@ Tensor Tensor::ListOf(const std::vector<Tensor>& members)
 
 std::vector<Tensor> Tensor::Instances() const { return isList ? members : std::vector<Tensor>(leftOut ? 0 : 1, *this); }
 
-Node::Node(const Call& call) : call(call)
+Node::Node(const Call& call, bool isTiling) : call(call)
 {
-    const bool defined = Definitions().count(call.opType) != 0;
     for (size_t index = 0; index < call.inputs.size(); ++index) {
         const Tensor& port = call.inputs[index];
         const std::vector<Tensor> present = port.dtype == ge::DT_UNDEFINED ? std::vector<Tensor>() : port.Instances();
         instances.emplace_back(inputs.size(), present.size());
-        bool readable = ImplementationOf(call.opType).valueDependent.count(index) != 0;
-        if (defined) {
-            const auto& ports = ConfigFor(call.opType, call.platform.soc).inputs;
-            readable |= index < ports.size() && ports[index].valueDependent;
-        }
+        const Readers readers = ReadersOf(call.opType, call.platform.soc, index);
+        const bool readable = readers == Readers::ALL || (readers == Readers::TILING && isTiling);
         for (const Tensor& input : present) {
             inputs.emplace_back(input.shape, input.dtype, input.format, readable ? input.data : nullptr);
         }

@@ -29,7 +29,7 @@ void MergePorts(std::deque<PortState>& ports, const std::deque<PortState>& repla
     for (const PortState& replacement : replacements) {
         PortState& port = FindOrAdd(ports, replacement.name);
         port.option = replacement.option ? replacement.option : port.option;
-        port.valueDependent |= replacement.valueDependent;
+        port.readers = std::max(port.readers, replacement.readers);
         if (!replacement.dtypes.empty()) {
             port.dtypes = replacement.dtypes;
             port.dtypesCombine = replacement.dtypesCombine;
@@ -168,9 +168,9 @@ OpParamDef& OpParamDef::Follow(const char* input, FollowType what)
     return *this;
 }
 
-OpParamDef& OpParamDef::ValueDepend(Option, DependScope)
+OpParamDef& OpParamDef::ValueDepend(Option, DependScope scope)
 {
-    state_.valueDependent = true;
+    state_.readers = scope == DependScope::TILING ? opgen::host::Readers::TILING : opgen::host::Readers::ALL;
     return *this;
 }
 

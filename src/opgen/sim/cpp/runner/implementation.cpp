@@ -7,6 +7,16 @@ Implementation& ImplementationOf(const std::string& opType)
     static std::map<std::string, Implementation> implementations;
     return implementations[opType];
 }
+
+Readers ReadersOf(const std::string& opType, const std::string& soc, size_t input)
+{
+    const Readers registered = ImplementationOf(opType).readers[input];
+    if (Definitions().count(opType) == 0) {
+        return registered;
+    }
+    const auto& ports = ConfigFor(opType, soc).inputs;
+    return input < ports.size() ? std::max(registered, ports[input].readers) : registered;
+}
 } // namespace opgen::host
 
 namespace gert {
@@ -51,12 +61,17 @@ OpImplRegisterV2& OpImplRegisterV2::TilingParse(TilingParseFunc function, void* 
 
 OpImplRegisterV2& OpImplRegisterV2::InputsDataDependency(std::initializer_list<int32_t> inputs)
 {
-    implementation_->valueDependent.insert(inputs.begin(), inputs.end());
+    for (const int32_t input : inputs) {
+        implementation_->readers[input] = opgen::host::Readers::ALL;
+    }
     return *this;
 }
 
 OpImplRegisterV2& OpImplRegisterV2::TilingInputsDataDependency(std::initializer_list<int32_t> inputs)
 {
-    return InputsDataDependency(inputs);
+    for (const int32_t input : inputs) {
+        implementation_->readers[input] = std::max(implementation_->readers[input], opgen::host::Readers::TILING);
+    }
+    return *this;
 }
 } // namespace gert

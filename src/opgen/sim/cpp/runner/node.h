@@ -8,7 +8,7 @@
 
 namespace opgen::host {
 struct Node {
-    explicit Node(const Call& call);
+    explicit Node(const Call& call, bool isTiling = false);
     // One for each output of the definition.
     std::vector<Tensor> InferredOutputs() const;
 

@@ -4,7 +4,6 @@
 #include <deque>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +12,9 @@
 #include "register/tilingdata_base.h"
 
 namespace opgen::host {
+// The stages that get an input's values. Tiling gets all that inference does.
+enum class Readers { NONE, TILING, ALL };
+
 struct PortState {
     std::string name;
     std::optional<ops::Option> option;
@@ -21,7 +23,7 @@ struct PortState {
     bool dtypesCombine = false;  // given by DataTypeList
     bool formatsCombine = false; // given by FormatList
     std::string followedInput;
-    bool valueDependent = false;
+    Readers readers = Readers::NONE;
     std::optional<uint64_t> initialValue;
 };
 
@@ -53,7 +55,7 @@ struct Implementation {
     void* (*createCompileInfo)() = nullptr;
     void (*destroyCompileInfo)(void*) = nullptr;
     size_t tilingCapacity = 0;
-    std::set<size_t> valueDependent;
+    std::map<size_t, Readers> readers; // by input
 };
 
 std::map<std::string, DefinitionState>& Definitions();
@@ -62,4 +64,6 @@ std::map<std::string, const optiling::TilingDef*>& TilingClasses();
 
 // The definition as one chip sees it: its own ports merged in, and one dtype and format per combination in every port.
 const ConfigState& ConfigFor(const std::string& opType, const std::string& soc);
+// As the definition or the registration of a function declares them.
+Readers ReadersOf(const std::string& opType, const std::string& soc, size_t input);
 } // namespace opgen::host

@@ -38,6 +38,9 @@ void Describe(Message& reply)
         ConfigState config = ConfigFor(opType, DefaultPlatform().soc);
         reply.Add(opType).Add(HasShapeInference(opType)).Add(HasDtypeInference(opType));
         AddPorts(reply, config.inputs);
+        for (size_t input = 0; input < config.inputs.size(); ++input) {
+            reply.Add(ReadersOf(opType, DefaultPlatform().soc, input) != Readers::NONE);
+        }
         AddPorts(reply, config.outputs);
         reply.Add(definition.attrs.size());
         for (const AttrState& attr : definition.attrs) {

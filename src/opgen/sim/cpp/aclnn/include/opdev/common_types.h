@@ -20,6 +20,7 @@ struct Storage {
     char* address = nullptr;
     bool inWorkspace = false;
     uint64_t bytes = 0; // of one in the workspace
+    void* hostValues = nullptr; // of one that ConvertToTensor made; the first phase can read no other
 };
 
 struct View {

@@ -5,6 +5,11 @@
 #include "opdev/common_types.h"
 
 namespace op {
+constexpr DataType ToOpDataType(aclDataType type)
+{
+    return type == ACL_DT_UNDEFINED ? ge::DT_UNDEFINED : static_cast<DataType>(type);
+}
+
 bool CheckType(DataType dtype, const std::initializer_list<DataType>& validTypes);
 bool IsFloatingType(DataType dtype);
 bool IsComplexType(DataType dtype);
