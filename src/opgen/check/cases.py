@@ -84,7 +84,7 @@ def signature_label(signature: Signature) -> str:
 
 def folds(operator: Operator) -> bool:
     """Whether the formula reduces or splits, so that elements of one tensor meet each other."""
-    return bool(operator.reduced_axes) or operator.split is not None
+    return bool(operator.reduced_axes or operator.runs) or operator.split is not None
 
 
 def is_elementwise(operator: Operator) -> bool:
@@ -123,7 +123,7 @@ def make_inputs(operator: Operator, signature: Signature, case: Case) -> dict[st
     call = CallShapes.of(operator, case.shapes, case.attrs)
     common = row_shape = call.common
     if operator.reduced_axes:
-        row_shape = call.shape(collapsed=call.indices(operator.reduced_axes[0]))[: len(common)]
+        row_shape = call.shape(collapsed=call.indices(operator.reduced_axes[0].within_runs))[: len(common)]
         signs = rng.integers(-1, 2, row_shape, np.int8)
         for name in (name for name, shape in case.shapes.items() if shape == common):
             inputs[name] = values.with_row_signs(inputs[name], signs, dtypes[name])

@@ -101,7 +101,7 @@ def describe_place(call: Call, output: str, place: int) -> str:
 def _inputs_at(call: Call, output: str, place: int) -> Mapping[str, object]:
     """The elements of the inputs at one place of an output, or both halves of those that are split."""
     shapes, split = call.shapes, call.operator.split
-    if shapes.indices(shapes.case.outputs[output].reduced) or 0 in shapes.common:
+    if shapes.indices(shapes.case.outputs[output].reduced) or 0 in shapes.common or shapes.cuts:
         return {}
     half = shapes.shape()
     index = tuple(at % size for at, size in zip(_index(place, shapes.kept(output)), half, strict=True))

@@ -58,7 +58,10 @@ def _outputs_of_last_row(probe: Probe) -> list[str]:
         return []
     if samples.used_axes(operator) and (call.common[0], prod(call.common[1:])) != (3, _ROW):
         return []
-    across = {node for node in operator.spreads.over if 0 in call.covered(node)[1]}
+    across = {node for node in operator.spreads.over if 0 in call.indices(operator.spreads.over[node].axes.within_runs)}
+    # Other cores take the short blocks.
+    if any(cut.axis == 0 or cut.runs * cut.length > cut.size for cut in call.cuts.values()):
+        return []
     if operator.split is not None and call.indices(listed(operator.split)) == (0,):
         return []
     # A value that an earlier sweep has saved may come from another core.

@@ -100,10 +100,11 @@ def _idles(read: ReadTiling | None, sweep: Sweep) -> bool:
 def _ways(probe: Probe, case: Case) -> set[Hashable]:
     tiling, call = probe.tile(case), CallShapes.of(probe.operator, case.shapes, case.attrs)
     is_scattered = any(_runs(call, call.indices(axes)) > 1 for axes in probe.operator.reduced_axes)
+    ends_short = tuple(cut.runs * cut.length > cut.size for cut in call.cuts.values())
     ways: set[Hashable] = {tiling.key, ("shapes", probe.operator.cases.index(call.case))}
     routes: list[Hashable] = [*probe.routes(tiling)] if tiling.schedule_mode else []
     for route in routes or [tiling.key]:
-        ways |= {(route, "scattered", is_scattered), (route, case.platform, tiling.cores > 1)}
+        ways |= {(route, "scattered", is_scattered, ends_short), (route, case.platform, tiling.cores > 1)}
     return ways
 
 
@@ -124,7 +125,9 @@ def _drawn_cases(probe: Probe) -> Iterator[Case]:
         while len(common) < rank:
             common.append(int(rng.choice([size for size in _SIZES if size * prod(common) <= _MOST_ELEMENTS])))
         platform = probe.small_platform if rng.random() < 0.75 else None
-        case = probe.shaped("a drawn form", tuple(rng.permutation(common).tolist()), attrs, platform)
+        shape = tuple(rng.permutation(common).tolist())
+        shape = samples.with_whole_blocks(operator, shape, attrs) if draw % 2 else shape
+        case = probe.shaped("a drawn form", shape, attrs, platform)
         yield replace(narrowed(operator, case, draw, chance=0.3), reorders=True)
 
 

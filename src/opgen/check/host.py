@@ -268,7 +268,7 @@ def _tile_empty_tensors(probe: Probe) -> None:
     for axis in range(3):
         case = probe.shaped("", shapes.resized((_PAST_ROOT,) * 3, axis, 0))
         call = shapes.CallShapes.of(probe.operator, case.shapes, case.attrs)
-        rows = (call.shape(collapsed=call.indices(over.result)) for over in probe.operator.spreads.over.values())
+        rows = (call.reduced(over.result) for over in probe.operator.spreads.over.values())
         # CANN cannot count a shape that overflows before its 0, and a reduction of nothing may have too many results.
         sizes = (prod(takewhile(bool, shape)) for shape in (*case.shapes.values(), *call.outputs.values(), *rows))
         with suppress(Refused) if max(sizes) >= 2**63 else nullcontext():

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, islice, pairwise
+from typing import Any
 
 from opgen.check.cases import Case, Fill, folds, is_elementwise
 from opgen.check.forms import narrowed, searched_cases, team_cases
@@ -36,6 +37,7 @@ _BROADCAST_SHAPES = (
     (3, 37, 2, 32),
     (5, 3, 2080),
 )
+_LONGEST_RUNS = 20_000
 
 
 def short_cases(probe: Probe) -> Iterator[Case]:
@@ -66,6 +68,7 @@ def full_cases(probe: Probe) -> Iterator[Case]:
         yield from _tile_cases(probe)
     else:
         yield from _axis_cases(probe)
+        yield from _run_cases(probe)
         yield from _strategy_cases(probe)
         yield from searched_cases(probe)
 
@@ -188,6 +191,15 @@ def _axis_cases(probe: Probe) -> Iterator[Case]:
     for layout in _LAYOUTS:
         yield probe.along_axis("rows with extreme values", *layout, fill=Fill.SPRINKLED)
         yield probe.along_axis("rows", *layout, platform=probe.small_platform)
+
+
+def _run_cases(probe: Probe) -> Iterator[Case]:
+    """Lengths on both sides of a whole number of runs."""
+    for runs in probe.operator.runs[:1]:
+        number: Any = probe.usual_attrs.get(runs.value[1], runs.value[1])
+        for length in (3 * number + step for step in ((-1, 0, 1) if runs.op == "blocks" else (0,))):
+            for outer, inner in ((37, 1), (2, 19)) if length < _LONGEST_RUNS else ():
+                yield probe.along_axis("a few runs", outer, length, inner, platform=probe.small_platform)
 
 
 def _strategy_cases(probe: Probe) -> Iterator[Case]:

@@ -187,6 +187,8 @@ def _input_shapes(operator: Operator, given: Shapes, given_attrs: Mapping[str, A
         attrs[attr.name] = entries if attr.is_sequence else (*entries, attrs[attr.name])[0]
     for attr in (attr for attr in operator.spec.shape_inputs if attr.name in given_attrs):
         attrs[attr.name] = tuple(np.ravel(given_attrs[attr.name]).tolist()) or attrs[attr.name]
+    numbers = (runs.value[1] for runs in operator.runs)
+    attrs |= {name: given_attrs[name] for name in numbers if name in given_attrs}
     common = full = samples.sized_shape(operator, *USUAL_SHAPE, attrs) if given.full is None else given.full
     halved = [name for name, access in operator.inputs.items() if access.whole and access.rule in SHAPING_RULES]
     if halved and full and operator.split is not None:

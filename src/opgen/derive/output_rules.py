@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from opgen.derive.shapes import is_spelt
+from opgen.errors import InputError
 from opgen.language.axes import ALL_AXES, NO_AXES, Axes, axes_text, listed
 from opgen.space.operator import Operator
 from opgen.space.outputs import OutputShape
@@ -12,6 +13,9 @@ from opgen.spec.model import ROW_RULES, VECTOR_RULES, Axis, Port, ShapeRule
 
 def passed_back(operator: Operator, output: Port, may_be_expanded: bool = False) -> Port:
     rule, axis = _rule(operator, output.name, may_be_expanded)
+    if rule is ShapeRule.BROADCAST and any(shape.reduced.runs for shape in _shapes(operator, output.name)):
+        message = f"no input rule takes a tensor of the shape of '{output.name}', which has runs in some calls or axes"
+        raise InputError(message, output.position, "give it one value for each run and no more axes, or all elements")
     return replace(output, shape=rule, axis=axis, keepdims=True, sets_keepdims=False)
 
 

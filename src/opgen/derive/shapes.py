@@ -9,7 +9,7 @@ from functools import reduce
 
 from opgen.derive.terms import Terms
 from opgen.language import operations
-from opgen.language.axes import NO_AXES, Axes, listed
+from opgen.language.axes import ALL_AXES, NO_AXES, Axes, listed
 from opgen.language.graph import Node
 from opgen.space.spreads import Spread
 from opgen.spec.model import SHAPING_RULES
@@ -17,6 +17,8 @@ from opgen.spec.model import SHAPING_RULES
 
 def is_spelt(axes: Axes) -> bool:
     """Whether a formula can name the set."""
+    if axes.runs:
+        return axes.mixes_runs or not axes.parts
     if axes.op in ("others", "chosen"):
         return all(map(is_spelt, axes.parts))
     return axes.op != "repeats" and not axes.parts
@@ -51,7 +53,9 @@ class Shapes:
 
     def count(self, shape: Spread, written: Axes) -> Node:
         """The number of elements along the axes."""
-        is_common = not shape.whole and shape.constant & self.terms.resolved(written) == NO_AXES
+        # The sizes of blocks are a tensor, which must be no wider than the shape.
+        counted = ALL_AXES if written.op == "blocks" else self.terms.resolved(written)
+        is_common = not shape.whole and shape.constant & counted == NO_AXES
         return self.terms.make("size", *([] if is_common else [self.tensor(shape)]), value=written)
 
     def as_mean(self, total: Node, count: Node) -> Node | None:
@@ -69,10 +73,11 @@ class Shapes:
         assert terms.split is not None
         along, operands = listed(terms.split), []
         for half in halves:
-            is_row = terms.spread(half).is_reduced and terms.is_uniform(half, along)
-            operands.append(
-                self.expanded(half, self.shape(terms.spread(half).constant & ~along, False)) if is_row else half
-            )
+            spread = terms.spread(half)
+            cut = [runs.within_runs for runs in spread.constant.runs if runs.within_runs & along != NO_AXES]
+            is_row = bool(cut) or (spread.is_reduced and terms.is_uniform(half, along))
+            constant = spread.constant & ~reduce(Axes.__or__, cut, NO_AXES if cut else along)
+            operands.append(self.expanded(half, self.shape(constant, False)) if is_row else half)
         return terms.make("concat", *operands, value=terms.split)
 
     def with_width(self, term: Node, whole: bool) -> Node:

@@ -15,12 +15,13 @@ _WORD = re.compile(r"\w+")
 
 STANDARD_INCLUDES = "\x04"
 _STANDARD_NAMES = {
-    "algorithm": "all_of any_of clamp copy copy_n count_if equal fill max max_element min transform",
+    "algorithm": "all_of any_of clamp copy copy_n count_if equal fill max max_element min sort transform",
     "cstring": "strcmp",
     "limits": "numeric_limits",
     "numeric": "gcd lcm",
     "sstream": "ostringstream",
     "string": "size string to_string",
+    "utility": "move",
     "vector": "vector",
 }
 _HEADERS = {name: header for header, names in _STANDARD_NAMES.items() for name in names.split()}

@@ -17,6 +17,7 @@ from opgen.language.graph import Node
 from opgen.oracle import arithmetic
 from opgen.oracle.arithmetic import Array
 from opgen.oracle.reference import Call
+from opgen.oracle.runs import Fold
 from opgen.space.operator import Operator
 from opgen.space.shapes import Attrs
 from opgen.spec.model import Signature
@@ -89,8 +90,8 @@ class _Sweep(Call):
         values = self.evaluate(fixed=given)
         return {node: np.broadcast_to(value, (len(rows), 2))[:, 0] for node, value in values.items()}
 
-    def covered(self, node: Node, value: Array) -> tuple[Array, tuple[int, ...]]:
-        return np.broadcast_to(value, np.broadcast_shapes(value.shape, (1, 2))), (1,)
+    def folded(self, node: Node, fold: Fold, *values: Array) -> Sequence[Array]:
+        return fold([np.broadcast_to(value, np.broadcast_shapes(value.shape, (1, 2))) for value in values], (1,))
 
     def positions(self, node: Node) -> Array:
         return np.arange(2)

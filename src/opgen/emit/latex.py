@@ -105,8 +105,10 @@ class _Writer:
             return rf"({first} \text{{ if }} {test} \text{{ else }} {second})"
         if axes.value is None:
             return rf"\text{{{axes}}}"
-        entries = axes.value if axes.op == "listed" else (axes.value,)
+        entries = axes.value if isinstance(axes.value, tuple) else (axes.value,)
         text = ", ".join(self._symbol(entry) if isinstance(entry, str) else str(entry) for entry in entries)
+        if axes.runs:
+            return rf"\mathrm{{{axes.op}}}({text})"
         spanned = rf"\mathrm{{axes}}({text})"
         return {"from": rf"\ge {text}", "spans": spanned, "last": spanned}.get(axes.op, text)
 

@@ -17,7 +17,7 @@ from opgen.emit.samples import (
 )
 from opgen.language.axes import listed
 from opgen.space.operator import Operator
-from opgen.space.shapes import CallShapes, Shape, resized
+from opgen.space.shapes import CallShapes, Shape, fitted_attrs, input_shapes, resized
 from opgen.spec.model import MAX_RANK, ROW_RULES, Attr, AttrScalar, AttrType, AttrValue, ShapeRule
 
 _LARGEST_FLOAT = 3.4e38
@@ -42,6 +42,7 @@ def refused_shapes(operator: Operator) -> list[Refusal]:
         *_misfits(operator, call),
         *_wrong_axes(operator, call, len(common)),
         *_wrong_sizes(operator, call, common),
+        *_wrong_runs(operator, call),
     ]
     if full_inputs(operator):
         found.insert(0, Refusal("RankAboveEight", sample_call(operator, common + (1,) * (MAX_RANK + 1 - len(common)))))
@@ -90,6 +91,17 @@ def _wrong_sizes(operator: Operator, call: Call, common: Shape) -> Iterator[Refu
     for index, attr in enumerate(operator.spec.shape_inputs):
         for label, sizes in wrong.items():
             yield Refusal(f"{label}SizesInShape{index}", replace(call, attrs={**call.attrs, attr.name: sizes}))
+
+
+def _wrong_runs(operator: Operator, call: Call) -> Iterator[Refusal]:
+    shapes = CallShapes.of(operator, call.inputs, call.attrs)
+    for index, (runs, cut) in enumerate(shapes.cuts.items()):
+        if isinstance(runs.value[1], str):
+            yield Refusal(f"NumberOfRuns{index}BelowOne", replace(call, attrs={**call.attrs, runs.value[1]: 0}))
+        if runs.op == "groups" and cut.runs > 1:
+            uneven = (*shapes.common[: cut.axis], cut.runs + 1, *(1 for _ in shapes.common[cut.axis + 1 :]))
+            attrs = fitted_attrs(operator.spec, uneven, call.attrs)
+            yield Refusal("UnevenGroups", Call(input_shapes(operator, uneven, attrs), call.outputs, attrs))
 
 
 def refused_attrs(operator: Operator) -> list[Refusal]:

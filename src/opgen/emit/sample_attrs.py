@@ -97,7 +97,8 @@ def _scalar_candidates(operator: Operator, attr: Attr) -> list[AttrScalar]:
         found = [int(value) for value in found if isfinite(float(value)) and abs(int(value)) < 2**63]
     elif attr.type is AttrType.BOOL:
         found = [bool(value) for value in found]
-    return [value for value in dict.fromkeys(found) if samples.accepts(attr, value)]
+    accepted = (value for value in dict.fromkeys(found) if samples.accepts(attr, value))
+    return [value for value in accepted if samples.suits_runs(operator, attr, value)]
 
 
 def _call_for_host_terms(operator: Operator, signature: Signature, attrs: Attrs) -> Call:

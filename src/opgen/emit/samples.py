@@ -27,6 +27,7 @@ from opgen.spec.model import (
 UNKNOWN_SIZE, UNKNOWN_RANK = -1, (-2,)
 _PLAIN_NUMBERS = {AttrType.FLOAT: 0.5, AttrType.INT: 2, AttrType.AXIS: -1, AttrType.AXES: -1, AttrType.SHAPE: 1}
 _MOST_TRIES = 4096
+_MOST_GROUPS = 64
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,27 @@ def accepts(attr: Attr, value: AttrValue) -> bool:
     return (attr.minimum is None or value >= attr.minimum) and (attr.maximum is None or value <= attr.maximum)
 
 
+def suits_runs(operator: Operator, attr: Attr, value: Any) -> bool:
+    """False if the attr sizes blocks or counts groups, and the value cannot, or would need a large tensor."""
+    kinds = {runs.op for runs in operator.runs if runs.value[1] == attr.name}
+    return not kinds or (value >= 1 and ("groups" not in kinds or value <= _MOST_GROUPS))
+
+
+def with_whole_groups(operator: Operator, common: Shape, attrs: Attrs) -> Shape:
+    """The shape, lengthened until the axis that is cut into groups divides into them."""
+    for runs, cut in CallShapes(operator, common, {}, attrs).cuts.items():
+        if runs.op == "groups" and common and common[cut.axis] > 0:
+            common = resized(common, cut.axis, common[cut.axis] + -common[cut.axis] % cut.runs)
+    return common
+
+
+def with_whole_blocks(operator: Operator, common: Shape, attrs: Attrs) -> Shape:
+    """The shape without the short blocks."""
+    for cut in map(CallShapes(operator, common, {}, attrs).cuts.__getitem__, operator.blocks):
+        common = resized(common, cut.axis, cut.size - cut.size % cut.length)
+    return common
+
+
 def other_attrs(operator: Operator) -> dict[str, AttrValue]:
     """The sample attrs with each one changed that can be, to a value of its own. Axes stay."""
     attrs = sample_attrs(operator)
@@ -107,6 +129,7 @@ def other_attrs(operator: Operator) -> dict[str, AttrValue]:
             return usual
         limits = [limit for limit in (attr.minimum, attr.maximum) if limit is not None]
         others = [value for value in (*attr.choices, *plain[attr.type], *limits) if value != usual]
+        others = [value for value in others if suits_runs(operator, attr, value)]
         return type(plain[attr.type][0])(next((value for value in others if accepts(attr, value)), usual))
 
     return {attr.name: changed(attr, attrs[attr.name], index) for index, attr in enumerate(operator.spec.attrs)}
@@ -151,11 +174,12 @@ def axis_values(operator: Operator, attrs: Attrs) -> list[int]:
 
 
 def has_axes(operator: Operator, attrs: Attrs, rank: int) -> bool:
-    """Whether a common shape of this rank has every axis that is named, and no set names one twice."""
+    """Whether a common shape of this rank has every axis that is named, and none is named or cut twice."""
     sets = (
         [entry for axis in axis_members(axes) for entry in axis_entries(axis, attrs)] for axes in operator.named_axes
     )
-    return all(len({axis % rank for axis in axes if -rank <= axis < rank}) == len(axes) for axes in sets)
+    cut = [entry for runs in operator.runs for entry in axis_entries(runs.cut_axis, attrs)]
+    return all(len({axis % rank for axis in axes if -rank <= axis < rank}) == len(axes) for axes in (*sets, cut))
 
 
 def least_rank(operator: Operator, attrs: Attrs, start: int = 1) -> int | None:
@@ -174,8 +198,8 @@ def has_full_input(operator: Operator) -> bool:
 def folded_axes(operator: Operator, rank: int, attrs: Attrs) -> list[tuple[int, ...]]:
     """The axes of each set that the formula reduces, then of its split. No input is smaller than it has to be."""
     call = CallShapes.largest(operator, (2,) * rank, attrs)
-    sets = [*operator.reduced_axes, *([] if operator.split is None else [listed(operator.split)])]
-    return [*filter(None, map(call.indices, sets))]
+    sets = [*operator.reduced_axes, *operator.runs, *([] if operator.split is None else [listed(operator.split)])]
+    return [*filter(None, (call.indices(axes.within_runs) for axes in sets))]
 
 
 def small_shape(operator: Operator, attrs: Attrs | None = None) -> Shape:
@@ -196,13 +220,14 @@ def small_shape(operator: Operator, attrs: Attrs | None = None) -> Shape:
         shape[axis % rank] = max(shape[axis % rank], 2)
     if (kept := left(rank)) and all(shape[axis] == 1 for axis in kept):
         shape[kept[0]] = 3
-    return tuple(shape)
+    return with_whole_groups(operator, tuple(shape), attrs)
 
 
 def sized_shape(operator: Operator, rows: int, length: int, attrs: Attrs | None = None) -> Shape:
     """The small shape with other sizes in its last two axes."""
     small = small_shape(operator, attrs)
-    return small if len(small) < 2 else (*small[:-2], rows, length)
+    sized = small if len(small) < 2 else (*small[:-2], rows, length)
+    return with_whole_groups(operator, sized, sample_attrs(operator) | dict(attrs or {}))
 
 
 def sample_call(
@@ -210,7 +235,7 @@ def sample_call(
 ) -> Call:
     """The call with every port present and as large as its rule allows. In a split, `common` is one half."""
     attrs = sample_attrs(operator) | dict(attrs or {})
-    common = small_shape(operator, attrs) if common is None else common
+    common = small_shape(operator, attrs) if common is None else with_whole_groups(operator, common, attrs)
     known = tuple(2 if size == UNKNOWN_SIZE else size for size in common)
     attrs = fitted_attrs(operator.spec, known, attrs, trailing_rank)
     shapes = CallShapes.largest(operator, common, attrs, trailing_rank)

@@ -37,6 +37,15 @@ _PHRASES: Phrases = {
     "repeats": ("{}被广播的各轴", "the axes along which {} repeats"),
     "others": ("{}以外的各轴", "all axes but {}"),
     "chosen": ("（{2}为{3}时的{0}，否则为{1}）", "({0} if {2} is {3}, else {1})"),
+    "blocks": (
+        "沿{}轴每{}个元素为一块，最后一块可以不满",
+        "one for each block of {1} along axis {0}, of which the last may be short",
+    ),
+    "groups": ("{}轴及其后的各轴展平后均分为{}组", "one for each of {1} equal groups of the axes from {0} on"),
+    "in runs": ("{}的长度改为块数或组数：{}。", "Its length along {} is instead the number of runs: {}."),
+    "ones left out": ("长度为1的轴可以省略。", "Axes of length 1 may be left out."),
+    "or one element": ("也可以只含一个元素。", "It may also hold one element."),
+    "after": ("{}轴之后的各轴", "the axes after axis {}"),
     "all axes": ("所有轴", "all axes"),
     "any": ("和", " and "),
     "both": ("{}共有的各轴", "the axes common to {}"),
@@ -128,6 +137,15 @@ _NOTATION: Phrases = {
     "spans": ("axes(t)表示张量t所覆盖的最后几个轴。", "axes(t) are the last axes, which the tensor t spans."),
     "last": ("axes(s)表示最后几个轴，个数等于s的元素个数。", "axes(s) are the last axes, one for each size in s."),
     "others": ("others(a)表示a以外的所有轴。", "others(a) are all axes but a."),
+    "blocks": (
+        "blocks(a, n)表示沿a轴每n个元素为一块，最后一块可以不满。",
+        "blocks(a, n) are the runs of n elements along axis a; the last may be short.",
+    ),
+    "groups": (
+        "groups(a, n)表示将a轴及其后的各轴展平后均分为n组；若有输入只沿其中部分轴变化，a轴的长度须能被n整除。",
+        "groups(a, n) are n equal runs of the axes from a on, flattened. If an input varies along only some of those, "
+        "n must divide the length of axis a.",
+    ),
     "repeats": (
         "sum_to(v, t)表示沿t被广播的各轴对v求和，结果的shape与t一致。",
         "sum_to(v, t) sums v to the shape of t.",
@@ -239,6 +257,9 @@ class Wording:
             return [self.say("mutual", self.listing(self._name(each) for each in self._mutual if each != port.name))]
         if access.whole and access.rule is ShapeRule.SAME:
             return [self._whole()]
+        if access.axes.runs:
+            single = [self.say("or one element")] * (access.rule is ShapeRule.SCALAR_OR_REDUCED)
+            return [*self._shape(OutputShape(access.axes, access.whole)), self.say("ones left out"), *single]
         return [self.say(access.rule.value, self.axes(access.axes)), *self._doubled(access.whole)]
 
     def output_shape(self, port: Port) -> list[str]:
@@ -286,6 +307,9 @@ class Wording:
         return sentences
 
     def axes(self, axes: Axes, is_part: bool = False) -> str:
+        if axes.op == "groups":
+            return self.say("after", self._name(axes.cut_axis))
+        axes = axes.between_runs
         if axes.op == "listed":
             return self.say("listed" if axes.single is None else "one axis", self.listing(map(self._name, axes.value)))
         if axes.op == "chosen":
@@ -309,8 +333,13 @@ class Wording:
         if shape.reduced == ALL_AXES and not shape.keepdims:
             return [self.say("total")]
         sentences = [self.say("row" if shape.keepdims else "dropped", self.axes(shape.dropped))]
-        if isinstance(shape.keepdims, str):
+        if shape.dropped.between_runs == NO_AXES:
+            sentences = [self.say("same")]
+        elif isinstance(shape.keepdims, str):
             sentences.append(self.say("droppable", self._name(shape.keepdims)))
+        for runs in shape.reduced.runs:
+            cut = self.say(runs.op, *map(self._name, runs.value))
+            sentences.append(self.say("in runs", self.axes(listed(runs.cut_axis)), cut))
         return sentences + self._doubled(shape.whole)
 
     def _common(self) -> str:

@@ -71,7 +71,7 @@ def build_kernel(operator: Operator) -> Kernel:
         scalars=scalars,
         depth=depth,
         trades_depth=trades_depth,
-        tiling_data=describe_tiling_data(sweeps, fields, trades_depth, bool(operator.graph.interleaved)),
+        tiling_data=describe_tiling_data(sweeps, fields, trades_depth, operator),
         budgets=budgets,
     )
     if (size := kernel.tiling_data.size) > MAX_TILING_BYTES:
@@ -118,7 +118,7 @@ def _sweeps(operator: Operator, lowered: Lowered, instances: list[Instance], fin
         way = "OfPartials" if part.of_partials else "Flat" if part.over.axes == NO_AXES else "Reducing"
         wanted = stem(first) + way * (first in written)
         written.add(first)
-        name = names.name(number, wanted) if len(lowered.sweeps) > 1 or own != instances else ""
+        name = names.name(number, wanted) if len(lowered.sweeps) > 1 or own != instances or operator.blocks else ""
         waiting = started.intersection(own)
         yield Sweep(
             prefix=name[:1].upper() + name[1:],
@@ -131,6 +131,7 @@ def _sweeps(operator: Operator, lowered: Lowered, instances: list[Instance], fin
             traits=find_traits(operator, part, arrays, own),
             condition=condition(set(own), instances),
             barrier_condition=condition(waiting, own) if waiting else None,
+            blocks=tuple(each for each in operator.blocks if not each <= part.over.skipped),
         )
         started.update(own)
 

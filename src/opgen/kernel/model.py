@@ -85,12 +85,21 @@ class Kernel:
         return list(dict.fromkeys(schedule for sweep in self.sweeps for schedule in sweep.schedules))
 
     @property
+    def keyed_schedules(self) -> tuple[Schedule, ...]:
+        """Short blocks may need any schedule after any other, so one binary then has them all."""
+        return self.sweeps[0].schedules[: 1 if self.sweeps[0].tails else None]
+
+    @property
+    def has_tails(self) -> bool:
+        return any(sweep.tails for sweep in self.sweeps)
+
+    @property
     def selections(self) -> list[Selection]:
         """The tiling keys that the kernel declares."""
         groups: dict[tuple[tuple[int, ...], bool], list[int]] = {}
         for variant in range(self.variant_count):
             own = self._sweeps_of(variant)
-            schedules = own[0].schedules if own and own[0] is self.sweeps[0] else self.sweeps[0].schedules[:1]
+            schedules = self.keyed_schedules if own and own[0] is self.sweeps[0] else self.keyed_schedules[:1]
             flags = [self._always_synchronises(variant) or each.in_chunks for each in schedules]
             for flag in sorted(set(flags)):
                 numbers = tuple(number for number, each in enumerate(flags) if each == flag)
@@ -103,7 +112,7 @@ class Kernel:
     def _always_synchronises(self, variant: int) -> bool:
         """Otherwise only the schedules in chunks do, in which cores may share a row."""
         own = self._sweeps_of(variant)
-        return len(own) > 1 or any(sweep.reduces and sweep is not self.sweeps[0] for sweep in own)
+        return len(own) > 1 or any(sweep.tails or (sweep.reduces and sweep is not self.sweeps[0]) for sweep in own)
 
     @property
     def synchronises(self) -> bool:

@@ -82,7 +82,7 @@ def _names(reducing: Sequence[Sequence[Stage]]) -> list[str]:
     for stages in reducing:
         ops = [[each.op for each in stage.reductions if not each.is_across] for stage in stages]
         words = [word.title() for op, word in FOLD_WORDS.items() if any(op in own for own in ops)]
-        kinds.append("And".join(words) + "s" * (words == ["Sum"] and max(map(len, ops)) > 1))
+        kinds.append(("And".join(words) or "Rows") + "s" * (words == ["Sum"] and max(map(len, ops)) > 1))
     names = []
     for number, kind in enumerate(kinds):
         earlier = kinds[:number].count(kind)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 from opgen.chips import Family
 from opgen.kernel import schedules
@@ -10,7 +11,7 @@ from opgen.kernel.arrays import Array, Layout, Tensor
 from opgen.kernel.instances import Instance, condition
 from opgen.kernel.passes import Pass, Step, describe_passes, last_read
 from opgen.kernel.schedules import Schedule, Skeleton, Traits
-from opgen.language.axes import ALL_AXES, NO_AXES
+from opgen.language.axes import ALL_AXES, NO_AXES, Axes
 from opgen.lower import LoweredSweep
 from opgen.lower.plan import BufferPlan, plan_buffers
 from opgen.lower.program import Program
@@ -57,7 +58,8 @@ class Sweep:
 
     `member` is its part of the tiling data. Instances that pass `condition` run it, after a barrier if they pass
     `barrier_condition`; None stands for no instance, and an empty test for all. One that is `of_partials` has an
-    earlier sweep's slots of partial results in place of the axes that it reduces.
+    earlier sweep's slots of partial results in place of the axes that it reduces. It walks the `blocks` of full
+    length first, and then the short ones.
     """
 
     prefix: str
@@ -70,6 +72,13 @@ class Sweep:
     traits: Traits
     condition: str
     barrier_condition: str | None
+    blocks: tuple[Axes, ...]
+
+    @property
+    def tails(self) -> dict[str, Axes]:
+        """The member of the tiling data for each further part of the walk, and the blocks that are short in it."""
+        short = [*self.blocks, *(first | second for first, second in combinations(self.blocks, 2))]
+        return {f"{self.member}Tail{number if short[1:] else ''}": axes for number, axes in enumerate(short, 1)}
 
     @property
     def skeleton(self) -> Skeleton:
@@ -78,6 +87,11 @@ class Sweep:
     @property
     def reduces(self) -> bool:
         return self.traits.reduces
+
+    @property
+    def folds(self) -> bool:
+        """One that `reduces` has rows. It may have them only to read a value for each block."""
+        return any(program.reductions for program in self.programs.values())
 
     @cached_property
     def schedules(self) -> tuple[Schedule, ...]:
@@ -152,6 +166,8 @@ class Sweep:
     @property
     def walks(self) -> list[Pass]:
         """The passes that go over the tile. Without full-size outputs, the last has nothing to do."""
+        if not self.folds:
+            return self.passes[-1:]
         return self.passes if "outputs" in self.queues else self.passes[:-1]
 
     @property

@@ -7,6 +7,7 @@ from math import prod
 from opgen.kernel.schedules import Skeleton
 from opgen.kernel.sweep import Sweep
 from opgen.language.axes import ALL_AXES
+from opgen.space.operator import Operator
 from opgen.spec.model import MAX_RANK, MAX_TENSORS
 
 MAX_TILING_BYTES = 8192
@@ -72,7 +73,7 @@ _ENDING = (
 
 
 def describe_tiling_data(
-    sweeps: Sequence[Sweep], others: Sequence[Field], trades_depth: bool, interleaves: bool
+    sweeps: Sequence[Sweep], others: Sequence[Field], trades_depth: bool, operator: Operator
 ) -> TilingData:
     ending = (*[Field("depth", "buffers in each queue, where nothing is reduced", "uint32_t")] * trades_depth, *_ENDING)
     flat = [sweep for sweep in sweeps if sweep.skeleton is Skeleton.FLAT]
@@ -84,14 +85,13 @@ def describe_tiling_data(
         gap = _TENSOR_GAP + _GAP_PER_STEP * steps // _TENSOR_ALIGNMENT * _TENSOR_ALIGNMENT
         constants |= {"MAX_TENSORS": MAX_TENSORS, "TENSOR_ALIGNMENT": _TENSOR_ALIGNMENT, "TENSOR_GAP": gap}
     if readers := max((len(sweep.expanded) for sweep in flat), default=0):
-        constants |= {"MAX_AXES": MAX_RANK, "BROADCAST_INPUT_COUNT": readers}
+        constants |= {"MAX_AXES": MAX_RANK + len(operator.runs), "BROADCAST_INPUT_COUNT": readers}
     if flat:
         structs[STRUCT_NAMES[Skeleton.FLAT]] = (*_flat_fields(bool(readers)), *ending)
     if blocks and blocks[0].traits.in_lists:
         structs[STRUCT_NAMES[Skeleton.BLOCKS]] = (*_list_row_fields(blocks), *ending)
     elif blocks:
-        # Interleaved halves may take a dimension of their own.
-        rows, positions = (2, 1) if all(map(_folds_to_three, blocks)) else (MAX_RANK + interleaves,) * 2
+        rows, positions = _dimensions(blocks, operator)
         layout_count = max(len(sweep.layouts) for sweep in blocks)
         constants |= {"LAYOUT_COUNT": layout_count, "ROW_DIMENSIONS": rows, "POSITION_DIMENSIONS": positions}
         constants |= {"RUN_GROUPS": _RUN_GROUPS} if any("totals" in sweep.queues for sweep in blocks) else {}
@@ -100,7 +100,22 @@ def describe_tiling_data(
         structs["Dimension"] = (Field("size"), strides)
         structs[STRUCT_NAMES[Skeleton.BLOCKS]] = (*_block_fields(blocks), *ending)
     own = (Field(sweep.member, type=STRUCT_NAMES[sweep.skeleton]) for sweep in sweeps)
-    return TilingData(constants, structs, (*own, *others))
+    tails = (
+        Field(member, f"the same for the short last one of {axes}", STRUCT_NAMES[sweep.skeleton])
+        for sweep in sweeps
+        for member, axes in sweep.tails.items()
+    )
+    return TilingData(constants, structs, (*own, *tails, *others))
+
+
+def _dimensions(sweeps: Sequence[Sweep], operator: Operator) -> tuple[int, int]:
+    """The most that the rows and the positions can have. Interleaved halves may take one of their own."""
+    if not operator.runs and all(map(_folds_to_three, sweeps)):
+        return 2, 1
+    interleaves = operator.graph.interleaved is not None
+    most = MAX_RANK + len(operator.runs) + interleaves
+    have_one_axis = operator.blocks and all(sweep.over.axes.within_runs.single is not None for sweep in sweeps)
+    return most, 1 + interleaves if have_one_axis else most
 
 
 def _folds_to_three(sweep: Sweep) -> bool:
@@ -141,6 +156,8 @@ def _block_fields(sweeps: Sequence[Sweep]) -> Iterator[Field]:
     yield Field("tile", "elements that each buffer holds")
     yield Field("rows", "the joined axes that tell rows apart, innermost first", "Dimension", ("ROW_DIMENSIONS",))
     yield Field("positions", "those within a row", "Dimension", ("POSITION_DIMENSIONS",))
+    if any(sweep.tails for sweep in sweeps):
+        yield Field("starts", "elements before the first that is walked", extents=("LAYOUT_COUNT",))
     if any(sweep.traits.has_halves for sweep in sweeps):
         yield Field("halfOffsets", "elements from the first half to the second", extents=("LAYOUT_COUNT",))
     yield Field("groupRows", "rows in a tile")

@@ -28,7 +28,7 @@ def _verify_sweep(sweep: Sweep, depth: int) -> None:
         assert sum(1 if queue.scope is Scope.POSITION else depth for queue in queues) <= MAX_QUEUE_BUFFERS
     for program in sweep.programs.values():
         assert len(program.stages) == len(sweep.passes), "the programs of one class differ in their stages"
-        assert bool(program.reductions) == sweep.reduces, "a sweep and its program disagree on reducing"
+        assert sweep.reduces or not program.reductions, "a program reduces, and its sweep has no rows"
 
 
 def _verify_order(kernel: Kernel, instance: Instance) -> None:

@@ -1,12 +1,14 @@
 """Sets of axes. A formula names them before any shape is known, so they are expressions that a call decides."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from operator import and_, or_
 from typing import Any
 
 from opgen.spec.model import Axis
+
+RUNS = ("blocks", "groups")
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,12 @@ class Axes:
     | last               | a `shape` input    | as many of the last as it has sizes                 |
     | repeats            | an input           | those along which the input has one value           |
     | chosen             | an attr, a value   | the first of `parts` if it has that, else the other |
+    | blocks             | an `Axis` and `n`  | within each run of `n` along that one               |
+    | groups             | an `Axis` and `n`  | within each of `n` runs of the axes from that one on |
     | others, both, any  |                    | the complement, intersection or union of `parts`    |
+
+    `n` is a number or an int attr. Runs cut their axis into two: one between the runs, and one within each. A set
+    that names the axis itself has both.
     """
 
     op: str
@@ -54,7 +61,41 @@ class Axes:
     @property
     def are_last(self) -> bool:
         """Whether they are one run that ends every call's shape."""
-        return self.op in ("from", "spans", "last") or self == listed(-1)
+        return self.op in ("from", "spans", "last", "groups") or self.within_runs == listed(-1)
+
+    @property
+    def cut_axis(self) -> Axis:
+        """That of blocks or groups."""
+        axis: Axis = self.value[0]
+        return axis
+
+    @property
+    def runs(self) -> tuple["Axes", ...]:
+        """The blocks and groups that the set is made from."""
+        return tuple(dict.fromkeys(leaf for leaf in self.leaves() if leaf.op in RUNS))
+
+    @property
+    def mixes_runs(self) -> bool:
+        """Whether it is a list of axes that has blocks or groups among its entries."""
+        return self.op == "any" and bool(self.runs) and all(part.op in ("listed", *RUNS) for part in self.parts)
+
+    @property
+    def between_runs(self) -> "Axes":
+        """As axes of the tensors. It has one that is cut if this set goes from run to run along it."""
+        return self._with_runs(lambda runs: runs.within_runs & ~listed(runs.cut_axis))
+
+    @property
+    def within_runs(self) -> "Axes":
+        """As axes of the tensors. It has one that is cut if this set goes along each run there."""
+        return self._with_runs(
+            lambda runs: listed(runs.cut_axis) if runs.op == "blocks" else Axes("from", runs.cut_axis)
+        )
+
+    def _with_runs(self, stand_in: Callable[["Axes"], "Axes"]) -> "Axes":
+        if self.op in RUNS or not self.runs:
+            return stand_in(self) if self.op in RUNS else self
+        parts = [part._with_runs(stand_in) for part in self.parts]
+        return ~parts[0] if self.op == "others" else reduce(and_ if self.op == "both" else or_, parts)
 
     def without_repeats(self) -> "Axes":
         """What they are in a call in which no input repeats."""
@@ -74,12 +115,16 @@ class Axes:
         """As a formula spells it. `repeats`, `both` and `any` have no spelling, and read as prose."""
         if self.op == "listed":
             return str(self.single) if len(self.value) == 1 else f"({', '.join(map(str, self.value))})"
+        if self.mixes_runs:
+            return f"({', '.join(str(part).strip('()') if part.op == 'listed' else str(part) for part in self.parts)})"
         if self.op in ("both", "any"):
             words = f" {'and' if self.op == 'both' else 'or'} ".join(map(str, self.parts))
             return f"({words})" if self.parts else "all axes" if self.op == "both" else "no axes"
         if self.op == "chosen":
             (attr, value), (first, second) = self.value, map(axes_text, self.parts)
             return f"({first} if {attr}{f' == {value!r}' * (value is not True)} else {second})"
+        if self.op in RUNS:
+            return f"{self.op}({self.value[0]}, {self.value[1]})"
         names = {"attr": "{}", "from": "axes_from({})", "spans": "axes({})", "repeats": "repeats({})"}
         names["last"] = names["spans"]
         return f"others({self.parts[0]})" if self.op == "others" else names[self.op].format(self.value)
@@ -125,6 +170,10 @@ def _holds(axes: Axes, assumed: Mapping[Axes, bool]) -> bool | Axes:
     if axes.op == "chosen":
         test = Axes("chosen", axes.value)
         return _holds(axes.parts[not assumed[test]], assumed) if test in assumed else test
+    if axes.op in RUNS:
+        # The leaf tells the two parts of the cut axis apart.
+        inside = Axes("any", parts=(~listed(axes.cut_axis), Axes("inside", axes.value)))
+        return _holds(Axes("both", parts=(axes.within_runs, inside)), assumed)
     outcomes = [_holds(part, assumed) for part in axes.parts or _implied(axes)]
     if axes.value is not None and (axes.op != "listed" or axes.single is not None):
         outcomes.append(assumed.get(axes, not _is_ruled_out(axes, assumed) and axes))

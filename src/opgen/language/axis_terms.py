@@ -3,9 +3,11 @@
 import ast
 import re
 from collections.abc import Callable, Container
+from functools import reduce
+from operator import or_
 
 from opgen.errors import InputError, suggest
-from opgen.language.axes import ALL_AXES, Axes, listed
+from opgen.language.axes import ALL_AXES, NO_AXES, RUNS, Axes, listed
 from opgen.language.graph import Node
 from opgen.language.syntax import Source
 from opgen.spec.model import MAX_RANK, VECTOR_RULES, AttrType, Axis, OpSpec, Port, ShapeRule
@@ -43,7 +45,7 @@ class AxesReader:
         if isinstance(at, ast.IfExp):
             return self.is_axes(at.body) or self.is_axes(at.orelse)
         if isinstance(at, ast.Call):
-            return isinstance(at.func, ast.Name) and at.func.id in _SET_FUNCTIONS
+            return isinstance(at.func, ast.Name) and at.func.id in (*_SET_FUNCTIONS, *RUNS)
         return isinstance(at, ast.Tuple | ast.List) or self._attr_type(at) in _AXIS_TYPES
 
     def axes(self, at: ast.expr | None) -> Axes:
@@ -51,7 +53,9 @@ class AxesReader:
             case None | ast.Constant(value=None):
                 return ALL_AXES
             case ast.Tuple(elts=entries) | ast.List(elts=entries):
-                return self._list(at, [self.axis(entry) for entry in entries])
+                cuts = [entry for entry in entries if isinstance(entry, ast.Call) and self._names_runs(entry)]
+                whole = [self.axis(entry) for entry in entries if entry not in cuts]
+                return reduce(or_, map(self.axes, cuts), self._list(at, whole) if whole or not cuts else NO_AXES)
             case ast.IfExp(test=test, body=chosen, orelse=other):
                 return self._chosen(self._term(test), test, self.axes(chosen), self.axes(other))
             case ast.Name(id=name) if self._attr_type(at) is AttrType.AXES:
@@ -62,6 +66,10 @@ class AxesReader:
                 if len(arguments) != 1 or keywords:
                     raise self._error(at, f"{name} takes one argument", "write axes(gamma), axes_from(1) or others(1)")
                 return self._set(name, arguments[0])
+            case ast.Call(func=ast.Name(id=name), args=arguments, keywords=keywords) if name in RUNS:
+                if len(arguments) != 2 or keywords:
+                    raise self._error(at, f"{name} takes an axis and a number", "write blocks(-1, 32) or groups(1, 8)")
+                return Axes(name, (self.axis(arguments[0]), self._run_number(arguments[1])))
         return listed(self.axis(at))
 
     def axis(self, at: ast.expr) -> Axis:
@@ -91,6 +99,8 @@ class AxesReader:
     def _chosen(self, test: Node | None, at: ast.expr, first: Axes, second: Axes) -> Axes:
         if test is None or first == second:
             return first
+        if first.runs or second.runs:
+            raise self._error(at, "a test cannot choose blocks or groups", "reduce in each arm, and choose the result")
         if test.op == "not":
             return self._chosen(test.args[0], at, second, first)
         if test.op == "attr" and self._attrs[test.value].type is AttrType.BOOL:
@@ -104,6 +114,24 @@ class AxesReader:
         fix = "test a bool attr, or whether an attr equals a whole number or a word"
         raise self._error(at, "this test cannot choose axes", fix)
 
+    @staticmethod
+    def _names_runs(at: ast.Call) -> bool:
+        return isinstance(at.func, ast.Name) and at.func.id in RUNS
+
+    def _run_number(self, at: ast.expr) -> int | str:
+        at = self._plain(at)
+        if isinstance(at, ast.Name) and self._attr_type(at) is AttrType.INT and not self._attrs[at.id].is_list:
+            default = self._attrs[at.id].default
+            if isinstance(default, int) and default < 1:
+                raise self._error(at, f"the default of '{at.id}' is {default}", "give it one of 1 or more")
+            return at.id
+        number = self._term(at)
+        if number is None:
+            return 1
+        if number.op != "const" or type(number.value) is not int or number.value < 1:
+            raise self._error(at, "this is not a number of elements or groups", "use an int attr, or an integer from 1")
+        return number.value
+
     def _list(self, at: ast.expr, axes: list[Axis]) -> Axes:
         if not axes:
             raise self._error(at, "NumPy reads this as no axes, and PyTorch as all", "to reduce all axes, leave it out")
@@ -115,7 +143,10 @@ class AxesReader:
         if function == "axes_from":
             return Axes("from", self.axis(argument))
         if function == "others":
-            return ~self.axes(argument)
+            if (axes := self.axes(argument)).runs:
+                fix = "name whole axes, as in others(1)"
+                raise self._error(argument, f"no tensor has the shape that others({axes}) would leave", fix)
+            return ~axes
         if isinstance(shape := self._plain(argument), ast.Name) and self._attr_type(shape) is AttrType.SHAPE:
             return Axes("last", shape.id)
         port = self.port(argument, function)

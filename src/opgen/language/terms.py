@@ -391,9 +391,18 @@ class TermBuilder:
                 self._check_own_axis(at, operands[0], axes)
             if function == "prod" and operands[0] not in self._floats and operands[0].op != _UNKNOWN:
                 raise self._error(at, "prod multiplies floats, and this may be an integer", "write prod(v.float())")
-            return self.make(at, op, *operands, value=axes)
+            if not axes.mixes_runs:
+                return self.make(at, op, *operands, value=axes)
+            # Runs have a sweep of their own. Each has equally many elements along the other axes, so means nest too.
+            parts = sorted(axes.parts, key=lambda part: not part.runs)
+            if op == "size":
+                sizes = (self.make(at, op, *operands, value=part) for part in parts)
+                return reduce(lambda left, right: self.make(at, "mul", left, right), sizes)
+            return reduce(lambda value, part: self.make(at, op, value, value=part), parts, operands[0])
         if function == "position":
             axes, like = self.axes.axes(call.arguments[0]), call.arguments[1]
+            if axes.mixes_runs:
+                raise self._error(at, f"the elements of {axes} have no one order", "take the positions of each entry")
             # Along one axis, a value that repeats has the positions of any other.
             return self.make(at, function, *[self.term(like)] if like and axes.single is None else [], value=axes)
         if function == "sum_to":

@@ -53,7 +53,7 @@ class Lowered:
 
 def lower(operator: Operator) -> Lowered:
     variants, rewrites = find_variants(Builder(), operator)
-    cutter = Cutter(operator.spec)
+    cutter = Cutter(operator.spec, operator.blocks)
     parts: dict[Step, dict[tuple[Signature, int], list[Value]]] = {}
     for number, variant in enumerate(variants):
         for signature, stores in variant.stores.items():
@@ -62,13 +62,15 @@ def lower(operator: Operator) -> Lowered:
     sweeps, shared = [], SharedBodies()
     for step in sorted(parts):
         # One kernel class serves every program of a sweep, so all have as many stages as the longest needs.
-        stages = 1 + max(reduction_depths(store for stores in parts[step].values() for store in stores).values())
+        over = cutter.overs[step.number]
+        depths = reduction_depths(store for stores in parts[step].values() for store in stores)
+        stages = 1 + max(*depths.values(), not over.axes <= over.skipped)
         programs = {
             (family, signature, number): _fitting_program(operator, signature, stores, family, stages, rewrites, shared)
             for family in operator.spec.families
             for (signature, number), stores in parts[step].items()
         }
-        sweeps.append(LoweredSweep(cutter.overs[step.number], step.of_partials, programs))
+        sweeps.append(LoweredSweep(over, step.of_partials, programs))
     return Lowered(tuple(variants), tuple(sweeps), tuple(dict.fromkeys(rewrites)))
 
 

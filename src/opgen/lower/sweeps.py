@@ -41,8 +41,9 @@ class Fold:
 class Cutter:
     """Serves all instances of an operator, so that equal sweeps and saved values get equal numbers."""
 
-    def __init__(self, spec: OpSpec) -> None:
+    def __init__(self, spec: OpSpec, blocks: Sequence[Axes]) -> None:
         self._spec = spec
+        self._blocks = blocks
         self._names = Identifiers(port.name for port in (*spec.inputs, *spec.outputs))
         self.overs: list[Over] = []
         self._saved: dict[tuple[int, str, DType, int], Stream] = {}
@@ -121,20 +122,24 @@ class Cutter:
     def _output_step(
         self, repeats: Axes, sources: frozenset[Value], waits: set[Step], known: list[Step], steps: dict[Value, Step]
     ) -> Step:
+        arrays = [
+            self.overs[steps[each].number].result if each in steps else each.detail.stream.repeats
+            for each in sources
+            if each.op != "uniform"
+        ]
+
         def suits(step: Step) -> bool:
             over = self.overs[step.number]
-            arrays = [
-                self.overs[steps[each].number].result if each in steps else each.detail.stream.repeats
-                for each in sources
-                if each.op != "uniform"
-            ]
             is_per_row = all(scope_in(over, each) is Scope.ROW for each in (repeats, *arrays))
             is_full_size = repeats.equals(over.skipped) and not step.of_partials
             return all(step >= other for other in waits) and (is_per_row or is_full_size)
 
         if step := next(filter(suits, known), None):
             return step
-        return self._step(Over(NO_AXES, repeats), waits)
+        # Only a sweep of rows can take a short block apart, so each block is a row even if nothing is reduced.
+        blocks = [each for each in self._blocks if not each <= repeats]
+        rows = max(blocks, key=lambda each: sum(map((each | repeats).equals, arrays)), default=NO_AXES)
+        return self._step(Over(rows, repeats), waits)
 
     def _save(self, value: Value, step: Step, taken: Iterable[Stream]) -> Stream:
         dtype = DType.FLOAT32 if value.kind is Kind.FLOAT else DType.INT32

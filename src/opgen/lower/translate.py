@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial, reduce
 
 from opgen.dtypes import DType
 from opgen.identifiers import Identifiers
 from opgen.language import operations
-from opgen.language.axes import listed
+from opgen.language.axes import NO_AXES, Axes, listed
 from opgen.language.graph import Graph, Node, reachable
 from opgen.language.stable import stabilize
 from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, value_type, whole_nodes
@@ -195,6 +196,9 @@ class _Translation:
             return [self._in_type(parts[0], self._types[node]) for parts in args]
         if node.op == "expand_as":
             return args[0] * (1 + (self._spreads.of[node].whole and len(args[0]) == 1))
+        if node.op == "size" and node not in self._spreads.on_host:
+            one = self._builder.const(1, Kind.INT32)
+            return [Integer(self._fold("add", one, self._spreads.over[node]), (1, operations.MAX_POSITIONS))]
         if node.op == "size":
             return [integers.on_host(self._count(node), (0, self._largest_size(node)))]
         if node.op == "position":
@@ -290,13 +294,16 @@ class _Translation:
             joined = self._term(node, _REDUCTIONS[node.op], [results[0], results[-1]])
             results = [self._term(node, "where", [self._covers_split(node), joined, each]) for each in results]
         if node.op == "mean":
-            results = [_as_float(each) / to_float(self._count(node)) for each in results]
+            over, one = self._spreads.over[node], self._builder.const(1.0, Kind.FLOAT)
+            # The last block may be short, so each counts its own elements.
+            count = self._fold("add", one, over) if over.axes.op == "blocks" else to_float(self._count(node))
+            results = [_as_float(each) / count for each in results]
         return [results[0], results[-1]] if self._spreads.of[node].whole else results[:1]
 
     def _covers_split(self, node: Node) -> Value:
         over = self._spreads.over[node]
         assert self._operator.split is not None
-        split, counted = listed(self._operator.split), over.counted
+        split, counted = listed(self._operator.split), over.counted.between_runs
         if split <= counted or split <= ~counted:
             return self._builder.const(split <= counted, Kind.BOOL)
         return self._builder.make("overlap", kind=Kind.BOOL, detail=(counted, split))
@@ -307,10 +314,19 @@ class _Translation:
         is_whole = node.args and self._spreads.of[node.args[0]].whole
         return select(self._covers_split(node), count * 2, count) if is_whole else count
 
-    def _folded(self, node: Node, term: Term, over: Over) -> Term:
-        def fold(op: str, value: Value) -> Value:
-            return value if over.axes <= over.skipped else value.apply("reduce", detail=Fold(op, over))
+    def _fold(self, op: str, value: Value, over: Over) -> Value:
+        """A sweep takes short blocks apart from the others, so what goes across blocks first folds each."""
+        crossed = (each for each in self._operator.blocks if over.axes & each.within_runs & ~each != NO_AXES)
+        within = over.axes & reduce(Axes.__or__, crossed, NO_AXES)
+        steps = (
+            [over] if within <= over.skipped else [Over(within, over.skipped), Over(over.axes, over.skipped | within)]
+        )
+        for step in steps:
+            value = value if step.axes <= step.skipped else value.apply("reduce", detail=Fold(op, step))
+        return value
 
+    def _folded(self, node: Node, term: Term, over: Over) -> Term:
+        fold = partial(self._fold, over=over)
         op, result = _REDUCTIONS[node.op], self._types[node]
         if result in INTEGER_RANGES:
             return integers.row_extreme(op, _as_integer(term), INTEGER_RANGES[result], fold)

@@ -4,6 +4,7 @@ A value stays exact, and is compared bit for bit, until it meets a step that the
 in another way. The rules ask only what a step is, whether it feeds a function, and whether it comes through one.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -149,28 +150,20 @@ class _Bounds:
         # What is left never decreases: the rounding functions, sign, amax, amin and the moves.
         high = self.call.step(node, [arg.high for arg in args])
         if op in operations.REDUCTIONS:
-            nan, axes = self.call.covered(node, args[0].nan)
-            return Interval(low, high, np.asarray(nan.any(axes, keepdims=True)))
+            (nan,) = self.call.folded(node, lambda nans, axes: [nans[0].any(axes, keepdims=True)], args[0].nan)
+            return Interval(low, high, nan)
         if op in MOVES:
             return Interval(low, high, self.call.step(node, [arg.nan for arg in args]))
         return Interval(low, high, args[0].nan)
 
     def _inexact(self, node: Node, args: list[Interval]) -> Interval:
         if node.op in ("sum", "mean", "prod"):
-            (low, axes), (high, _), (nan, _) = (
-                self.call.covered(node, part) for part in (args[0].low, args[0].high, args[0].nan)
-            )
-            terms = Interval(low, high, nan)
-            if node.op == "prod":
-                return accuracy.product(terms, axes)
-            total = accuracy.total(terms, axes)
-            if node.op == "sum":
-                return total
-            count = arithmetic.count(low, axes)
-            mean = self.accuracy.divide(total, Interval.exactly(np.asarray(count, np.float32)), ulps=2)
-            # Scaling the terms first gives a finite mean where the sum overflows.
-            scaled = accuracy.total(accuracy.in_float64(terms).map(lambda end: end / count), axes)
-            return mean | scaled.only(total.has_infinity)
+
+            def fold(terms: Sequence[Array], axes: tuple[int, ...]) -> Sequence[Array]:
+                result = self._reduced(node.op, Interval(*terms), axes)
+                return result.low, result.high, result.nan
+
+            return Interval(*self.call.folded(node, fold, args[0].low, args[0].high, args[0].nan))
         if node.op == "div":
             divisor = self._signed(node.args[1], args[1])
             quotient = self.accuracy.divide(args[0], divisor)
@@ -182,6 +175,18 @@ class _Bounds:
         if node.op == "pow":
             return self.accuracy.power(self._signed(node.args[0], args[0]), args[1])
         return self.accuracy.function(node.op, self._signed(node.args[0], args[0]))
+
+    def _reduced(self, op: str, terms: Interval, axes: tuple[int, ...]) -> Interval:
+        if op == "prod":
+            return accuracy.product(terms, axes)
+        total = accuracy.total(terms, axes)
+        if op == "sum":
+            return total
+        count = arithmetic.count(terms.low, axes)
+        mean = self.accuracy.divide(total, Interval.exactly(np.asarray(count, np.float32)), ulps=2)
+        # Scaling the terms first gives a finite mean where the sum overflows.
+        scaled = accuracy.total(accuracy.in_float64(terms).map(lambda end: end / count), axes)
+        return mean | scaled.only(total.has_infinity)
 
     def _fused(self, node: Node) -> Interval | None:
         """The value of a product that is not rounded before the next step, or None if `node` is no such product."""

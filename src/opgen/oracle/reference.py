@@ -11,6 +11,7 @@ from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, value_t
 from opgen.oracle import arithmetic
 from opgen.oracle.arithmetic import Array, Real
 from opgen.oracle.intervals import Interval
+from opgen.oracle.runs import Fold, Runs
 from opgen.oracle.wholes import Wholes
 from opgen.space.operator import Operator
 from opgen.space.shapes import Attrs, CallShapes, resized, with_defaults
@@ -43,6 +44,7 @@ class Call:
         self.types = infer_types(self.graph.nodes, spec, signature)
         self.output_dtypes = {port.name: dtype for port, dtype in zip(spec.outputs, signature.outputs, strict=True)}
         self.shapes = CallShapes.of(operator, {name: tensor.shape for name, tensor in inputs.items()}, attrs)
+        self.runs = Runs(self.shapes)
         self.output_shapes = self.shapes.outputs
         self.host_terms = operator.spreads.on_host
 
@@ -95,31 +97,39 @@ class Call:
         if node.op == "round_io":
             dtype = self.operator.spec.cast_dtype(node.value, self.signature)
             return arithmetic.load(arithmetic.store(args[0], self.types[node.args[0]], dtype), dtype)
+        if node.op == "size" and node not in self.host_terms:
+            return self.folded(node, lambda ones, axes: [ones[0].sum(axes, keepdims=True)], np.ones((), np.int64))[0]
         if node.op == "size":
             return np.asarray(self.shapes.count(node), np.int64)
         if node.op == "position":
             return self.positions(node)
         if node.op in operations.REDUCTIONS:
-            result = _reduce(node.op, self.types[node.args[0]], *self.covered(node, args[0]))
+            kind = self.types[node.args[0]]
+            (result,) = self.folded(node, lambda terms, axes: [_reduce(node.op, kind, terms[0], axes)], args[0])
             return np.asarray(result, real if self.types[node] is ValueType.FLOAT else None)
         if node.op in MOVES:
             return self.moved(node, args)
         return arithmetic.apply(node.op, self.types[node], args, real)
 
     def positions(self, node: Node) -> Array:
-        shape, axes = self.shapes.covered(node)
-        sizes = [size if axis in axes else 1 for axis, size in enumerate(shape)]
-        return np.arange(self.shapes.count(node), dtype=np.int64).reshape(sizes)
+        return self.runs.numbered(self.shapes.covered(node)[0], self.operator.spreads.over[node].axes)
 
-    def covered(self, node: Node, value: Array) -> tuple[Array, tuple[int, ...]]:
-        """A reduction's operand with every term that it folds, and the axes to fold."""
-        shape, axes = self.shapes.covered(node)
-        return np.broadcast_to(value, shape), axes
+    def folded(self, node: Node, fold: Fold, *values: Array) -> Sequence[Array]:
+        """What `fold` makes of a reduction's operand, given as `values`, once that has every term that counts."""
+        tensors = [self.runs.closed(value, self.shapes.covered(node)[0]) for value in values]
+        return self.runs.folded(fold, tensors, self.operator.spreads.over[node].axes)
 
     def moved(self, node: Node, args: Sequence[Array]) -> Array:
         """A value stays at size 1 along the other axes where it does not vary, so that a reduction counts it once."""
         if node.op == "expand_as":
             return args[0]
+        if self.operator.runs:
+            spreads = map(self.operator.spreads.of.__getitem__, node.args)
+            shapes = (self.shapes.reduced(each.constant, each.whole) for each in spreads)
+            args = list(map(self.runs.closed, args, shapes))
+        return self.runs.opened(self._parted_or_joined(node, args))
+
+    def _parted_or_joined(self, node: Node, args: Sequence[Array]) -> Array:
         (axis,) = self.shapes.indices(listed(node.value))
         shape = np.broadcast_shapes((1,) * self.shapes.rank, *(arg.shape for arg in args))
         length = self.shapes.shape(whole=node.op != "concat")[axis]
@@ -134,12 +144,12 @@ class Call:
 
     def shaped(self, output: str, value: Array) -> Array:
         """An output's value in the shape of its tensor."""
-        return np.broadcast_to(value, self.shapes.kept(output)).reshape(self.output_shapes[output])
+        return self.runs.closed(value, self.shapes.kept(output)).reshape(self.output_shapes[output])
 
     def aligned(self, name: str) -> Array:
         """An input, shaped so that NumPy broadcasts it as the kernel should."""
         tensor = self.inputs[name]
-        return tensor.reshape(() if tensor.size == 1 else self.shapes.aligned(name))
+        return self.runs.opened(tensor.reshape(() if tensor.size == 1 else self.shapes.aligned(name)))
 
     def is_one_value(self, name: str) -> bool:
         """Whether a kernel may treat this input as a scalar, or as one value a row."""

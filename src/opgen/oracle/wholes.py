@@ -1,6 +1,6 @@
 """The exact values of integer powers and sums, which a formula otherwise holds as floats."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -102,13 +102,19 @@ class Wholes:
         return _Exact(arithmetic.where(truth.low, chosen.value, other.value), known, known)
 
     def _reduced(self, node: Node, term: _Exact) -> _Exact:
-        value, axes = self._call.covered(node, term.value)
-        known = np.asarray(self._call.covered(node, term.known)[0].all(axes, keepdims=True))
-        if node.op == "sum":
-            return _checked(value.sum(axes, keepdims=True), value.sum(axes, np.float64, keepdims=True), known)
-        pick, start = (np.max, _LEAST) if node.op == "amax" else (np.min, _MOST)
-        known = known & (arithmetic.count(value, axes) > 0)
-        return _Exact(pick(value, axes, keepdims=True, initial=start), known, known)
+        def fold(terms: Sequence[Array], axes: tuple[int, ...]) -> Sequence[Array]:
+            result = _folded(node.op, terms[0], np.asarray(terms[1].all(axes, keepdims=True)), axes)
+            return result.value, result.known, result.storable
+
+        return _Exact(*self._call.folded(node, fold, term.value, term.known))
+
+
+def _folded(op: str, value: Array, known: Array, axes: tuple[int, ...]) -> _Exact:
+    if op == "sum":
+        return _checked(value.sum(axes, keepdims=True), value.sum(axes, np.float64, keepdims=True), known)
+    pick, start = (np.max, _LEAST) if op == "amax" else (np.min, _MOST)
+    known = known & (arithmetic.count(value, axes) > 0)
+    return _Exact(pick(value, axes, keepdims=True, initial=start), known, known)
 
 
 def _checked(wrapped: Array, estimate: Array, known: Array) -> _Exact:

@@ -9,6 +9,7 @@ from opgen.space.halves import split_axis, with_widths
 from opgen.space.lists import check_list_formula
 from opgen.space.operator import Operator
 from opgen.space.outputs import OutputShapes
+from opgen.space.runs import find_runs
 from opgen.space.spreads import Spreads
 from opgen.spec.model import OpSpec
 
@@ -23,6 +24,7 @@ def analyze(spec: OpSpec) -> Operator:
     inputs, split = find_accesses(spec, graph), split_axis(graph)
     if split is not None:
         inputs = with_widths(graph, inputs, split)
+    find_runs(graph, inputs)
     spreads = Spreads(graph, inputs, split)
     spreads.check()
     shapes = OutputShapes(spec, graph, inputs, spreads)

@@ -6,7 +6,7 @@ from functools import reduce
 
 from opgen.errors import InputError
 from opgen.language import operations
-from opgen.language.axes import ALL_AXES, NO_AXES, Axes, listed
+from opgen.language.axes import ALL_AXES, NO_AXES, RUNS, Axes, listed
 from opgen.language.graph import Graph
 from opgen.language.parser import parse_axes
 from opgen.spec.model import ROW_RULES, SHAPING_RULES, VECTOR_RULES, OpSpec, Port, ShapeRule
@@ -87,8 +87,8 @@ def _access(spec: OpSpec, port: Port, written: list[Axes]) -> Access:
 
 
 def _vector_axis(written: list[Axes]) -> int | str:
-    """The one axis that the first such reduction reduces or leaves, else the last."""
-    singles = (side.single for axes in written for side in (axes, ~axes))
+    """The one axis that the first such reduction reduces, cuts or leaves, else the last."""
+    singles = (side.cut_axis if side.op in RUNS else side.single for axes in written for side in (axes, ~axes))
     return next((axis for axis in singles if axis is not None), -1)
 
 

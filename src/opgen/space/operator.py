@@ -9,6 +9,7 @@ from opgen.language.axes import Axes, listed
 from opgen.language.graph import Graph
 from opgen.space.access import Accesses, resolve
 from opgen.space.outputs import ShapeCase
+from opgen.space.runs import find_runs
 from opgen.space.spreads import Spreads
 from opgen.spec.model import Axis, OpSpec, ShapeRule
 
@@ -32,18 +33,38 @@ class Operator:
         return tuple(dict.fromkeys(self.spreads.over[node].axes for node in reductions))
 
     @cached_property
+    def runs(self) -> tuple[Axes, ...]:
+        """Each `blocks` or `groups` that the formula or a port names."""
+        return find_runs(self.graph, self.inputs)
+
+    @property
+    def blocks(self) -> tuple[Axes, ...]:
+        """Those runs of which the last may be short."""
+        return tuple(runs for runs in self.runs if runs.op == "blocks")
+
+    @cached_property
     def numbered_axes(self) -> tuple[Axes, ...]:
-        """Each set of axes along which the formula reads positions."""
-        return tuple(dict.fromkeys(over.counted for node, over in self.spreads.over.items() if node.op == "position"))
+        """Each set of axes along which the kernel counts elements."""
+        counts = (node for node in self.spreads.over if node.op in operations.COUNTS)
+        return tuple(dict.fromkeys(self.spreads.over[n].counted for n in counts if n not in self.spreads.on_host))
 
     @cached_property
     def named_axes(self) -> tuple[Axes, ...]:
         """Each `listed`, `attr` and `from` set that the formula or a port names. A call has to have their axes."""
+        leaves = (leaf.within_runs for axes in self._written_axes for leaf in axes.leaves())
+        return tuple(dict.fromkeys(leaf for leaf in leaves if leaf.op in ("listed", "attr", "from")))
+
+    @property
+    def uncut_axes(self) -> tuple[Axes, ...]:
+        """The sets of whole axes that play a part. Groups flatten only axes that each has all or none of."""
+        sets = (*self._written_axes, *(access.repeats for access in self.inputs.values()))
+        return tuple(dict.fromkeys(leaf for axes in sets for leaf in axes.leaves() if not leaf.runs))
+
+    @property
+    def _written_axes(self) -> list[Axes]:
         sets = [resolve(node.value, self.inputs) for node in self.spreads.over]
         sets += [listed(self.split)] if self.split is not None else []
-        sets += [access.axes for access in self.inputs.values()]
-        leaves = (leaf for axes in sets for leaf in axes.leaves())
-        return tuple(dict.fromkeys(leaf for leaf in leaves if leaf.op in ("listed", "attr", "from")))
+        return sets + [access.axes for access in self.inputs.values()]
 
     @property
     def spans_last_axes(self) -> bool:

@@ -17,6 +17,7 @@ from opgen.language.graph import Node, choosing_test
 from opgen.space.access import Access
 from opgen.space.operator import Operator
 from opgen.space.outputs import OutputShape, ShapeCase
+from opgen.space.runs import Cut
 from opgen.space.spreads import Over
 from opgen.spec.model import (
     MAYBE_SCALAR_RULES,
@@ -92,8 +93,27 @@ class CallShapes:
         return max(len(self.common), 1)
 
     def indices(self, axes: Axes) -> tuple[int, ...]:
-        """The set's axes, counted from the front and in order."""
+        """The set's axes, counted from the front and in order. One that it has only within runs is not among them."""
         return tuple(sorted(self._indices(axes)))
+
+    @cached_property
+    def cuts(self) -> dict[Axes, Cut]:
+        """Each of the operator's blocks or groups."""
+        found = {}
+        for runs in self.operator.runs:
+            (axis,), number = self.indices(listed(runs.cut_axis)), runs.value[1]
+            cut = Cut.into_blocks if runs.op == "blocks" else Cut.into_groups
+            found[runs] = cut(self.shape(), axis, self._attrs[number] if isinstance(number, str) else number)
+        return found
+
+    def reduced(self, axes: Axes, whole: bool = False) -> Shape:
+        """The shape that reducing these axes leaves: one element along each, or one for each run."""
+        collapsed = self._indices(axes)
+        sizes = self.shape(whole, collapsed)
+        for cut in map(self.cuts.__getitem__, axes.runs):
+            if cut.axis in self._indices(axes.within_runs) - collapsed:
+                sizes = resized(sizes, cut.axis, cut.runs)
+        return sizes
 
     def shape(self, whole: bool = False, collapsed: Iterable[int] = ()) -> Shape:
         """The common shape, with both halves if `whole`, and with the `collapsed` axes at size 1."""
@@ -113,23 +133,30 @@ class CallShapes:
     def aligned(self, name: str) -> Shape:
         """The input's shape at the common rank, which NumPy then broadcasts as the kernel does."""
         access = self.operator.inputs[name]
-        return self.shape(access.whole, self._indices(access.repeats))
+        return self.reduced(access.repeats, access.whole)
 
     def covered(self, node: Node) -> tuple[Shape, tuple[int, ...]]:
         """For a reduction or a `size`: the shape that its operand counts as having, and the axes that it folds."""
         spreads = self.operator.spreads
         over: Over = spreads.over[node]
         whole = node.op != "position" and any(spreads.of[each].whole for each in (node, *node.args))
-        return self.shape(whole, self._indices(over.skipped)), self.indices(over.axes)
+        return self.reduced(over.skipped, whole), self.indices(over.axes)
 
     def count(self, node: Node) -> int:
-        """How many values a reduction folds into each of its results, or the value of a `size`."""
-        shape, axes = self.covered(node)
-        return prod(shape[index] for index in axes)
+        """How many values a reduction folds into each of its results, or the value of a `size`. A block counts as full."""
+        shape, _ = self.covered(node)
+        over = self.operator.spreads.over[node]
+        count = prod(shape[index] for index in self._indices(over.axes.within_runs))
+        cut = self.cuts.get(over.axes)
+        if cut is None:
+            return count
+        if cut.axis in self._indices(over.skipped.within_runs):
+            return prod(shape[index] for index in self._indices(over.axes))
+        return cut.length if over.axes.op == "blocks" else count // cut.runs
 
     @property
     def has_too_many_positions(self) -> bool:
-        sizes = (prod(self.shape(collapsed=self._indices(~axes))) for axes in self.operator.numbered_axes)
+        sizes = (prod(self.shape(collapsed=self._indices(~axes.within_runs))) for axes in self.operator.numbered_axes)
         return any(size > operations.MAX_POSITIONS for size in sizes)
 
     @cached_property
@@ -142,7 +169,7 @@ class CallShapes:
     def kept(self, output: str) -> Shape:
         """The output's shape at the common rank."""
         shape = self.case.outputs[output]
-        return self.shape(shape.whole, self._indices(shape.reduced))
+        return self.reduced(shape.reduced, shape.whole)
 
     @cached_property
     def outputs(self) -> dict[str, Shape]:
@@ -164,13 +191,13 @@ class CallShapes:
         if access.rule in VECTOR_RULES:
             return tuple(sizes[index] for index in self.indices(access.axes))
         if access.rule in ROW_RULES:
-            return self.shape(access.whole, self._indices(access.axes))[: len(self.common)]
+            return self.reduced(access.axes, access.whole)[: len(self.common)]
         if access.rule is ShapeRule.TRAILING:
             return sizes[-trailing_rank:]
         return (1,) if access.rule is ShapeRule.SCALAR else sizes[: len(self.common)]
 
     def _indices(self, axes: Axes) -> set[int]:
-        every = set(range(self.rank))
+        every, axes = set(range(self.rank)), axes.between_runs
         parts = [self._indices(part) for part in axes.parts]
         match axes.op:
             case "listed":

@@ -77,7 +77,7 @@ class Spreads:
         """Takes in a term whose arguments are known."""
         self.of[node] = self.step(node, [self.of[arg] for arg in node.args])
         is_tensor = node.op in ("input", "concat", "position") or node.op in operations.REDUCTIONS
-        if node.op == "size" or (not is_tensor and self.on_host.issuperset(node.args)):
+        if node.value.op != "blocks" if node.op == "size" else not is_tensor and self.on_host.issuperset(node.args):
             self.on_host.add(node)
 
     def fits_either_width(self, constant: Axes) -> bool:
@@ -93,7 +93,10 @@ class Spreads:
             return Spread(self._counted(access.constant), access.whole, like=node.value if has_own_shape else None)
         if node.op in operations.COUNTS:
             over = self.over[node] = Over(resolve(node.value, self._inputs), args[0].constant if args else NO_AXES)
-            return SCALAR if node.op == "size" else Spread(self._counted(~over.counted))
+            if node.op == "size":
+                # The last block may be shorter than the others.
+                return Spread(over.result, is_reduced=True) if over.axes.op == "blocks" else SCALAR
+            return Spread(self._counted(~(over.axes.within_runs & ~over.skipped)))
         if node.op in operations.REDUCTIONS:
             return self._reduction(node, args[0])
         if node.op in operations.HALVES:
@@ -140,7 +143,17 @@ class Spreads:
             if objection := self._objection(node, [self.of[arg] for arg in node.args]):
                 raise InputError(objection[0], self._graph.positions[node], objection[1])
 
+    def _runs_across_halves(self, node: Node, args: Sequence[Spread]) -> Axes | None:
+        if self._split is None or not (self.of[node].whole or any(arg.whole for arg in args)):
+            return None
+        sets = [self.over[node].axes] if node in self.over else []
+        sets += [spread.constant for spread in (self.of[node], *args)]
+        found = (runs for axes in sets for runs in axes.runs)
+        return next((runs for runs in found if runs.within_runs & listed(self._split) != NO_AXES), None)
+
     def _objection(self, node: Node, args: Sequence[Spread]) -> tuple[str, str] | None:
+        if runs := self._runs_across_halves(node, args):
+            return f"{runs} of a whole tensor could span its two halves", "take the runs of each half"
         if node.op in operations.REDUCTIONS and node.value.op != "repeats":
             if self.over[node].axes <= args[0].constant:
                 return f"this {node.op} has only one value along the axis", "drop the reduction"

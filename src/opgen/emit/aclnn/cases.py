@@ -190,7 +190,7 @@ def accepted_cases(operator: Operator, function: Function, signature: Signature)
 
 def _zero_dimensional_call(operator: Operator) -> Call | None:
     needs_axis = operator.split is not None or operator.spans_last_axes
-    if needs_axis or not samples.has_axes(operator, samples.sample_attrs(operator), 1):
+    if needs_axis or operator.runs or not samples.has_axes(operator, samples.sample_attrs(operator), 1):
         return None
     return samples.sample_call(operator, ()) if samples.has_full_input(operator) else None
 

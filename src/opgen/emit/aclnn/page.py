@@ -224,7 +224,7 @@ class _Writer(Wording):
         else:
             rule = ShapeRule.SAME if all(each.keepdims is True and not each.like for each in shapes) else None
         spanning = (port.shape is ShapeRule.TRAILING and not port.optional for port in operator.spec.inputs)
-        needs_axis = operator.split is not None or bool(operator.spec.shape_inputs) or any(spanning)
+        needs_axis = operator.split is not None or bool(operator.spec.shape_inputs or operator.runs) or any(spanning)
         has_axis = rule is ShapeRule.TRAILING or (rule is ShapeRule.SAME and needs_axis)
         return "1" if rule is ShapeRule.VECTOR else f"{int(has_axis)}-{MAX_RANK}"
 

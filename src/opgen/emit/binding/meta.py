@@ -8,6 +8,7 @@ from opgen.emit.binding.schema import Names, TorchOp, attr_value, literal
 from opgen.emit.binding.shapes import Shapes
 from opgen.emit.binding.statements import returning
 from opgen.emit.unit_tests.python_text import INDENT, Group, Text, call, lay_out, prefixed
+from opgen.language.axes import Axes
 from opgen.spec.model import MAYBE_SCALAR_RULES, ROW_RULES, VECTOR_RULES, Attr, Port, ShapeRule
 
 
@@ -32,6 +33,7 @@ def meta_body(op: TorchOp, python: Python) -> Iterator[str]:
     checks = [shapes.axes(axes) for axes in op.operator.named_axes]
     for attr in op.operator.spec.shape_inputs:
         checks.append(call("_check_last_sizes", literal(attr.name), attr.name, shapes.common()))
+    checks += (_runs_check(op, runs, shapes) for runs in op.operator.runs)
     # The rows of a reduced input may follow from a trailing one.
     for port in sorted(op.inputs, key=lambda port: port.shape in ROW_RULES):
         checks += _shape_checks(op, port, shapes)
@@ -69,6 +71,11 @@ def _dtype_check(op: TorchOp, port: Port, python: Python) -> Text:
     else:
         allowed = list(map(python.dtype, port.dtypes or op.operator.spec.dtypes))
     return call("_check_tensor", literal(port.name), port.name, python.listing(allowed))
+
+
+def _runs_check(op: TorchOp, runs: Axes, shapes: Shapes) -> Text:
+    sets = [Group("[", tuple(map(shapes.axes, op.operator.uncut_axes)), "]")] if runs.op == "groups" else []
+    return call(f"_check_{runs.op}", shapes.common(), *map(shapes.axis, runs.value), *sets)
 
 
 def _attr_checks(attr: Attr, entries_read: int) -> Iterator[Text]:

@@ -54,13 +54,17 @@ class Shapes:
     def reduced(self, whole: bool, axes: Axes, keeps: bool | str = True, start: Axes = NO_AXES) -> Text:
         """The common shape, with the axes of `start` at size 1 first."""
         sizes = self.common(whole) if start == NO_AXES else self.reduced(whole, start)
-        if axes == NO_AXES:
+        for runs in axes.runs if start == NO_AXES else ():
+            sizes = self._dialect.helper(
+                f"in_{runs.op}", sizes, *map(self.axis, runs.value), self.axes(axes.within_runs)
+            )
+        if axes.between_runs == NO_AXES:
             return sizes
         flag = self.attr(keeps) if isinstance(keeps, str) else self._dialect.constant(keeps)
         return self._dialect.helper("reduced", sizes, self.axes(axes), flag)
 
     def axes(self, axes: Axes) -> Text:
-        dialect = self._dialect
+        dialect, axes = self._dialect, axes.between_runs
         if axes in (NO_AXES, ALL_AXES):
             return dialect.words["none" if axes == NO_AXES else "all"]
         match axes.op:

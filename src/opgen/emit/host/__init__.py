@@ -3,7 +3,7 @@
 from functools import partial
 
 from opgen.emit.context import Context, Files
-from opgen.emit.host.axes import axes_text, with_named_axes
+from opgen.emit.host.axes import axes_text, cut_shape_text, walked_text, with_named_axes
 from opgen.emit.host.dtypes import describe_dtypes
 from opgen.emit.host.planning import describe_planning
 from opgen.emit.host.rules import describe_rules
@@ -45,8 +45,9 @@ def files(context: Context, takes_names: bool) -> Files:
         "with_named_axes": partial(with_named_axes, context.operator),
         "planning": describe_planning(context),
         "sweeps": describe_sweeps(kernel),
-        "saved": [(each, axes_text(context.operator, ~each.repeats)) for each in kernel.saved],
-        "numbered_axes": [axes_text(context.operator, axes) for axes in context.operator.numbered_axes],
+        "saved": [(each, walked_text(context.operator, ~each.repeats)) for each in kernel.saved],
+        "numbered_axes": [axes_text(context.operator, axes.within_runs) for axes in context.operator.numbered_axes],
+        "cut_shape": cut_shape_text(context.operator) if context.operator.runs else "",
         "max_positions": MAX_POSITIONS,
         "usable_ub_bytes": {family: kernel.usable_ub_bytes(family) for family in spec.families},
         "bytes_below_scratch": BYTES_BELOW_SCRATCH,

@@ -2,7 +2,7 @@
 
 from opgen.emit import cpp
 from opgen.identifiers import Identifiers, stem
-from opgen.language.axes import ALL_AXES, Axes
+from opgen.language.axes import ALL_AXES, NO_AXES, Axes
 from opgen.space.operator import Operator
 from opgen.spec.model import MAYBE_SCALAR_RULES, Axis
 
@@ -13,7 +13,35 @@ def axis_text(axis: Axis) -> str:
     return f"attrs.{cpp.attr_field(axis)}" if isinstance(axis, str) else str(axis)
 
 
+def cut_text(runs: Axes) -> str:
+    """Blocks or groups as an AxisCut."""
+    return f"Into{runs.op.capitalize()}(common, {', '.join(map(axis_text, runs.value))})"
+
+
+def cut_shape_text(operator: Operator) -> str:
+    return f"CutShape(common, {cpp.braces(map(cut_text, operator.runs))})"
+
+
+def count_text(operator: Operator, axes: Axes) -> str:
+    """The elements along these axes."""
+    if not axes.runs:
+        return f"Product(common, {axes_text(operator, axes)})"
+    return f"{cut_shape_text(operator)}.Count({_both_parts(operator, axes)})"
+
+
+def walked_text(operator: Operator, axes: Axes) -> str:
+    """As axes of the shape that the sweeps walk: `cut.shape` if the operator has blocks or groups, else `common`."""
+    if not operator.runs or axes in (NO_AXES, ALL_AXES):
+        return axes_text(operator, axes)
+    return f"cut.Of({_both_parts(operator, axes) if axes.runs else axes_text(operator, axes)})"
+
+
+def _both_parts(operator: Operator, axes: Axes) -> str:
+    return f"{axes_text(operator, axes.between_runs)}, {axes_text(operator, axes.within_runs)}"
+
+
 def axes_text(operator: Operator, axes: Axes, is_operand: bool = False) -> str:
+    axes = axes.between_runs
     if axes.op == "others":
         return "~" + axes_text(operator, axes.parts[0], is_operand=True)
     if axes.op == "chosen":

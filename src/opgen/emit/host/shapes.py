@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from opgen.emit import cpp
-from opgen.emit.host.axes import axes_text, axis_text, list_text
+from opgen.emit.host.axes import axes_text, axis_text, cut_text, list_text
 from opgen.identifiers import Identifiers, stem
-from opgen.language.axes import ALL_AXES, NO_AXES, Axes
+from opgen.language.axes import ALL_AXES, NO_AXES, RUNS, Axes
 from opgen.language.graph import Node
 from opgen.space.access import Access
 from opgen.space.operator import Operator
@@ -105,9 +106,37 @@ class _Writer:
             yield from _pass_on(f"CheckLastSizes({_text(self._name(attr.name))}, {axis_text(attr.name)}, common)")
         if self._split:
             yield from refuse("common.IsScalar()", '"a 0-d tensor has no axis to split or join along"')
-        # The rows of a reduced input may follow from a trailing one.
-        for access in sorted(self._operator.inputs.values(), key=lambda access: access.rule in ROW_RULES):
-            yield from self._fit(access)
+        # The rows of a reduced input may follow from a trailing one, and its runs have to be valid.
+        yield from (line for access in self._having(*set(ShapeRule) - set(ROW_RULES)) for line in self._fit(access))
+        yield from self._runs()
+        yield from (line for access in self._having(*ROW_RULES) for line in self._fit(access))
+
+    def _runs(self) -> Iterator[str]:
+        for runs in self._operator.runs:
+            number = runs.value[1]
+            source = _text(self._name(number) if isinstance(number, str) else "the formula")
+            arguments = [source, "common", *map(axis_text, runs.value)]
+            if runs.op == "groups":
+                arguments.append(f"/* mayFlatten */ {self._may_flatten(runs)}")
+            yield from _pass_on(f"Check{runs.op.capitalize()}({', '.join(arguments)})")
+        for first, second in combinations(self._operator.runs, 2):
+            axes = (f"AxisIndex(common, {axis_text(each.cut_axis)})" for each in (first, second))
+            reason = _text(f"{self._axis(first.cut_axis)} and {self._axis(second.cut_axis)} are cut into blocks")
+            reason += ' + ", but are one axis of the shape " + ToString(common)'
+            yield from refuse(f"!HasUnknownRank(common) && {' == '.join(axes)}", f"std::string() + {reason}")
+
+    def _may_flatten(self, groups: Axes) -> str:
+        sets = self._operator.uncut_axes
+        if not sets:
+            return "true"
+        listing = cpp.braces(axes_text(self._operator, axes) for axes in sets)
+        unknown = dict.fromkeys(test for axes in sets for test in self._unknown(axes))
+        return " || ".join([*unknown, f"HaveAllOrNone(common, {axis_text(groups.cut_axis)}, {listing})"])
+
+    def _in_runs(self, shape: str, axes: Axes) -> str:
+        for runs in axes.runs:
+            shape = f"InRuns({shape}, {cut_text(runs)}, {axes_text(self._operator, axes.within_runs)})"
+        return shape
 
     def _gather(self) -> Iterator[str]:
         """The inputs that have the common shape give it. Without one, the others broadcast to it."""
@@ -157,8 +186,10 @@ class _Writer:
             test, demand = f"!IsTrailing({shape}, {whole})", "have one or more of the last dimensions of"
         elif access.rule in ROW_RULES:
             known = "".join(f"!{test} && " for test in self._unknown(access.axes))
-            test = f"{unless_scalar}{known}!IsReduced({shape}, {whole}, {axes_text(self._operator, access.axes)})"
-            demand = f"have {alternative}one value for each row that is reduced along {self._words(access.axes)} of"
+            rows = f"{self._in_runs(whole, access.axes)}, {axes_text(self._operator, access.axes)}"
+            test = f"{unless_scalar}{known}!IsReduced({shape}, {rows})"
+            each = "run of" if access.axes.runs else "row that is reduced along"
+            demand = f"have {alternative}one value for each {each} {self._words(access.axes)} of"
         elif access.rule is ShapeRule.BROADCAST and (access.whole or self._having(*set(SHAPING_RULES) - {access.rule})):
             test, demand = f"!BroadcastsTo({shape}, {whole})", "broadcast to"
         else:
@@ -190,6 +221,7 @@ class _Writer:
             text = "gert::Shape()"
         elif shape.reduced != NO_AXES:
             flag = axis_text(shape.keepdims) if isinstance(shape.keepdims, str) else cpp.literal(keeps)
+            text = self._in_runs(text, shape.reduced)
             if shape.dropped != shape.reduced:
                 text = f"Reduced({text}, {axes_text(self._operator, shape.reduced)}, true)"
             text = f"Reduced({text}, {axes_text(self._operator, shape.dropped)}, {flag})"
@@ -269,7 +301,7 @@ class _Writer:
         parts = tuple(map(self._with_names, axes.parts))
         if axes.op == "chosen":
             return replace(axes, value=(self._name(axes.value[0]), axes.value[1]), parts=parts)
-        return replace(axes, value=tuple(values) if axes.op == "listed" else values[0], parts=parts)
+        return replace(axes, value=tuple(values) if isinstance(axes.value, tuple) else values[0], parts=parts)
 
     def _source(self, axes: Axes) -> str:
         """What names the axes: an attr, or else the formula."""
@@ -279,7 +311,7 @@ class _Writer:
 
 
 def _values(axes: Axes) -> list[Axis]:
-    return list(axes.value) if axes.op == "listed" else [axes.value]
+    return list(axes.value) if axes.op in ("listed", *RUNS) else [axes.value]
 
 
 def _text(words: str) -> str:

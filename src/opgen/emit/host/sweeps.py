@@ -1,9 +1,10 @@
 """Each sweep as tiling describes it to a scheduler."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from opgen.emit import cpp
-from opgen.emit.host.axes import axes_text
+from opgen.emit.host.axes import axes_text, walked_text
 from opgen.emit.host.shapes import condition_text
 from opgen.kernel.arrays import Array, Layout
 from opgen.kernel.instances import host_condition
@@ -17,12 +18,14 @@ from opgen.language.axes import NO_AXES, listed
 class SweepCall:
     """`call` plans the sweep, and is false if UB is too small.
 
-    `counted` are the axes of its largest output, where an empty input does not keep that small.
+    `counted` are the axes of its largest output, where an empty input does not keep that small. `tails` has,
+    for the member of each further part of its walk, the test that a call has that part, and the call that plans it.
     """
 
     sweep: Sweep
     call: str
     counted: str
+    tails: Mapping[str, tuple[str, str]] = field(default_factory=dict)
 
 
 def describe_sweeps(kernel: Kernel) -> list[SweepCall]:
@@ -33,15 +36,22 @@ def _describe(kernel: Kernel, sweep: Sweep) -> SweepCall:
     operator, over = kernel.operator, sweep.over
     if sweep.reduces and sweep.traits.in_lists:
         return SweepCall(sweep, f"ScheduleTotals(common.GetShapeSize(), machine, plan.data.{sweep.member})", "")
-    shape = "common" if over.skipped == NO_AXES else f"Reduced(common, {axes_text(operator, over.skipped)}, true)"
+    walked, skipped = "cut.shape" if operator.runs else "common", walked_text(operator, over.skipped)
+    shape = walked if over.skipped == NO_AXES else f"Reduced({walked}, {skipped}, true)"
     if sweep.of_partials:
-        shape = (
-            f"WithSlots(common, {axes_text(operator, over.axes)}, plan.data.{kernel.slot_filler(sweep).member}.slots)"
-        )
-    call = (_flat_call if sweep.skeleton is Skeleton.FLAT else _block_call)(kernel, sweep, shape)
+        slots = f"plan.data.{kernel.slot_filler(sweep).member}.slots"
+        shape = f"WithSlots({walked}, {walked_text(operator, over.axes)}, {slots})"
+    tails = {}
+    for member, short in sweep.tails.items():
+        part = f"{skipped}, {walked_text(operator, short)}"
+        tails[member] = f"cut.HasPart({part})", _block_call(kernel, sweep, f"cut.PartWith({part})", member)
+    if sweep.skeleton is Skeleton.FLAT:
+        call = _flat_call(kernel, sweep, shape)
+    else:
+        call = _block_call(kernel, sweep, f"cut.PartWith({skipped})" if kernel.has_tails else shape, sweep.member)
     may_outgrow = "rowOutputs" in sweep.queues or over.skipped != NO_AXES
-    counted = axes_text(operator, ~over.result) if may_outgrow and ~over.result != NO_AXES else ""
-    return SweepCall(sweep, call, counted)
+    counted = walked_text(operator, ~over.result) if may_outgrow and ~over.result != NO_AXES else ""
+    return SweepCall(sweep, call, counted, tails)
 
 
 def _flat_call(kernel: Kernel, sweep: Sweep, shape: str) -> str:
@@ -52,23 +62,24 @@ def _flat_call(kernel: Kernel, sweep: Sweep, shape: str) -> str:
     return f"ScheduleBroadcast({shape}, {repeats}, machine, plan.data.{sweep.member})"
 
 
-def _block_call(kernel: Kernel, sweep: Sweep, shape: str) -> str:
+def _block_call(kernel: Kernel, sweep: Sweep, shape: str, member: str) -> str:
     count = kernel.tiling_data.constants["LAYOUT_COUNT"]
     space = [shape, cpp.braces(_layout(kernel, sweep, layout) for layout in [*sweep.layouts, *[None] * count][:count])]
     if (split := kernel.operator.split) is not None and kernel.has_halves:
-        space.append(axes_text(kernel.operator, listed(split) if sweep.traits.has_halves else NO_AXES))
-        if test := kernel.operator.graph.interleaved:
-            space.append(f"/* isInterleaved */ {condition_text(kernel.operator, test)}")
+        test = kernel.operator.graph.interleaved
+        interleaved = [f"/* isInterleaved */ {condition_text(kernel.operator, test)}"] if test else []
+        axis = axes_text(kernel.operator, listed(split) if sweep.traits.has_halves else NO_AXES)
+        space += [f"cut.HalvedAlong({', '.join([axis, *interleaved])})" if kernel.operator.runs else axis, *interleaved]
     arguments = [cpp.braces(space)]
     if not sweep.reduces:
         arguments += [_flag("canPack", sweep.packs)] * any(each.packs for each in kernel.sweeps)
         arguments += [_flag("canPair", sweep.pairs)] * any(each.pairs for each in kernel.sweeps)
-        return f"ScheduleHalves({', '.join(arguments)}, machine, plan.data.{sweep.member})"
-    arguments.append(axes_text(kernel.operator, sweep.over.result))
+        return f"ScheduleHalves({', '.join(arguments)}, machine, plan.data.{member})"
+    arguments.append(walked_text(kernel.operator, sweep.over.result))
     arguments += [_flag("writesRows", "rowOutputs" in sweep.queues)] * kernel.has_empty_rows
     sweeps_differ = len({each.transposes for each in kernel.reducing_sweeps}) > 1
     arguments += [_flag("canTranspose", sweep.transposes)] * sweeps_differ
-    return f"ReductionScheduler(machine, plan.data.{sweep.member}).Run({', '.join(arguments)})"
+    return f"ReductionScheduler(machine, plan.data.{member}).Run({', '.join(arguments)})"
 
 
 def _flag(parameter: str, value: bool) -> str:
@@ -86,5 +97,5 @@ def _layout(kernel: Kernel, sweep: Sweep, layout: Layout | None) -> str:
 
 def _repeats(kernel: Kernel, sweep: Sweep, arrays: list[Array], otherwise: str) -> str:
     test = host_condition({instance for array in arrays for instance in array.streams}, sweep.instances)
-    repeats = axes_text(kernel.operator, arrays[0].layout.repeats)
+    repeats = walked_text(kernel.operator, arrays[0].layout.repeats)
     return f"{test} ? {repeats} : {otherwise}" if test else repeats

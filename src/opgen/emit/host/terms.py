@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from opgen.emit import cpp
-from opgen.emit.host.axes import axes_text
+from opgen.emit.host.axes import axes_text, count_text
 from opgen.identifiers import Identifiers, stem
 from opgen.kernel.model import Kernel
 from opgen.language.functions import FUNCTIONS
@@ -150,7 +150,7 @@ class _Printer:
         if value.op == "entry":
             return f"attrs.{cpp.attr_field(value.detail[0])}[{value.detail[1]}]"
         if value.op == "size":
-            return f"Product(common, {axes_text(self._operator, value.detail)})"
+            return count_text(self._operator, value.detail)
         if value.op == "overlap":
             sets = (axes_text(self._operator, axes, is_operand=True) for axes in value.detail)
             return self._compose(value, f"({' & '.join(sets)}) != 0")

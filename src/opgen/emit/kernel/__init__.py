@@ -69,7 +69,7 @@ def _optional_headers(kernel: Kernel, memory_helpers: set[str]) -> list[str]:
         "offsets": gathers or any(sweep.transposes for sweep in kernel.sweeps) or "BuildWordOffsets" in memory_helpers,
         "counter": kernel.counts,
         "broadcast": broadcasts,
-        "folds": any(sweep.reduces for sweep in kernel.sweeps),
+        "folds": bool(kernel.reductions),
         "block": bool(kernel.block_sweeps),
         "stripes": any(sweep.packs or sweep.pairs for sweep in kernel.sweeps),
     }

@@ -215,7 +215,7 @@ def _methods(writer: Writer) -> Iterator[tuple[str, tuple[str, ...], Write]]:
         yield from running(each.map_method, "const Block& block", stage.tile)
         if each.adds_columns:
             yield "AddColumns", (_TILES, "const Block& block", "const Turn& turn"), stage.add_columns
-        if each is not sweep.passes[-1]:
+        if each is not sweep.passes[-1] and sweep.folds:
             yield f"Fold{each.name}", (_TILES, "const Block& block", "uint32_t level"), stage.reduce
             if each.number > 0 or sweep.merges_first:
                 yield f"Merge{each.name}", ("uint32_t level", "uint32_t count"), stage.merge

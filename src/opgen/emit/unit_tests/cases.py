@@ -58,6 +58,8 @@ def form_cases(operator: Operator) -> Iterator[Case]:
         calls.setdefault(_axes_label(operator.spec, attrs, call), call)
     for number, call in enumerate(_shape_cases(operator, signature, common), 1):
         calls[f"OutputShapes{number}"] = call
+    if operator.blocks:
+        calls["WholeBlocks"] = samples.sample_call(operator, samples.with_whole_blocks(operator, common, plain.attrs))
     if operator.reduced_axes or operator.split is not None:
         calls["LongRows"] = samples.sample_call(operator, samples.sized_shape(operator, 2, _LONG_ROW))
     if any(axes[-1] < len(common) - 1 for axes in samples.folded_axes(operator, len(common), plain.attrs)):

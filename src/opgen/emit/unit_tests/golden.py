@@ -56,7 +56,8 @@ def numpy_dtype(dtype: DType) -> str:
 
 def golden_view(operator: Operator) -> Golden:
     text = _Writer(operator).write()
-    return Golden(golden_function(operator.spec.name), text, frozenset(re.findall(r"(?<![\w.])(\w+)\(", text)))
+    calls = re.findall(r"(?<![\w.])(\w+)\(", text) + re.findall(r"\bper_run\(\s*(\w+)", text)
+    return Golden(golden_function(operator.spec.name), text, frozenset(calls))
 
 
 class _Writer:
@@ -204,7 +205,12 @@ class _Writer:
 
     def stored(self, port: Port, result: str) -> Text:
         kept, final = self.shapes.output(port.name)
-        return call("store", result if kept == final else call("spread", result, kept), final, self.dtype(port))
+        return call(
+            "store",
+            result if kept == final and not self.operator.runs else self.shapes.closed(result, kept),
+            final,
+            self.dtype(port),
+        )
 
 
 def _words(*texts: Text) -> set[str]:

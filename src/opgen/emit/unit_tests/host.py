@@ -118,7 +118,7 @@ def _accepted_by_tiling(operator: Operator) -> Iterator[Case]:
 
 def _sharing_out(operator: Operator, case: Case) -> HostCase:
     elements = math.prod(next(iter(case.call.outputs.values())))
-    is_flat = not operator.reduced_axes and operator.split is None
+    is_flat = not operator.reduced_axes and not operator.runs and operator.split is None
     is_flat = is_flat and all(math.prod(shape) in (1, elements) for shape in case.call.inputs.values())
     shapes = CallShapes.of(operator, case.call.inputs, case.call.attrs)
     folded = (shapes.covered(node)[0] for node in operator.graph.nodes if node.op in operations.REDUCTIONS)
@@ -130,7 +130,7 @@ def _sharing_out(operator: Operator, case: Case) -> HostCase:
 
 def _reduces_down_columns(shapes: CallShapes) -> bool:
     """Then the cores share only the columns, in groups of a vector or more, and these may be few."""
-    return any(shapes.rank - 2 in shapes.indices(axes) for axes in shapes.operator.reduced_axes)
+    return any(shapes.rank - 2 in shapes.indices(axes.within_runs) for axes in shapes.operator.reduced_axes)
 
 
 def _wrong_outputs(operator: Operator) -> Iterator[Refusal]:

@@ -196,7 +196,7 @@ class _Writer:
         if node.op == "has_dtype":
             return _Term(" == ".join(map(self.parameters.dtypes.__getitem__, node.value)), kind, _Binding.COMPARISON)
         if node.op in operations.COUNTS:
-            return _Term(call("count" if node.op == "size" else "numbered", *self.covered(node)), kind)
+            return _Term(self.counted(node), kind)
         if node.op == "entry":
             entry = f"{self.parameters.values[node.value[0]]}[{node.value[1]}]"
             return _Term(call("cast", entry, "np.float32" if kind is ValueType.FLOAT else _dtype(kind)), kind)
@@ -206,6 +206,31 @@ class _Writer:
         array = _Term(call("to_float", name) if kind is ValueType.FLOAT else call("cast", name, _dtype(kind)), kind)
         is_axis = any(attr.name == node.value and attr.type is AttrType.AXIS for attr in self.operator.spec.attrs)
         return array if is_axis else self.assign(name, array)
+
+    def counted(self, node: Node) -> Text:
+        shapes, (shape, axes), over = self.parameters.shapes, self.covered(node), self.spreads.over[node].axes
+        if not over.runs:
+            return call("count", shape, axes) if node.op == "size" else shapes.opened(call("numbered", shape, axes))
+        if node.op == "position":
+            return shapes.opened(
+                call("in_each_run", call("numbered", shape, shapes.axes(over.within_runs)), shapes.cut(over))
+            )
+        if over.op == "groups":
+            return call("count_in_group", shape, shapes.cut(over))
+        return call("cast", self.folded(node, "row_sum", "1"), "np.int64")
+
+    def folded(self, node: Node, function: str, operand: Text, *options: Text) -> Text:
+        shapes, (shape, axes), over = self.parameters.shapes, self.covered(node), self.spreads.over[node].axes
+        arguments = [shapes.closed(operand, shape), axes]
+        if over.runs:
+            return shapes.opened(call("per_run", function, *arguments, shapes.cut(over), *options))
+        return shapes.opened(call(function, *arguments, *options))
+
+    def moved(self, node: Node, operands: list[Text]) -> Text:
+        shapes, constant = self.parameters.shapes, self.spreads.of[node].constant & ~listed(node.value)
+        shape = shapes.shape(node.op != "concat", constant)
+        operands = [shapes.closed(each, shape) for each in operands] if self.operator.runs else operands
+        return shapes.opened(call(node.op, *operands, shapes.axis(node.value), shape, *shapes.interleaving()))
 
     def covered(self, node: Node) -> tuple[str, str]:
         """The shape that a reduction's or a size's operand counts as having, and the axes to fold."""
@@ -251,21 +276,18 @@ class _Writer:
             return _Term(f"-{args[0].within(_Binding.ATOM)}", kind, _Binding.SIGN)
         texts = [arg.text for arg in args]
         if op in operations.REDUCTIONS:
-            shape, axes = self.covered(node)
-            texts = [call("spread", texts[0], shape), axes]
-        if op in (*operations.HALVES, "concat"):
-            shapes, constant = self.parameters.shapes, self.spreads.of[node].constant & ~listed(node.value)
-            cut = [shapes.axis(node.value), shapes.shape(op != "concat", constant), *shapes.interleaving()]
-            return _Term(call(op, *texts, *cut), kind)
+            options = [f"initial={int(op == 'amin')}"] * (op in ("amax", "amin") and is_condition)
+            function = "exact_" * (op == "sum" and node in self.wholes) + _FUNCTIONS[op]
+            return _Term(self.folded(node, function, texts[0], *options), kind)
+        if op in operations.CUTS:
+            return _Term(self.moved(node, texts), kind)
         if op == "where" and node.args[0] in self.spreads.on_host and len(self.operator.cases) > 1:
             # Each arm keeps its own shape.
             arms = (arm if arm.is_whole else _converted(arm, kind) for arm in args[1:])
             return _Term(call("choose", texts[0], *(arm.text for arm in arms)), kind)
-        if op in ("amax", "amin") and is_condition:
-            texts.append(f"initial={int(op == 'amin')}")
         if op in operations.DIVISIONS and node in self.wholes:
             return _Term(call("exact_division", call(_FUNCTIONS[op], *texts), texts[1]), kind)
-        if op in ("pow", "sum") and node in self.wholes:
+        if op == "pow" and node in self.wholes:
             return _Term(call(f"exact_{_FUNCTIONS[op]}", *texts), kind)
         return _Term(call(f"np.{_INFIX[op][2]}" if op in _INFIX else _FUNCTIONS.get(op, f"np.{op}"), *texts), kind)
 

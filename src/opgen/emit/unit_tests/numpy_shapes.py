@@ -13,7 +13,8 @@ from opgen.spec.model import ROW_RULES, SHAPING_RULES, VECTOR_RULES, AttrType, A
 HELPERS = frozenset(
     {"spread", "along", "in_rows", "common_shape", "halved", "rank_of", "doubled", "reduced", "dropped", "shape_of"}
     | {"picked", "every", "axes_from", "spanned", "repeats", "others", "both", "either", "count", "choose"}
-    | {"numbered"}
+    | {"numbered", "blocks", "groups", "in_runs", "joined", "opened", "closed", "per_run", "in_each_run"}
+    | {"count_in_group", "Cut", "namedtuple"}
 )
 _TESTS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
 
@@ -32,15 +33,30 @@ class ShapeText:
 
     def axes(self, axes: Axes) -> str:
         """One axis or a tuple of them, as NumPy takes it."""
+        axes = axes.between_runs
         return self.axis(axes.single) if axes.single is not None else self._local("axes", self._set(axes))
 
     def shape(self, whole: bool = False, collapsed: Axes = NO_AXES) -> str:
         text: Text = "shape"
         if whole and self._operator.split is not None:
             text = call("doubled", text, self.axis(self._operator.split))
-        if collapsed != NO_AXES:
+        for runs in collapsed.runs:
+            text = call("in_runs", text, self.cut(runs), self.axes(collapsed.within_runs))
+        if collapsed.between_runs != NO_AXES:
             text = call("reduced", text, self.axes(collapsed))
         return self._local("shape", text)
+
+    def cut(self, runs: Axes) -> str:
+        return self._local("cut", call(runs.op, "shape", *map(self.axis, runs.value)))
+
+    def opened(self, tensor: Text) -> Text:
+        """A value whose blocks or groups lie along axes of their own."""
+        return call("opened", tensor, *map(self.cut, self._operator.runs)) if self._operator.runs else tensor
+
+    def closed(self, value: Text, shape: str) -> Text:
+        """The tensor of this shape that a value fills."""
+        cuts = [*map(self.cut, self._operator.runs)]
+        return call("closed" if cuts else "spread", value, shape, *cuts)
 
     def interleaving(self) -> list[Text]:
         """The last argument of a split or a concat, in a formula that may interleave."""
@@ -65,10 +81,10 @@ class ShapeText:
         """The input as an operand that NumPy broadcasts along the right axes."""
         access, value = self._operator.inputs[name], call("load", self._names[name])
         if access.rule in VECTOR_RULES:
-            return call("along", value, self.axes(access.axes), "shape")
+            value = call("along", value, self.axes(access.axes), "shape")
         if access.rule in ROW_RULES:
-            return call("in_rows", value, self.shape(access.whole, access.axes))
-        return value
+            value = call("in_rows", value, self.shape(access.whole, access.axes))
+        return self.opened(value)
 
     def output(self, name: str) -> tuple[str, str]:
         """Its shape with every axis, and its own."""
@@ -92,7 +108,7 @@ class ShapeText:
             return f"{self._names[shape.like]}.shape"
         if shape.keepdims is True and not shape.like:
             return kept
-        wider = self.shape(shape.whole) if shape.dropped == shape.reduced else kept
+        wider = self.shape(shape.whole) if shape.dropped == shape.reduced and not shape.reduced.runs else kept
         text: Text = call("dropped", wider, self.axes(shape.dropped))
         if isinstance(shape.keepdims, str):
             text = call("choose", self._names[shape.keepdims], kept, text)
