@@ -125,8 +125,7 @@ class SloppyCall(Call):
     def step(self, node, args, real=np.float32):
         rng = np.random.default_rng(node.index)
         if node.op == "sum":
-            terms, axes = self.covered(node, args[0])
-            return np.flip(terms, axes).sum(axes, keepdims=True)
+            return self.folded(node, lambda terms, axes: [np.flip(terms[0], axes).sum(axes, keepdims=True)], *args)[0]
         if node in self.host_terms or node.op not in operations.FLOAT_FUNCTIONS | {"div", "pow"}:
             return super().step(node, args, real)
 

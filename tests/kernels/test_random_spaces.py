@@ -1,6 +1,6 @@
 """Random mixes of accesses, axes, splits and `sum_to` give NumPy's values, in any order of cores.
 
-OPGEN_SPACES=0:200 runs those seeds in place of the sample.
+OPGEN_SPACES=0:200 runs those seeds in place of the sample, and OPGEN_RUNS those of the specs with blocks or groups.
 """
 
 import os
@@ -8,14 +8,15 @@ import random
 
 import numpy as np
 import pytest
+from support import random_runs, random_spaces
 from support.kernels import BACKENDS, write_operator
-from support.random_spaces import random_call, random_operator
 
 from opgen.emit import GRAPH_MODE
 from opgen.sim import Platform, Refused, open_operator
 from opgen.space.shapes import CallShapes
 
 SEEDS = range(*map(int, os.environ.get("OPGEN_SPACES", "0:6").split(":")))
+RUN_SEEDS = range(*map(int, os.environ.get("OPGEN_RUNS", "3:5").split(":")))
 CALLS = 24
 
 
@@ -29,13 +30,15 @@ def smallest_ub_that_works(simulated, call, cores):
     raise AssertionError("half of UB is too small")
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_a_random_spec_gives_numpys_values(seed, tmp_path):
-    operator, rng = random_operator(seed), random.Random(seed)
+@pytest.mark.parametrize(
+    ("family", "seed"), [*((random_spaces, seed) for seed in SEEDS), *((random_runs, seed) for seed in RUN_SEEDS)]
+)
+def test_a_random_spec_gives_numpys_values(family, seed, tmp_path):
+    operator, rng = family.random_operator(seed), random.Random(seed)
     print(operator.spec.source)
     with open_operator(write_operator(operator, tmp_path, GRAPH_MODE), BACKENDS[seed % 2]) as simulated:
         for number in range(CALLS):
-            call = random_call(operator, rng, 200_000 if number % 8 == 0 else 20_000)
+            call = family.random_call(operator, rng, 200_000 if number % 8 == 0 else 20_000)
             sizes = {name: tensor.shape for name, tensor in call.inputs.items()}
             print(sizes, call.attrs)
             if number % 2:

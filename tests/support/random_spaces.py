@@ -5,6 +5,7 @@ The reference runs the formula's text as Python, so it shares nothing with opgen
 
 import random
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -55,24 +56,25 @@ class RandomCall:
     scale: float
 
 
-def random_operator(seed: int) -> Operator:
+def random_operator(seed: int, runs: Sequence[str] = ()) -> Operator:
+    """It names each of the `runs`, which are blocks or groups."""
     rng = random.Random(seed)
     while True:
         try:
-            operator = operator_from(yaml.safe_dump(_draw_spec(rng, seed), sort_keys=False))
+            operator = operator_from(yaml.safe_dump(_draw_spec(rng, seed, runs), sort_keys=False))
             # More would only take longer to compile.
             lowered = lower(operator)
-            if len(lowered.variants) * len(lowered.sweeps) <= 6 and (
-                operator.reduced_axes or operator.split is not None
-            ):
+            folds = len(operator.runs) == len(runs) if runs else operator.reduced_axes or operator.split is not None
+            if len(lowered.variants) * len(lowered.sweeps) <= (4 if runs else 6) and folds:
                 return operator
         except InputError:
             continue
 
 
-def _draw_spec(rng: random.Random, seed: int) -> dict:
+def _draw_spec(rng: random.Random, seed: int, runs: Sequence[str]) -> dict:
     inputs = {"x": {"shape": rng.choice(["same"] * 4 + ["broadcast"])}}
     axes = rng.sample(AXES, rng.choice([1, 1, 2, 3]))
+    axes = [*axes[1:], *runs, *runs] if runs else axes
     for name in "pqr"[: rng.randint(0, 3)]:
         options = inputs[name] = {"shape": rng.choice(RULES)}
         if "vector" in options["shape"]:
@@ -101,22 +103,30 @@ def _draw_spec(rng: random.Random, seed: int) -> dict:
     outputs = {f"y{number}": {"dtypes": ["float32"]} for number in range(len(results))}
     lines += [f"{name} = {value}" for name, value in zip(outputs, results, strict=True)]
     dtypes = [rng.choice(["float16", "bfloat16", "float32"])]
+    attrs = ATTRS | ({"n": {"type": "int", "default": 4}} if runs else {})
     head = {"op": f"Space{seed}", "dtypes": dtypes, "socs": ["ascend910b", "ascend950"], "aclnn": False}
-    return head | {"inputs": inputs, "outputs": outputs, "attrs": ATTRS, "formula": "\n".join(lines)}
+    return head | {"inputs": inputs, "outputs": outputs, "attrs": attrs, "formula": "\n".join(lines)}
 
 
 def random_call(operator: Operator, rng: random.Random, most_elements: int) -> RandomCall:
+    common, attrs = random_shape(rng, most_elements)
+    return NumPyCall(operator, attrs, common, rng).call()
+
+
+def random_shape(rng: random.Random, most_elements: int) -> tuple[list[int], dict]:
+    """A common shape, and attrs that suit it."""
     rank = rng.choice([3, 3, 4, 4, 6])
     while prod(common := [rng.choice(SIZES) for _ in range(rank)]) > most_elements:
         pass
     if rng.random() < 0.06:
         common[rng.randrange(rank)] = 0
     dims = tuple(axis - rng.choice([0, rank]) for axis in rng.sample(range(rank), rng.randint(0, rank)))
-    attrs = {"dim": rng.randrange(-rank, rank), "dims": dims, "flag": rng.random() < 0.5}
-    return _NumPy(operator, attrs, common, rng).call()
+    return common, {"dim": rng.randrange(-rank, rank), "dims": dims, "flag": rng.random() < 0.5}
 
 
-class _NumPy:
+class NumPyCall:
+    array = staticmethod(np.asarray)
+
     def __init__(self, operator: Operator, attrs: dict, common: list[int], rng: random.Random) -> None:
         self.operator, self.attrs, self.common, self.rng = operator, attrs, common, rng
         self.every = set(range(len(common)))
@@ -137,23 +147,27 @@ class _NumPy:
             aligned, shape, counted = self.shapes(port)
             values = np.random.default_rng(self.rng.getrandbits(32)).integers(-3, 4, aligned).astype(np.float64)
             inputs[port.name] = values.reshape(shape).astype(dtype.numpy)
-            value = self.names[port.name] = np.broadcast_to(values, counted)
+            value = self.names[port.name] = self.array(np.broadcast_to(values, counted))
             self.spans[id(value)], self.given[id(value)] = set(range(len(aligned) - len(shape), len(aligned))), aligned
         with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
             # A line that no output needs may make no sense.
             graph = self.operator.graph
             needed = [each.text for each in graph.statements if any(node in graph.nodes for _, node in each.targets)]
             exec("\n".join(needed), self.names)
-        arrays = [np.abs(value[np.isfinite(value)]) for value in self.names.values() if isinstance(value, np.ndarray)]
-        expected = {port.name: self.names[port.name] for port in spec.outputs}
+        values = [np.asarray(value) for value in self.names.values() if isinstance(value, np.ndarray)]
+        arrays = [np.abs(value[np.isfinite(value)]) for value in values]
+        expected = {port.name: np.asarray(self.names[port.name]) for port in spec.outputs}
         return RandomCall(inputs, self.attrs, expected, max(value.max(initial=1) for value in arrays))
+
+    def full_shape(self, port):
+        full = list(self.common)
+        if self.operator.inputs[port.name].whole:
+            full[self.attrs.get(self.operator.split, self.operator.split)] *= 2
+        return full
 
     def shapes(self, port):
         """The input's shape at the common rank, as it is passed, and as the formula counts it."""
-        rng, full = self.rng, list(self.common)
-        if self.operator.inputs[port.name].whole:
-            full[self.attrs.get(self.operator.split, self.operator.split)] *= 2
-        kept = set(self.every)
+        rng, full, kept = self.rng, self.full_shape(port), set(self.every)
         if "vector" in port.shape:
             kept = self.axes(self.attrs.get(port.axis, port.axis))
         elif port.shape == "reduced":

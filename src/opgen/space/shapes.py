@@ -143,7 +143,7 @@ class CallShapes:
         return self.reduced(over.skipped, whole), self.indices(over.axes)
 
     def count(self, node: Node) -> int:
-        """How many values a reduction folds into each of its results, or the value of a `size`. A block counts as full."""
+        """How many values a reduction folds into each of its results, or the value of a `size` on the host."""
         shape, _ = self.covered(node)
         over = self.operator.spreads.over[node]
         count = prod(shape[index] for index in self._indices(over.axes.within_runs))
@@ -152,7 +152,7 @@ class CallShapes:
             return count
         if cut.axis in self._indices(over.skipped.within_runs):
             return prod(shape[index] for index in self._indices(over.axes))
-        return cut.length if over.axes.op == "blocks" else count // cut.runs
+        return count // cut.runs
 
     @property
     def has_too_many_positions(self) -> bool:
