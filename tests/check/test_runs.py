@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 from support import random_runs
 from support.formulas import operator_from
-from support.gradients import derived_gradients, widest_signature
+from support.gradients import backward_of, derived_gradients, widest_signature
 from support.operators import write_files
 
 from opgen.check.compare import first_mismatch
 from opgen.check.golden import load_golden
 from opgen.emit import unit_tests
 from opgen.emit.context import Context, Style
+from opgen.errors import InputError
 from opgen.oracle.reference import Call, evaluate
 from opgen.space.shapes import CallShapes
 
@@ -31,7 +32,10 @@ def test_the_oracle_and_golden_give_numpys_values(seed, tmp_path):
         call = random_runs.random_call(operator, rng, 2000)
         sizes = {name: tensor.shape for name, tensor in call.inputs.items()}
         print(sizes, call.attrs)
-        shapes, found = CallShapes.of(operator, sizes, call.attrs), evaluate(operator, signature, call.inputs, call.attrs)
+        shapes, found = (
+            CallShapes.of(operator, sizes, call.attrs),
+            evaluate(operator, signature, call.inputs, call.attrs),
+        )
         results = golden(*map(call.inputs.__getitem__, operator.inputs), **call.attrs)
         assert first_mismatch(operator, signature, call.inputs, call.attrs, found) is None
         for name, result in zip(found, results if len(found) > 1 else [results], strict=True):
@@ -45,6 +49,11 @@ def test_a_gradient_is_the_slope_along_a_random_direction(seed):
     operator = operator_from(re.sub("b?float16", "float32", random_runs.random_operator(seed).spec.source))
     rng, values = random.Random(seed), np.random.default_rng(seed)
     print(operator.spec.source)
+    try:
+        print(backward_of(operator).spec.source)
+    except InputError as refusal:
+        assert "no input rule takes a tensor of the shape of" in str(refusal)
+        return
     for _ in range(3):
         call = random_runs.random_call(operator, rng, 300)
         inputs = {name: values.uniform(-2, 2, each.shape).astype(each.dtype) for name, each in call.inputs.items()}

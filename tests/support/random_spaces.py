@@ -14,6 +14,7 @@ import yaml
 from support.formulas import operator_from
 
 from opgen.errors import InputError
+from opgen.kernel import build_kernel
 from opgen.lower import lower
 from opgen.space.operator import Operator
 
@@ -63,7 +64,7 @@ def random_operator(seed: int, runs: Sequence[str] = ()) -> Operator:
         try:
             operator = operator_from(yaml.safe_dump(_draw_spec(rng, seed, runs), sort_keys=False))
             # More would only take longer to compile.
-            lowered = lower(operator)
+            lowered = build_kernel(operator).lowered if runs else lower(operator)
             folds = len(operator.runs) == len(runs) if runs else operator.reduced_axes or operator.split is not None
             if len(lowered.variants) * len(lowered.sweeps) <= (4 if runs else 6) and folds:
                 return operator

@@ -150,7 +150,9 @@ class _Bounds:
         # What is left never decreases: the rounding functions, sign, amax, amin and the moves.
         high = self.call.step(node, [arg.high for arg in args])
         if op in operations.REDUCTIONS:
-            (nan,) = self.call.folded(node, lambda nans, axes: [nans[0].any(axes, keepdims=True)], args[0].nan)
+            (nan,) = self.call.folded(
+                node, lambda nans, axes: [np.asarray(nans[0].any(axes, keepdims=True))], args[0].nan
+            )
             return Interval(low, high, nan)
         if op in MOVES:
             return Interval(low, high, self.call.step(node, [arg.nan for arg in args]))

@@ -124,9 +124,8 @@ class Call:
         if node.op == "expand_as":
             return args[0]
         if self.operator.runs:
-            spreads = map(self.operator.spreads.of.__getitem__, node.args)
-            shapes = (self.shapes.reduced(each.constant, each.whole) for each in spreads)
-            args = list(map(self.runs.closed, args, shapes))
+            constant = self.operator.spreads.of[node].constant & ~listed(node.value)
+            args = [self.runs.closed(arg, self.shapes.reduced(constant, node.op != "concat")) for arg in args]
         return self.runs.opened(self._parted_or_joined(node, args))
 
     def _parted_or_joined(self, node: Node, args: Sequence[Array]) -> Array:
