@@ -48,6 +48,10 @@ erfinv:
     aclnnErfinv: const aclTensor* self, aclTensor* out
     aclnnInplaceErfinv: const aclTensor* selfRef
   prototype: [erfinv_proto.h, 'input_x -> output_y']
+fake_quant_affine_cachemask:
+  header: aclnn_fake_quant_per_channel_affine_cachemask.h
+  apis:
+    aclnnFakeQuantPerChannelAffineCachemask: const aclTensor* self, const aclTensor* scale, const aclTensor* zeroPoint, int64_t axis, int64_t quantMin, int64_t quantMax, aclTensor* out, aclTensor* mask
 fast_gelu:
   header: aclnn_fast_gelu.h
   apis:
@@ -345,6 +349,10 @@ swi_glu_grad:
   apis:
     aclnnSwiGluGrad: const aclTensor* yGrad, const aclTensor* x, int64_t dim, const aclTensor* out
   prototype: [swi_glu_grad_proto.h, 'y_grad, x -> x_grad', 'Int dim = -1']
+swi_glu_quant:
+  header: aclnn_swi_glu_quant.h
+  apis:
+    aclnnSwiGluQuant: const aclTensor* x, const aclTensor* smoothScalesOptional, const aclTensor* offsetsOptional, const aclTensor* groupIndexOptional, bool activateLeft, char* quantModeOptional, const aclTensor* yOut, const aclTensor* scaleOut
 swish:
   header: aclnn_swish.h
   apis:

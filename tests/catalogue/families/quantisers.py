@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from torch.nn import functional
 
 from catalogue.meaning import Given, Meaning, between
 
@@ -59,6 +60,31 @@ def dequantize(x, min_range, max_range, mode, dtypes):
     return (x - limits.min) * step + min_range - offset
 
 
+def given(tensor, otherwise):
+    return otherwise if tensor is None else tensor
+
+
+def along(vector, axis, x):
+    return vector.reshape(-1, *[1] * (x.ndim - 1 - axis % x.ndim))
+
+
+def swiglu(x, activate_left):
+    first, second = x.chunk(2, -1)
+    return functional.silu(first) * second if activate_left else functional.silu(second) * first
+
+
+def swi_glu_quant(x, smooth_scales, offsets, activate_left, quant_mode, **fixed):
+    act = swiglu(x, activate_left) * given(smooth_scales, 1)
+    if quant_mode == "static":
+        return act + given(offsets, 0), torch.zeros(x.shape[:-1])
+    scale = 127 / act.abs().amax(-1)
+    return act * scale.unsqueeze(-1), scale
+
+
+def quantize(x, scales, zero_points, dtype, axis):
+    return x / along(scales, axis, x) + (0 if zero_points is None else along(zero_points, axis, x))
+
+
 def one(value):
     return np.array([value])
 
@@ -80,6 +106,9 @@ _CHANNELS = (
     Given((9, 7, 4), _NARROW, min=np.array([0, -1, 0.5, -2]), max=np.array([0, 1, 2, -1])),
 )
 _RANGES = {"min_range": between(-3, -1), "max_range": between(1, 5, shape=(70,))}
+# A reference gives an integer unrounded, and the nearest one is right. So is the other beside a near tie.
+_ROUNDED = {"steps": 0.501}
+_STATIC = {"quant_mode": "static"}
 
 REFERENCES = {
     "act_ulq_clamp_max_grad": Meaning(
@@ -120,4 +149,19 @@ REFERENCES = {
     "fake_quant_with_min_max_vars_gradient": Meaning(fake_quant_gradients, *_VARS),
     "fake_quant_with_min_max_vars_per_channel": Meaning(fake_quant, *_CHANNELS),
     "fake_quant_with_min_max_vars_per_channel_gradient": Meaning(fake_quant_gradients, *_CHANNELS),
+    "quantize": Meaning(
+        quantize,
+        Given(SHAPE, {"dtype": "torch.qint8"}, scales=between(0.01, 0.1)),
+        Given(attrs={"dtype": "torch.qint8", "axis": 0}, without=("zero_points",), scales=one(0.02)),
+        **_ROUNDED,
+    ),
+    "swi_glu_quant": Meaning(
+        swi_glu_quant,
+        Given(smooth_scales=(1, 70)),
+        Given(SHAPE, {"activate_left": True}, smooth_scales=(1, 67), without=("offsets",)),
+        Given(without=("smooth_scales", "offsets")),
+        Given(attrs=_STATIC, smooth_scales=between(20, 90)),
+        Given(attrs=_STATIC, smooth_scales=one(50), offsets=one(-3)),
+        **_ROUNDED,
+    ),
 }
