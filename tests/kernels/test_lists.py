@@ -130,7 +130,6 @@ def test_a_scalar_has_the_dtypes_that_are_paired_with_the_main_one():
         ("g * rates", "g / sum(g)", "all of full size or all totals"),
         ("g * rates", "g / sum(g, -1)", "read as flat arrays"),
         ("{scalars:", "{promote: true, scalars:", "has no 'promote'"),
-        ("aclnn:", "torch: true\naclnn:", "cannot bind tensor lists"),
     ],
 )
 def test_what_lists_cannot_do_is_refused(old, new, words):

@@ -32,13 +32,16 @@ STAND_INS = (
     "torch_npu/csrc/core/npu/NPUStream.h",
     "torch_npu/csrc/framework/OpCommand.h",
 )
-# PyTorch's headers are most of the cost, so both wrappers share one compilation.
-BOTH_WRAPPERS = """\
+# PyTorch's headers are most of the cost, so the wrappers share one compilation.
+WRAPPERS = """\
 #define TORCH_EXTENSION_NAME my_ops_rms_norm
 #include "csrc/rms_norm.cpp"
 #undef TORCH_EXTENSION_NAME
 #define TORCH_EXTENSION_NAME my_ops_mixer
 #include "csrc/mixer.cpp"
+#undef TORCH_EXTENSION_NAME
+#define TORCH_EXTENSION_NAME my_ops_list_totals
+#include "csrc/list_totals.cpp"
 
 template <typename... Parameters>
 constexpr bool TAKES_DOUBLE = cann_ops_nn::norm::Takes<aclnnStatus(Parameters..., uint64_t*, aclOpExecutor**),
@@ -59,8 +62,9 @@ def unpacked_wheel(root, site):
     api.init(root)
     with (root / "opgen.yaml").open("a") as settings:
         settings.write("torch: true\n")
-    shutil.copy(HERE / "specs" / "mixer.yaml", root / "specs")
-    api.gen(["rms_norm", "mixer"], folder=root)
+    for name in ("mixer", "list_totals"):
+        shutil.copy(HERE / "specs" / f"{name}.yaml", root / "specs")
+    api.gen(["rms_norm", "mixer", "list_totals"], folder=root)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     build = [root / "build.sh", "--torch_extension", "--no-build-isolation", "--no-index"]
     subprocess.run(build, check=True, env=os.environ | {"PATH": path})
@@ -82,7 +86,7 @@ def compiled_wrappers(site, operators, scratch):
         headers.append(folder)
         objects += operator._builder.compile(SimulatedApi(operator, folder)._units)
         objects += [*operator._host_objects, operator._runtime.library]
-    library, source = scratch / "wrappers.so", write(scratch / "wrappers.cpp", BOTH_WRAPPERS)
+    library, source = scratch / "wrappers.so", write(scratch / "wrappers.cpp", WRAPPERS)
     arguments = ["-std=c++20", "-shared", "-fPIC", "-w", source, *(f"-I{folder}" for folder in headers)]
     arguments += [*dict.fromkeys(objects), f"-L{pytorch / 'lib'}", "-lc10", "-ltorch_cpu", "-ltorch_python"]
     built = find_compiler().run([*map(str, arguments), "-o", str(library)])
@@ -101,7 +105,7 @@ def test_the_wheel_reaches_the_api_with_the_right_values(tmp_path):
         library = compiled_wrappers(site, operators, tmp_path / "build")
         # A process asks for a kernel by its dtypes alone, so the number of ports has to tell the operators apart.
         settings = {len(each.definition.inputs + each.definition.outputs): each._setting for each in operators}
-        assert len(settings) == 3
+        assert len(settings) == 4
         setting = replace(settings[4], find_kernel=lambda dtypes, key: settings[len(dtypes)].find_kernel(dtypes, key))
         result = Program(Path(sys.executable), setting).run(
             [HERE / "card" / "calls.py", library], env={"PYTHONPATH": str(site), "ASCEND_HOME_PATH": str(toolkit)}

@@ -3,7 +3,7 @@
 import pytest
 
 torch = pytest.importorskip("torch")
-from opgen.torch import CallError, load  # noqa: E402
+from opgen.torch import load  # noqa: E402
 
 SPEC = """\
 op: ListBlend
@@ -38,9 +38,9 @@ def test_values_gradients_and_shapes(tmp_path):
     torch.testing.assert_close(ours, theirs)
     on_meta = [each.detach().to("meta") for each in a]
     assert [each.shape for each in blend(on_meta, on_meta, weights.to("meta"))] == list(SHAPES)
-    with pytest.raises(CallError, match="b has 3 tensors, but must have 4"):
+    with pytest.raises(RuntimeError, match="b has 3 tensors, but must have 4"):
         blend(on_meta, on_meta[1:], weights.to("meta"))
-    with pytest.raises(CallError, match="no gradient for 'weights'"):
+    with pytest.raises(RuntimeError, match="no gradient for weights"):
         blend(a, b, weights.requires_grad_())[0].sum().backward()
 
 
@@ -48,8 +48,10 @@ def test_a_list_is_updated_in_place(tmp_path):
     scale = loaded(tmp_path, SPEC.replace("{y:", "{a:").replace("y = ", "a = "))
     a, b = drawn(0), drawn(1)
     expected = [2 * x * y for x, y in zip(a, b, strict=True)]
-    with pytest.raises(CallError, match="no gradient"):
-        scale(a, b, torch.ones(4))
+    copies = [each.clone() for each in a]
+    scale(copies, b, torch.ones(4))
+    ours, theirs = (torch.autograd.grad(each[3].square().sum(), [a[3], b[3]]) for each in (copies, expected))
+    torch.testing.assert_close(ours, theirs)
     with torch.no_grad():
         assert scale(a, b, torch.ones(4)) is None
     torch.testing.assert_close(a, expected)

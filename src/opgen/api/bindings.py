@@ -26,9 +26,8 @@ from opgen.spec.model import AclnnMode, Backward, OpSpec
 
 
 def is_bound(spec: OpSpec, project: Project) -> bool:
-    """The project's setting passes over a spec that has no API to call, or that has tensor lists."""
-    can_be_bound = spec.aclnn.mode is not AclnnMode.NONE and not spec.has_lists
-    return project.torch and can_be_bound if spec.torch is None else spec.torch
+    """The project's setting passes over a spec that has no API to call."""
+    return project.torch and spec.aclnn.mode is not AclnnMode.NONE if spec.torch is None else spec.torch
 
 
 def find_binding(spec: OpSpec, project: Project) -> Binding | None:

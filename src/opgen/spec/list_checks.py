@@ -79,6 +79,3 @@ def _check_interfaces(spec: OpSpec, root: Node) -> Iterator[Problem]:
     if options and any(each.c_type.endswith("*") for each in api.extras):
         place = options.entries["parameters"].position
         yield Problem("an API with tensor lists has no extra tensor", place, "remove it")
-    if spec.torch:
-        fix = "remove the key; opgen.torch.load does take lists"
-        yield Problem("torch_extension/ cannot bind tensor lists", root.entries["torch"].key_position, fix)

@@ -13,7 +13,6 @@ from opgen.emit.binding.schema import TorchOp
 from opgen.space import analyze
 from opgen.space.operator import Operator
 from opgen.spec.model import OpSpec
-from opgen.torch.lists import register_lists
 
 
 def register(
@@ -26,9 +25,6 @@ def register(
     else:
         gradient = match_ports(op, TorchOp.of(backward_name(op.name), analyze(backward)))
     library = torch.library.Library(namespace, "FRAGMENT")  # type: ignore[no-untyped-call]
-    if operator.spec.has_lists:
-        register_lists(library, op, gradient, kernel_for)
-        return library
     ops = [op, gradient.backward] if isinstance(gradient, Match) else [op]
     kernels = SimpleNamespace(**{each.name: kernel_for(each) for each in ops})
 

@@ -58,4 +58,13 @@ assert_close([rows, total], [(high * -4).sum(2), high * -4])
 assert "must be Float" in refusal(ops.mixer, x, total, device.half())
 assert_close(ops.mixer(x, total, gain=0, deterministic=2, sign="minus")[1], torch.tensor(-2.0))
 assert "one of: minus, plus" in refusal(ops.mixer, x, total, sign="times")
+
+xs, gs, rates = [torch.randn(5, 3).T, torch.randn(70)], [torch.randn(3, 5), torch.randn(70)], torch.tensor([2.0, -1.0])
+limits = [torch.zeros(1), torch.ones(())]
+totals, tops, counts = ops.list_totals(xs, torch.tensor(0.5), rates, gs, limits)
+assert_close(totals, [(x * g).sum() * rate + 0.5 for x, g, rate in zip(xs, gs, rates, strict=True)])
+assert_close(tops, [x.max() for x in xs])
+assert_close(counts, [(x > limit).sum().int() for x, limit in zip(xs, limits, strict=True)])
+assert "g has 1 tensors" in refusal(ops.list_totals, xs, rates[0], rates, gs[1:], limits)
+assert "x has no tensor" in refusal(ops.list_totals, [], rates[0], rates, gs, limits)
 print("all calls gave the right values")

@@ -27,10 +27,15 @@ class Autograd:
 def describe_autograd(op: TorchOp, gradient: Match | str, python: Python) -> Autograd:
     """A `gradient` that is text says why there is none."""
     writer = _Writer(op, gradient if isinstance(gradient, Match) else None, python)
-    backward = writer.refusal(gradient) if isinstance(gradient, str) else writer.backward(gradient)
+    backward = refusal(op, gradient) if isinstance(gradient, str) else writer.backward(gradient)
     # The backward method decides which shapes the forward one has to keep.
     backward_lines = tuple(backward)
     return Autograd(tuple(writer.forward()), backward_lines, tuple(writer.kernel()))
+
+
+def refusal(op: TorchOp, reason: str) -> Iterator[str]:
+    yield f"{INDENT}def backward(ctx, *gradients):"
+    yield lay_out(call("raise RuntimeError", literal(f"{op.name} has no gradient: {reason}")), 2)
 
 
 class _Writer:
@@ -66,10 +71,6 @@ class _Writer:
                 marked.append(call("*_present", *optional))
             yield from [lay_out(call(f"{ctx}.mark_non_differentiable", *marked), 2)] * bool(marked)
         yield from returning(list(self._results.values()), 2)
-
-    def refusal(self, reason: str) -> Iterator[str]:
-        yield f"{INDENT}def backward(ctx, *gradients):"
-        yield lay_out(call("raise RuntimeError", literal(f"{self._op.name} has no gradient: {reason}")), 2)
 
     def backward(self, match: Match) -> Iterator[str]:
         op, ctx, other = self._op, self._ctx, match.backward

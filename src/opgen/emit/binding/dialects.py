@@ -77,7 +77,7 @@ class Python(Dialect):
         return f"{port.name} is not None"
 
     def dtype_of(self, port: Port) -> str:
-        return f"{port.name}.dtype"
+        return f"{port.name}{'[0]' * port.is_list}.dtype"
 
     def dtype(self, dtype: DType) -> str:
         return f"torch.{dtype.label}"
@@ -112,7 +112,7 @@ class Cpp(Dialect):
         return f"{self.names[port.name]}.has_value()"
 
     def dtype_of(self, port: Port) -> str:
-        return f"{self.names[port.name]}{'->' if port.optional else '.'}scalar_type()"
+        return f"{self.names[port.name]}{'[0]' * port.is_list}{'->' if port.optional else '.'}scalar_type()"
 
     def dtype(self, dtype: DType) -> str:
         return f"at::{dtype.names.aten}"

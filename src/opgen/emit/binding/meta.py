@@ -6,7 +6,7 @@ from opgen.emit.binding.dialects import Choice, Python
 from opgen.emit.binding.output_dtypes import dtype_arms, leader
 from opgen.emit.binding.schema import Names, TorchOp, attr_value, literal
 from opgen.emit.binding.shapes import Shapes
-from opgen.emit.binding.statements import returning
+from opgen.emit.binding.statements import assigning, returning
 from opgen.emit.unit_tests.python_text import INDENT, Group, Text, call, lay_out, prefixed
 from opgen.language.axes import Axes
 from opgen.spec.model import MAYBE_SCALAR_RULES, ROW_RULES, VECTOR_RULES, Attr, Port, ShapeRule
@@ -61,6 +61,37 @@ def meta_body(op: TorchOp, python: Python) -> Iterator[str]:
     yield from returning([port.name for port in op.returned], 1)
 
 
+def common_length(op: TorchOp) -> Text:
+    lists = (port.name for port in (op.operator.spec.leading_list, *op.inputs) if port.is_list)
+    return call("_length", *(f"{name}={name}" for name in dict.fromkeys(lists)))
+
+
+def list_meta_body(op: TorchOp, python: Python) -> Iterator[str]:
+    spec = op.operator.spec
+    first = spec.leading_list.name
+    yield from restored_defaults(op)
+    # The wrapper reads those that the API takes as scalars, wherever they are.
+    placed = ("*" * port.is_list + port.name for port in op.inputs if port.name not in spec.aclnn.scalars)
+    checks = [common_length(op), call("_check_devices", *placed)]
+    # The dtypes that go with the main one are known only once that is.
+    checks += [_dtype_check(op, port, python) for port in sorted(op.inputs, key=lambda port: bool(port.dtype_for))]
+    checks += [check for attr in op.attrs for check in _attr_checks(attr, op.operator.entries_read(attr.name))]
+    for port in (port for port in op.inputs if port.name != first):
+        if not port.is_list:
+            checks.append(
+                call("_check_count", literal(port.name), port.name, f"[len({first})]" if port.per_tensor else "[]")
+            )
+        elif port.shape is ShapeRule.SAME:
+            checks.append(call("_check_shapes", literal(port.name), port.name, first))
+        else:
+            checks.append(call("_check_singles", literal(port.name), port.name))
+    yield from (lay_out(check, 1) for check in checks)
+    for port in op.returned:
+        ((_, dtype),) = dtype_arms(op, port, python)
+        yield assigning([port.name], call("_empty_list", first, dtype, literal(op.list_shape(port))), 1)
+    yield from returning([port.name for port in op.returned], 1)
+
+
 def _dtype_check(op: TorchOp, port: Port, python: Python) -> Text:
     shown = leader(op)
     source = next((each for each in op.inputs if each.name == port.dtype_of and not each.optional), None)
@@ -70,7 +101,14 @@ def _dtype_check(op: TorchOp, port: Port, python: Python) -> Text:
         allowed = [python.dtype_of(shown), *map(python.dtype, port.beside_main)]
     else:
         allowed = list(map(python.dtype, port.dtypes or op.operator.spec.dtypes))
-    return call("_check_tensor", literal(port.name), port.name, python.listing(allowed))
+    listing = python.listing(allowed)
+    if port.dtype_for and shown:
+        own = (
+            prefixed(f"{python.dtype(main)}: ", python.listing(list(map(python.dtype, port.dtypes_with(main)))))
+            for main in op.operator.spec.dtypes
+        )
+        listing = Group("{", tuple(own), f"}}[{python.dtype_of(shown)}]")
+    return call("_check_list" if port.is_list else "_check_tensor", literal(port.name), port.name, listing)
 
 
 def _runs_check(op: TorchOp, runs: Axes, shapes: Shapes) -> Text:

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from opgen.emit.binding.autograd import describe_autograd
 from opgen.emit.binding.dialects import Python
+from opgen.emit.binding.list_autograd import describe_list_autograd
 from opgen.emit.binding.matching import Match
-from opgen.emit.binding.meta import meta_body, restored_defaults
+from opgen.emit.binding.meta import list_meta_body, meta_body, restored_defaults
 from opgen.emit.binding.schema import TorchOp
 from opgen.emit.context import render_template
 from opgen.emit.helpers import used_only
 from opgen.emit.unit_tests.python_text import INDENT, call, lay_out
-from opgen.spec.model import MAX_RANK
+from opgen.spec.model import MAX_RANK, MAX_TENSORS
 
 _IMPORTED = {"ctypes", "math", "torch", "forward_ad", "impl", "get_as_library"}
 _IMPORTED |= {"OpBuilder", "Optional", "Sequence", "Tensor"}
@@ -51,7 +52,7 @@ def module_text(op: TorchOp, gradient: Match | str, target: Target, summary: str
     """A `gradient` that is text says why there is none."""
     ops = [op, gradient.backward] if isinstance(gradient, Match) else [op]
     dialects = [Python({name: name for name in each.names}) for each in ops]
-    autograd = describe_autograd(op, gradient, dialects[0])
+    autograd = (describe_list_autograd if op.operator.spec.has_lists else describe_autograd)(op, gradient, dialects[0])
     public = lay_out(op.signature(f"def {function_name(op.name)}", annotated=True), 0, ":")
     text = render_template(
         "torch_extension/operator.py.j2",
@@ -59,6 +60,7 @@ def module_text(op: TorchOp, gradient: Match | str, target: Target, summary: str
         spec=op.operator.spec,
         target=target,
         max_rank=MAX_RANK,
+        max_tensors=MAX_TENSORS,
         kernels=[_kernels(each, python) for each, python in zip(ops, dialects, strict=True)],
         autograd=autograd,
         autograd_head=lay_out(op.signature(f"def _{op.name}_autograd"), 0, ":"),
@@ -72,11 +74,12 @@ def module_text(op: TorchOp, gradient: Match | str, target: Target, summary: str
 
 
 def _kernels(op: TorchOp, python: Python) -> Kernels:
+    describe_meta = list_meta_body if op.operator.spec.has_lists else meta_body
     stem = op.name.removeprefix("_")
     launch = call(f"return _builder.load().{op.name}", *(each.name for each in op.parameters))
     return Kernels(
         op,
-        (lay_out(op.signature(f"def _{stem}_meta"), 0, ":"), *meta_body(op, python)),
+        (lay_out(op.signature(f"def _{stem}_meta"), 0, ":"), *describe_meta(op, python)),
         (lay_out(op.signature(f"def _{stem}_launch"), 0, ":"), *restored_defaults(op), lay_out(launch, 1)),
     )
 

@@ -8,7 +8,7 @@ from opgen.emit.binding.matching import Match, Role
 from opgen.emit.binding.schema import Names, Parameter, TorchOp, attr_value
 from opgen.emit.binding.statements import assigning
 from opgen.emit.latex import display_formula
-from opgen.emit.unit_tests.python_text import Text, call, lay_out, literal, prefixed
+from opgen.emit.unit_tests.python_text import Group, Text, call, lay_out, literal, prefixed
 from opgen.emit.wording import Wording, show, summary
 from opgen.spec.model import Attr, Port
 
@@ -67,7 +67,7 @@ def describe_page(op: TorchOp, match: Match | None, language: str) -> Page:
 
     def result_row(port: Port) -> tuple[str, ...]:
         notes = [words.say("constant")] * bool(match and not match.takes(Role.GRADIENT, port.name))
-        return f"`{port.name}`", "`Tensor`", *port_cells(port, words.output_shape(port), *notes)
+        return f"`{port.name}`", f"`{op.result_annotation}`", *port_cells(port, words.output_shape(port), *notes)
 
     return Page(
         supported={soc.label: soc in op.operator.spec.socs for soc in Soc},
@@ -93,6 +93,7 @@ def _example(op: TorchOp) -> list[str]:
             values[port.name] = names.claim(port.name)
             maker = "torch.rand" if dtype.is_float else "torch.ones"
             tensor = call(maker, literal(sample.inputs[port.name]), f"dtype=torch.{dtype}", 'device="npu"')
+            tensor = Group("[", (tensor,), "]") if port.is_list else tensor
             lines.append(lay_out(prefixed(f"{values[port.name]} = ", tensor)))
     for attr in (attr for attr in op.attrs if sample.attrs[attr.name] != attr.default):
         values[attr.name] = attr_value(attr, sample.attrs[attr.name])

@@ -62,6 +62,15 @@ class TorchOp:
     def updated(self) -> tuple[Port, ...]:
         return tuple(port for port in self.inputs if self.operator.spec.is_in_place(port.name))
 
+    def list_shape(self, output: Port) -> str:
+        """What each tensor of an output list has: its input's `sizes`, as many `ones`, or `none`."""
+        shape = self.operator.cases[0].outputs[output.name]
+        return "sizes" if not self.operator.reduced_axes else "ones" if shape.keepdims else "none"
+
+    @property
+    def result_annotation(self) -> str:
+        return "list[Tensor]" if self.operator.spec.has_lists else "Tensor"
+
     @property
     def names(self) -> list[str]:
         return [each.name for each in self.parameters] + [port.name for port in self.returned]
@@ -95,7 +104,7 @@ class TorchOp:
             equals = " = " if annotated else "="
             return name if each.default is None else python_text.prefixed(name + equals, _immutable(each.default))
 
-        result = {0: "None", 1: "Tensor"}.get(len(self.returned), "tuple")
+        result = {0: "None", 1: self.result_annotation}.get(len(self.returned), "tuple")
         closing = f") -> {result}" if annotated else ")"
         return Group(f"{opening}(", self._with_star(list(map(declared, self.parameters))), closing)
 
@@ -117,8 +126,9 @@ class TorchOp:
             if port.optional:
                 yield Parameter(port.name, port, "Tensor?", "Optional[Tensor]", "None")
             else:
+                annotation = "Sequence[Tensor]" if port.is_list else "Tensor"
                 alias = f"(a{index}!)" * (port in self.updated)
-                yield Parameter(port.name, port, f"Tensor{alias}" + "[]" * port.is_list, "Tensor", None)
+                yield Parameter(port.name, port, f"Tensor{alias}" + "[]" * port.is_list, annotation, None)
 
     def _attrs(self, last_input: Parameter) -> Iterator[Parameter]:
         """A required parameter that follows one with a default can only be passed by name."""

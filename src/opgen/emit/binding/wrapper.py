@@ -43,14 +43,16 @@ def identifier(name: str) -> str:
 
 
 def describe_wrapper(op: TorchOp, api: Interface) -> Wrapper:
-    writer = _Writer(op, api)
+    writer = (_ListWriter if op.operator.spec.has_lists else _Writer)(op, api)
     count = len(op.returned)
-    result = {0: "void", 1: "at::Tensor"}.get(count, f"std::tuple<{', '.join(['at::Tensor'] * count)}>")
+    result = {0: "void", 1: writer.RESULT}.get(count, f"std::tuple<{', '.join([writer.RESULT] * count)}>")
     name = identifier(op.name.removeprefix("_"))
     return Wrapper(op.name, name, f"{api.stem}.h", result, ", ".join(writer.parameters()), tuple(writer.body()))
 
 
 class _Writer:
+    RESULT = "at::Tensor"
+
     def __init__(self, op: TorchOp, api: Interface) -> None:
         self._op, self._api, self._locals = op, api, Names([])
         self._names = {name: self._locals.claim(identifier(name)) for name in op.names}
@@ -64,8 +66,7 @@ class _Writer:
 
     def body(self) -> Iterator[str]:
         op, names = self._op, self._names
-        for port in op.inputs:
-            yield f'CheckDevice("{port.name}", {names[port.name]}, {self._like});'
+        yield from self._device_checks()
         # The API would promote these, and then round its result to the dtype that is allocated here.
         shown = leader(op)
         for port in (each.port for each in self._api.promoted if shown and each.port != shown):
@@ -83,6 +84,10 @@ class _Writer:
         results = [names[port.name] + ".value_or(at::Tensor())" * port.optional for port in op.returned]
         if results:
             yield f"return {cpp.braces(results) if results[1:] else results[0]};"
+
+    def _device_checks(self) -> Iterator[str]:
+        for port in self._op.inputs:
+            yield f'CheckDevice("{port.name}", {self._names[port.name]}, {self._like});'
 
     def _c_type(self, source: Port | Attr) -> str:
         if isinstance(source, Port) and source in self._op.inputs:
@@ -144,3 +149,42 @@ class _Writer:
             copy = f"const c10::SmallVector<bool> {packed}({name}.begin(), {name}.end());"
             return [copy, f"const at::ArrayRef<bool> {local}({packed});"], local
         return [f"const at::IntArrayRef {local}({name});"], local
+
+
+class _ListWriter(_Writer):
+    RESULT = "std::vector<at::Tensor>"
+
+    def __init__(self, op: TorchOp, api: Interface) -> None:
+        super().__init__(op, api)
+        self._first = self._names[op.operator.spec.leading_list.name]
+        self._like = f"{self._first}[0]"
+
+    def _device_checks(self) -> Iterator[str]:
+        spec = self._op.operator.spec
+        for port in dict.fromkeys((spec.leading_list, *self._op.inputs)):
+            if port.name not in spec.aclnn.scalars:
+                check, like = ("CheckList", self._first) if port.is_list else ("CheckDevice", self._like)
+                yield f'{check}("{port.name}", {self._names[port.name]}, {like});'
+
+    def _c_type(self, source: Port | Attr) -> str:
+        return f"const {self.RESULT}&" if isinstance(source, Port) and source.is_list else super()._c_type(source)
+
+    def _allocation(self, port: Port) -> Iterator[str]:
+        ((_, dtype),) = dtype_arms(self._op, port, self._cpp)
+        name, like = self._names[port.name], self._locals.claim("like")
+        sizes = {"sizes": f"{like}.sizes()", "ones": f"std::vector<int64_t>({like}.dim(), 1)", "none": "{}"}
+        yield f"{self.RESULT} {name};"
+        yield f"for (const at::Tensor& {like} : {self._first}) {{"
+        yield f"{name}.push_back(at::empty({sizes[self._op.list_shape(port)]}, {like}.options().dtype({dtype})));"
+        yield "}"
+
+    def _argument(self, parameter: Parameter) -> tuple[list[str], str]:
+        if not isinstance(parameter, TensorParameter) or not (parameter.port.is_list or parameter.is_scalars):
+            return super()._argument(parameter)
+        port, name = parameter.port, self._names[parameter.port.name]
+        local = self._locals.claim(f"{name}_{'list' if port.is_list else 'values'}")
+        if port.is_list:
+            return [f"const at::TensorList {local}({name});"], local
+        if port.per_tensor:
+            return [f"const ScalarList {local}{{ValuesOf({name})}};"], local
+        return [f"const at::Scalar {local} = {name}.item();"], local
