@@ -77,7 +77,8 @@ def compute_buffers(program: Program, family: Family) -> list[Buffer]:
         buffers[buffer_name(stream)] = Buffer(buffer_name(stream), stream.scope, 32, stream in results)
     if program.takes:
         buffers |= {name: Buffer(name, Scope.ROW, 32) for name in TAKE_BUFFERS}
-    if results:
+    # The memory API also needs it to repeat the values of rows.
+    if results or (family is Family.MEMORY and len(program.stages) > 1):
         buffers[SCRATCH] = Buffer(SCRATCH, None, 32)
     return sorted(buffers.values(), key=lambda each: (each.bits == 1, each.scope is not Scope.TILE, each.name))
 
