@@ -9,7 +9,7 @@ from catalogue import comparison, reductions
 from catalogue.families import meanings
 from catalogue.meaning import Meaning
 from catalogue.references import CATALOGUE
-from catalogue.sampling import chosen_signatures
+from catalogue.sampling import chosen_signatures, for_each_dtype_attr
 from opgen.check.cases import port_dtypes
 from opgen.check.probe import Probe
 from opgen.check.selection import short_cases
@@ -47,7 +47,9 @@ def _at_each_position(operator, signature, inputs, attrs):
 
 
 def formula_problems(operator):
-    signatures = dict.fromkeys(each for soc in BACKENDS for each in chosen_signatures(operator.spec, soc))
+    spec = operator.spec
+    chosen = [(soc, each) for soc in BACKENDS for each in chosen_signatures(spec, soc)]
+    signatures = dict.fromkeys(each for soc, one in chosen for each in (one, *for_each_dtype_attr(spec, soc, one.main)))
     return [text for each in signatures for text in _differences(played_by_the_oracle(operator, each), _FORMULA_STRIDE)]
 
 

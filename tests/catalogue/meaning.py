@@ -74,7 +74,7 @@ class Given:
 
 class Meaning:
     """`function` takes the inputs in order, in float64, int64 or bool and None where absent, then the attrs by name.
-    If it has a parameter `dtypes`, that gets each port's.
+    If it has a parameter `dtypes`, that gets each port's. A dtype attr has the number of the signature under test.
 
     A float may be off by an ulp of its dtype, and by `error` times the sum of its size and its output's median size.
     An integer may be off by `steps`.
@@ -92,10 +92,11 @@ class Meaning:
         dtypes = port_dtypes(spec, probe.signature)
         for number, call in enumerate(self.calls):
             inputs = call.inputs(probe.operator, dtypes)
-            attrs = {name: _as_passed(value) for name, value in with_defaults(spec, call.attrs).items()}
+            given = probe.signature.applied_to(call.attrs)
+            attrs = {name: _as_passed(value) for name, value in with_defaults(spec, given).items()}
             attrs |= {"dtypes": dtypes} if self._takes_dtypes else {}
             results = self.function(*(_in_pytorch(inputs.get(port.name)) for port in spec.inputs), **attrs)
-            outputs = probe.simulated.run(inputs, call.attrs).outputs
+            outputs = probe.simulated.run(inputs, given).outputs
             for port, result in zip(spec.outputs, results if isinstance(results, tuple) else (results,), strict=True):
                 for found, expected in zip(_listed(outputs[port.name]), _listed(result), strict=True):
                     if text := self._difference(found, expected.detach().numpy(), dtypes[port.name]):
@@ -117,6 +118,7 @@ class Meaning:
         return f"differs in {np.sum(~right)}, first at {first}: {found[first]} in place of {expected[first]}"
 
     def _is_near(self, found, expected, dtype):
+        expected = np.clip(expected, dtype.values.least, dtype.values.most) if dtype.is_float8 else expected
         sizes = np.abs(expected[np.isfinite(expected)])
         room = self.error * (np.abs(expected) + (np.median(sizes) if sizes.size else 0))
         room = room + ulp(expected, dtype) + FLUSHED_RESULT

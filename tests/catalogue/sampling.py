@@ -41,8 +41,14 @@ def chosen_dtypes(spec, soc):
 
 def chosen_signatures(spec, soc):
     if RUNS_ALL:
-        return spec.signatures
-    return [next(each for each in spec.signatures if each.main is dtype) for dtype in chosen_dtypes(spec, soc)]
+        return spec.signatures_on(soc.family)
+    groups = filter(None, (for_each_dtype_attr(spec, soc, dtype) for dtype in chosen_dtypes(spec, soc)))
+    return [group[turn(spec, soc) % len(group)] for group in groups]
+
+
+def for_each_dtype_attr(spec, soc, main):
+    """The first signature of this main dtype for each value of the dtype attrs."""
+    return [*{each.attrs: each for each in spec.signatures_on(soc.family)[::-1] if each.main is main}.values()]
 
 
 def drawn(paths):

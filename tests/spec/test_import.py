@@ -90,7 +90,7 @@ def test_cann_bench():
     assert all(
         text in one.text for text in ("#   y_i = |x_i|^p if m_i else 0", 'description: "底数"', 'description: "指数"')
     )
-    assert all(noted(one, word) for word in ("float8_e5m2", "任意形状", "operator.difficulty"))
+    assert all(noted(one, word) for word in ("hifloat8", "任意形状", "operator.difficulty"))
 
 
 def test_cannbot_needs_nothing_filled_in():

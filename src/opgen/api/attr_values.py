@@ -6,16 +6,28 @@ from typing import Any
 
 import numpy as np
 
+from opgen.dtypes import find_dtype
 from opgen.errors import InputError
 from opgen.sim.types import AttrDefinition, AttrValue, Definition
+from opgen.spec.model import OpSpec
 
 _BOOLS = {"true": True, "1": True, "false": False, "0": False}
 _WANTED = {"bool": "true or false", "int": "a 64-bit integer", "float": "a number within float32's range"}
 
 
-def read_attrs(definition: Definition, values: Mapping[str, object]) -> dict[str, AttrValue]:
-    given = [attr for attr in definition.attrs if values.get(attr.name) is not None]
-    return {attr.name: _read(attr, values[attr.name]) for attr in given}
+def read_attrs(definition: Definition, values: Mapping[str, object], spec: OpSpec | None) -> dict[str, AttrValue]:
+    """A dtype may be given by its name. Without a spec to say which attrs are dtypes, any integer may."""
+    dtypes = {attr.name: attr.dtypes for attr in (spec.attrs if spec else ()) if attr.dtypes}
+    found: dict[str, AttrValue] = {}
+    for attr in (attr for attr in definition.attrs if values.get(attr.name) is not None):
+        value = values[attr.name]
+        dtype = find_dtype(getattr(value, "__name__", str(value)))
+        if attr.name in dtypes and not (dtype or str(value).strip().isdecimal()):
+            fix = f"give one of {', '.join(map(str, dtypes[attr.name]))}, or its number in ge::DataType"
+            raise InputError(f"attr '{attr.name}' cannot be {str(value)!r}", fix=fix)
+        takes_names = attr.name in dtypes if spec else attr.type == "int"
+        found[attr.name] = dtype.names.code if dtype and takes_names else _read(attr, value)
+    return found
 
 
 def _read(attr: AttrDefinition, value: object) -> AttrValue:

@@ -12,7 +12,7 @@ from opgen.api.calls import Call, CallsLike, placed, read_calls
 from opgen.api.settings import find_project
 from opgen.api.targets import Target, find_targets
 from opgen.api.workloads import ShapeLike, as_attrs, as_shapes, one_of_each_family
-from opgen.chips import Soc
+from opgen.chips import Family, Soc
 from opgen.dtypes import DType
 from opgen.errors import InputError, Problem
 from opgen.tree.update import replace_files
@@ -132,11 +132,15 @@ class _Session:
         from opgen.cost.workload import definition_dtypes, make_workload, spec_dtypes
 
         name = target.operator.spec.name if target.operator else target.directory.name
-        offered = spec_dtypes(target.operator) if target.operator else definition_dtypes(own.definition)
+        operator = target.operator
+        shapes, attrs = as_shapes(call.shape, call.input_shapes), as_attrs(own.definition, call.attrs, operator)
+        families = [each for each in Family if operator and operator.spec.takes(each, attrs)]
+        if families and own.soc.family not in families and not self.socs:
+            return  # The call is for another chip.
+        offered = spec_dtypes(operator, own.soc.family, attrs) if operator else definition_dtypes(own.definition)
         chosen = [main for main in offered if all(main in only for only in (self.dtypes, call.dtypes) if only)]
         if not chosen:
             self._leave_out(name, call.dtypes or self.dtypes, offered)
-        shapes, attrs = as_shapes(call.shape, call.input_shapes), as_attrs(own.definition, call.attrs)
         for main in chosen:
             if other and main not in (its_dtypes := definition_dtypes(other.definition)):
                 self._leave_out(other.directory.name, [main], its_dtypes)

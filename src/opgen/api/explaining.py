@@ -14,6 +14,7 @@ from opgen.errors import InputError
 
 if TYPE_CHECKING:
     from opgen.cost.explanation import Explanation
+    from opgen.sim.types import AttrValue
 
 
 def explain(
@@ -54,16 +55,26 @@ def explain(
         require_among(wanted_dtypes, [*offered], name)
         return {main: offered[main] for main in wanted_dtypes or [*offered][:1]}.items()
 
-    combinations = chosen(spec_dtypes(operator)) if operator else None
+    def of_spec(soc: Soc, values: "Mapping[str, AttrValue]") -> Iterable[tuple[DType, dict[str, DType]]]:
+        assert operator is not None
+        offered = spec_dtypes(operator, soc.family, values)
+        # A chip that was not asked for is left out if it lacks the dtypes.
+        lacks = not {*wanted_dtypes} <= {*offered} or not operator.spec.takes(soc.family, values)
+        return () if lacks and not wanted_socs and soc is not [*chips][-1] else chosen(offered)
+
+    if operator:
+        require_among(wanted_dtypes, operator.spec.dtypes, name)
     explainer = Explainer(operator, as_generated=target.files is not None) if operator else None
     if explainer and (reason := _why_nothing_can_run()):
-        return [explainer.unrun(soc, main, inputs, reason) for soc in chips for main, inputs in combinations or ()]
+        return [explainer.unrun(soc, main, inputs, reason) for soc in chips for main, inputs in of_spec(soc, {})]
     explanations = []
     with target.on_disk() as directory:
         for soc in chips:
             with open_operator(directory, soc, headers, progress) as simulated:
-                values = as_attrs(simulated.definition, attrs)
-                for main, inputs in combinations or chosen(definition_dtypes(simulated.definition)):
+                values = as_attrs(simulated.definition, attrs, operator)
+                for main, inputs in (
+                    of_spec(soc, values) if operator else chosen(definition_dtypes(simulated.definition))
+                ):
                     workload = make_workload(operator, inputs, shapes, values)
                     explanations.append(
                         explainer.run(simulated, main, inputs, workload)

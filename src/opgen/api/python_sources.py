@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from opgen.api.arguments import as_dtype
 from opgen.api.workloads import ShapeLike, as_attrs, as_shape, as_shapes
+from opgen.chips import Family
 from opgen.dtypes import DType
 from opgen.errors import InputError
 from opgen.names import snake_case
@@ -87,8 +88,8 @@ def own_calls(
     call = Shapes(usual if shapes.full is None else shapes.full, named, shapes.absent)
 
     def given(definition: "Definition") -> "tuple[dict[str, Shape], Attrs]":
-        values = as_attrs(definition, attrs)
-        dtypes = next(iter(spec_dtypes(operator).values()))
+        values = as_attrs(definition, attrs, operator)
+        dtypes = next(iter(spec_dtypes(operator, Family.REGISTER, values).values()))
         workload = make_workload(operator, dtypes, call, values)
         lists = {attr.name for attr in operator.spec.attrs if attr.is_sequence}
         sizes = {attr.name: workload.attrs[attr.name] for attr in operator.spec.shape_inputs}

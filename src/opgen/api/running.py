@@ -55,8 +55,8 @@ def run(
 
     with found.on_disk() as directory, open_operator(directory, chip, headers, progress) as operator:
         _check_names(operator.definition, values)
-        attrs = read_attrs(operator.definition, values)
-        inputs = read_inputs(operator.definition, spec, values, main, project.folder)
+        attrs = read_attrs(operator.definition, values, spec)
+        inputs = read_inputs(operator.definition, spec, {**values, **attrs}, main, project.folder)
         result = measure(operator, inputs, attrs, found.operator, as_list(without))
     if destination:
         files = (saved_file(name, data) for name, data in result.outputs.items())

@@ -8,7 +8,7 @@ import sys
 import tokenize
 import zipfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ import numpy as np
 
 from opgen.dtypes import DType, find_dtype
 from opgen.errors import InputError, Position
+from opgen.oracle import arithmetic
 from opgen.sim.types import Array, Definition, Values
 from opgen.spec.model import OpSpec
 
@@ -36,10 +37,19 @@ class _Given:
     def fits(self, dtype: DType) -> bool:
         return self.is_literal or find_dtype(self.array.dtype.name) is dtype
 
+    def travels(self, dtype: DType, offered: Collection[DType]) -> bool:
+        """Whether it is float32 in place of an 8-bit float. It is rounded only if its port takes nothing else."""
+        if not dtype.is_float8 or self.array.dtype != np.float32:
+            return False
+        return all(each.is_float8 for each in offered) or self._holds(dtype)
+
+    def _holds(self, dtype: DType) -> bool:
+        return bool(np.array_equal(_cast(self.array, dtype).astype(self.array.dtype), self.array, equal_nan=True))
+
     def cost(self, dtype: DType) -> tuple[bool, int]:
         """Sorts the dtypes that keep the values first. Floats are expected to round, and to stay floats."""
         if self.array.size and self.array.dtype.kind == "f":
-            loses = not dtype.is_float
+            loses = not dtype.is_float or (dtype.is_float8 and not self._holds(dtype))
         else:
             loses = not _is_exact(self.array, _cast(self.array, dtype))
         is_truth_values = dtype is DType.BOOL and self.array.dtype.kind == "b"
@@ -49,7 +59,10 @@ class _Given:
 def read_inputs(
     definition: Definition, spec: OpSpec | None, values: Mapping[str, object], main: DType | None, folder: Path
 ) -> dict[str, Values]:
-    """`main` converts the inputs that share the main dtype. No other array is ever converted."""
+    """`main` converts the inputs that share the main dtype. Only float32 for an 8-bit float is converted besides.
+
+    `values` has the attrs too.
+    """
     names = [port.name for port in definition.inputs if values.get(port.name) is not None]
     lists = {
         port.name: _read_list(port.name, values[port.name], folder)
@@ -57,7 +70,7 @@ def read_inputs(
         if port.dynamic and port.name in names
     }
     given = {name: _joined(name, lists[name]) if name in lists else _read(name, values[name], folder) for name in names}
-    signatures = definition.signatures
+    signatures = _suiting(definition, spec, values)
     shared = _ports_of_main_dtype(definition, spec)
     if main is not None:
         signatures = tuple(one for one in signatures if all(one[name] is main for name in shared))
@@ -67,6 +80,12 @@ def read_inputs(
         given |= {name: _Given(_convert(name, given[name].array, main), False) for name in shared if name in given}
 
     fitting = [one for one in signatures if all(given[name].fits(one[name]) for name in given)]
+    offered_to = {name: {one[name] for one in signatures} for name in given}
+    fitting = fitting or [
+        one
+        for one in signatures
+        if all(each.fits(one[name]) or each.travels(one[name], offered_to[name]) for name, each in given.items())
+    ]
     if not fitting:
         found = ", ".join(f"{name}: {one.array.dtype}" for name, one in given.items() if not one.is_literal)
         offered = dict.fromkeys(", ".join(f"{name}: {one[name]}" for name in given) for one in signatures)
@@ -76,11 +95,24 @@ def read_inputs(
         raise InputError(f"{definition.op_type} does not take these dtypes ({found})", fix=fix)
 
     def cost(signature: Mapping[str, DType]) -> list[tuple[bool, int]]:
-        return sorted((one.cost(signature[name]) for name, one in given.items() if one.is_literal), reverse=True)
+        open_inputs = (name for name, one in given.items() if one.is_literal or signature[name].is_float8)
+        return sorted((given[name].cost(signature[name]) for name in open_inputs), reverse=True)
 
     chosen = min(fitting, key=cost)
     arrays = {name: _convert(name, one.array, chosen[name]) for name, one in given.items()}
     return {name: _parted(array, lists[name]) if name in lists else array for name, array in arrays.items()}
+
+
+def _suiting(definition: Definition, spec: OpSpec | None, attrs: Mapping[str, object]) -> tuple[dict[str, DType], ...]:
+    """The combinations with the dtypes that the attrs name. It is for the operator to refuse attrs that suit none."""
+    named = {
+        port.name: attr.default if attrs.get(attr.name) is None else attrs[attr.name]
+        for attr in (spec.attrs if spec else ())
+        for port in (spec.inputs if spec else ())
+        if port.dtype_attr == attr.name
+    }
+    found = (one for one in definition.signatures if all(one[name].names.code == named[name] for name in named))
+    return tuple(found) or definition.signatures
 
 
 def saved_file(output: str, values: Values) -> tuple[str, bytes]:
@@ -94,10 +126,14 @@ def saved_file(output: str, values: Values) -> tuple[str, bytes]:
     return f"{output}.npz", file.getvalue()
 
 
+def is_saved_wider(array: Array) -> bool:
+    return array.dtype.type.__module__ == "ml_dtypes"
+
+
 def npy_bytes(array: Array) -> bytes:
-    """The file format has no bfloat16; float32 holds each of its values."""
+    """The file format has no bfloat16 or 8-bit floats; float32 holds each of their values."""
     file = io.BytesIO()
-    np.save(file, array.astype(np.float32) if array.dtype == DType.BFLOAT16.numpy else array, allow_pickle=False)
+    np.save(file, array.astype(np.float32) if is_saved_wider(array) else array, allow_pickle=False)
     return file.getvalue()
 
 
@@ -164,16 +200,19 @@ def _read(name: str, value: object, folder: Path) -> _Given:
         raise InputError(f"the lists in input '{name}' differ in length", fix="give every row the same") from None
     if array.dtype.kind == "V" and array.dtype.itemsize == 2 and not array.dtype.names:
         array = array.view(DType.BFLOAT16.numpy)  # what numpy.save makes of bfloat16
-    elif array.dtype.kind not in "biuf":
+    elif array.dtype.kind == "V" and array.dtype.itemsize == 1 and not find_dtype(array.dtype.name):
+        raise InputError(f"input '{name}' does not say which 8-bit float it holds", fix="save it as float32")
+    elif array.dtype.kind not in "biuf" and not find_dtype(array.dtype.name):
         raise InputError(f"input '{name}' holds something other than real numbers of at most 64 bits")
     return _Given(array, is_literal=isinstance(value, list | tuple) or type(value) in (bool, int, float))
 
 
 def _from_torch(name: str, tensor: Any, torch: Any) -> Array:
-    """PyTorch cannot hand bfloat16 to NumPy, so its bits cross as integers."""
+    """PyTorch cannot hand bfloat16 or an 8-bit float to NumPy, so their bits cross as integers."""
     try:
-        if tensor.dtype is torch.bfloat16:
-            return np.asarray(tensor.resolve_neg().view(torch.int16).numpy(force=True)).view(DType.BFLOAT16.numpy)
+        if (dtype := find_dtype(str(tensor.dtype))) and (dtype is DType.BFLOAT16 or dtype.is_float8):
+            bits = tensor.resolve_neg().view(getattr(torch, f"int{8 * dtype.size}"))
+            return np.asarray(bits.numpy(force=True)).view(dtype.numpy)
         return np.asarray(tensor.numpy(force=True))
     except (TypeError, RuntimeError) as error:
         fix = "pass a dense tensor with values, of one of the operator's dtypes"
@@ -226,6 +265,10 @@ def _convert(name: str, array: Array, dtype: DType) -> Array:
 
 def _cast(array: Array, dtype: DType) -> Array:
     with np.errstate(all="ignore"):
+        if dtype.is_float8 and array.dtype != dtype.numpy:
+            # An infinity that the dtype has stays one, so that every tensor of it can be given.
+            stored, plain = arithmetic.tensor(array, dtype), array.astype(np.float32).astype(dtype.numpy)
+            return np.where(np.isinf(array) & np.isinf(plain), plain, stored)
         return array.astype(dtype.numpy, order="C", copy=False)
 
 

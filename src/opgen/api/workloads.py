@@ -13,6 +13,7 @@ from opgen.spec.model import MAX_RANK
 if TYPE_CHECKING:
     from opgen.cost.workload import Shapes
     from opgen.sim.types import AttrValue, Definition
+    from opgen.space.operator import Operator
 
 ShapeLike = str | int | Sequence[int]
 """Sizes, or their text: `1024,4096`, `1024x4096` or `[1024, 4096]`. Semicolons part the tensors of a list."""
@@ -40,7 +41,9 @@ def as_shape(value: ShapeLike) -> tuple[int, ...]:
     return tuple(map(int, sizes))
 
 
-def as_attrs(definition: "Definition", values: Mapping[str, object] | None) -> "dict[str, AttrValue]":
+def as_attrs(
+    definition: "Definition", values: Mapping[str, object] | None, operator: "Operator | None"
+) -> "dict[str, AttrValue]":
     from opgen.api.attr_values import read_attrs
     from opgen.sim.types import AttrDefinition
 
@@ -52,7 +55,7 @@ def as_attrs(definition: "Definition", values: Mapping[str, object] | None) -> "
         if name not in names:
             fix = suggest(name, names) if names else "leave --attr out"
             raise InputError(f"{definition.op_type} has no attr '{name}'", fix=fix)
-    return read_attrs(definition, values or {})
+    return read_attrs(definition, values or {}, operator.spec if operator else None)
 
 
 def one_of_each_family(socs: Iterable[Soc]) -> list[Soc]:

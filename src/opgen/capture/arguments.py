@@ -146,7 +146,7 @@ def _settle_dtypes(found: Arguments, mains: Sequence[DType]) -> None:
     The dtype of a float example stands for all three, as its size stands for all sizes.
     """
     first = next(iter(found.inputs.values())).dtypes
-    is_float = bool(first) and all(dtype.is_float for dtype in first)
+    is_float = bool(first) and all(dtype in FLOAT_DTYPES for dtype in first)
     gives_main = is_float or all(each.dtypes for each in found.inputs.values())
     found.mains = [*dict.fromkeys(mains or (first if gives_main and not is_float else FLOAT_DTYPES))]
     for name, each in found.inputs.items():

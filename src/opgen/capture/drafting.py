@@ -13,6 +13,7 @@ from opgen.capture.paths import OTHER_WORD, Key, Outputs, Paths
 from opgen.capture.refusals import Unsayable
 from opgen.capture.rules import REDUCING
 from opgen.check.python.function import spec_name
+from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.errors import InputError
 from opgen.language.axes import Axes, listed
@@ -56,6 +57,8 @@ class Drafting:
         names = self._output_names(outputs, [*inputs, *attrs])
         draft.outputs = [self._output(key, name) for key, name in names.items()]
         draft.formula = formula_text(paths.terms, {names[key]: node for key, node in outputs.items()}, inputs, attrs)
+        if any(node.op == "round_io" and isinstance(node.value, DType) and node.value.is_float8 for node in nodes):
+            draft.socs = (Soc.ASCEND950,)
         draft.notes = [*arguments.notes, *paths.facts.notes, *self._limit_notes()]
         for key, port in zip(names, draft.outputs, strict=True):
             if isinstance(key, int):

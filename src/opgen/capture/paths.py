@@ -301,7 +301,9 @@ class Paths:
         key = (main, tuple(setup.items()), tuple(forced.items()), tuple(held))
         if key not in self._traces:
             tensors = {
-                name: torch.empty(arguments.inputs[name].shape, dtype=getattr(torch, arguments.dtype(name, main).label))
+                name: torch.empty(
+                    arguments.inputs[name].shape, dtype=getattr(torch, arguments.dtype(name, main).names.array)
+                )
                 for name in self._present(setup)
             }
             values = {name: setup.get(name, each.example) for name, each in arguments.settings.items()}

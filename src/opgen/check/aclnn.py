@@ -49,7 +49,7 @@ def check_aclnn(
             elif spec.has_lists:
                 yield from _check_list_calls(runtime, plan_list_trials(operator, api, dtypes), soc)
             else:
-                trials = plan_trials(api, dtypes, build_kernel(operator).allows_aliasing)
+                trials = plan_trials(api, dtypes, build_kernel(operator).allows_aliasing, soc.family)
                 yield from _check_calls(operator, api, simulated, runtime, trials)
         except CheckError as error:
             yield Finding("aclnn", Status.FAILED, str(error), soc)

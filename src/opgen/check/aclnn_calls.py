@@ -8,6 +8,7 @@ import numpy as np
 
 from opgen.check.compare import first_mismatch
 from opgen.check.values import Random, random_tensor
+from opgen.chips import Family
 from opgen.dtypes import DType
 from opgen.emit import samples
 from opgen.emit.aclnn import cases
@@ -39,7 +40,7 @@ class Trial:
         return f"{self.case.function.name} {self.case.label}"
 
 
-def plan_trials(api: Interface, dtypes: Collection[DType], may_alias: bool) -> list[Trial]:
+def plan_trials(api: Interface, dtypes: Collection[DType], may_alias: bool, family: Family) -> list[Trial]:
     """Values for each dtype combination, and everything else for the plainest one. No `dtypes` means all.
 
     With `may_alias`, an output is also given the memory of an input.
@@ -47,11 +48,13 @@ def plan_trials(api: Interface, dtypes: Collection[DType], may_alias: bool) -> l
     operator, rng = api.exposed, np.random.default_rng(0)
     trials = []
     for function in api.functions:
-        signatures = [each for each in cases.signatures_of(operator, api, function) if each.main in (dtypes or DType)]
+        offered = cases.signatures_of(operator, api, function, Family.REGISTER)
+        signatures = [each for each in offered if each.main in (dtypes or DType)]
         for signature in signatures:
-            label = " ".join(map(str, dict.fromkeys(signature.inputs)))
-            trials.append(_trial(rng, cases.make_case(label, function, signature, samples.sample_call(operator))))
-        for signature in signatures[:1]:
+            label = " ".join(map(str, (*dict.fromkeys(signature.inputs), *dict(signature.attrs).values())))
+            case = cases.make_case(label, function, signature, samples.sample_call(operator))
+            trials.append(_trial(rng, case if operator.spec.is_on(family, signature) else case.refused(label)))
+        for signature in [each for each in signatures if operator.spec.is_on(family, each)][:1]:
             trials += _varied_trials(rng, operator, api, function, signature)
             trials += _aliased_trials(rng, operator, function, signature) if may_alias else ()
     return trials

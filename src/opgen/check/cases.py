@@ -78,8 +78,9 @@ def input_infos(spec: OpSpec, signature: Signature, sizes: Mapping[str, Shape]) 
 
 
 def signature_label(signature: Signature) -> str:
-    """The main dtype, or every input's where they differ from it."""
-    return "/".join(map(str, signature.inputs)) if set(signature.inputs) - {signature.main} else str(signature.main)
+    """The main dtype, or every input's where they differ from it. Those of attrs follow."""
+    inputs = signature.inputs if set(signature.inputs) - {signature.main} else (signature.main,)
+    return "/".join(map(str, inputs)) + "".join(f", {name}={dtype}" for name, dtype in signature.attrs)
 
 
 def folds(operator: Operator) -> bool:

@@ -117,6 +117,6 @@ def _inputs_at(call: Call, output: str, place: int) -> Mapping[str, object]:
 
 
 def _text(value: object) -> str:
-    """A 16-bit float is shown with the digits that tell it from every other float32."""
-    is_short_float = isinstance(value, np.generic) and value.itemsize == 2
+    """A narrow float is shown with the digits that tell it from every other float32."""
+    is_short_float = isinstance(value, np.generic) and value.itemsize <= 2 and value.dtype.kind not in "biu"
     return str(np.asarray(value).astype(np.float32)[()] if is_short_float else value)

@@ -19,11 +19,12 @@ _ATTR_TYPES = {
     AttrType.STRING: "string",
     AttrType.AXIS: "int",
     AttrType.AXES: "int",
+    AttrType.DTYPE: "int",
 }
 
 
 def check_definition(spec: OpSpec, definition: Definition, soc: Soc) -> list[Finding]:
-    details = [*_interface_differences(spec, definition)] or [*_dtype_differences(spec, definition)]
+    details = [*_interface_differences(spec, definition)] or [*_dtype_differences(spec, definition, soc)]
     failures = [Finding("definition", Status.FAILED, detail, soc) for detail in details]
     return failures or [Finding("definition", Status.PASSED, soc=soc)]
 
@@ -71,13 +72,14 @@ def _rows(columns: Mapping[str, Sequence[DType | None]]) -> list[str]:
     return [", ".join(row) for row in zip(*named, strict=True)]
 
 
-def _dtype_differences(spec: OpSpec, definition: Definition) -> Iterator[str]:
+def _dtype_differences(spec: OpSpec, definition: Definition, soc: Soc) -> Iterator[str]:
     ports = (*definition.inputs, *definition.outputs)
     if len({len(port.dtypes) for port in ports}) > 1:
         yield "the definition's ports list different numbers of dtypes"
         return
     defined = _rows({port.name: port.dtypes for port in ports})
-    specified = _rows({port.name: port.column for side in defined_ports(spec) for port in side})
+    sides = defined_ports(spec, spec.signatures_on(soc.family))
+    specified = _rows({port.name: port.column for side in sides for port in side})
     yield from [f"the definition lacks the dtypes ({each})" for each in specified if each not in defined][:1]
     yield from [
         f"the definition has the dtypes ({each}), unlike the spec" for each in defined if each not in specified

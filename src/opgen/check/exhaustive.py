@@ -52,7 +52,7 @@ def measure(
     with_flush, without_flush = stated_bounds(call), stated_bounds(call, flushes=False)
     measured = {}
     for name, dtype in call.output_dtypes.items():
-        if not dtype.is_float or not outputs[name].size:
+        if not dtype.is_float or dtype.is_float8 or not outputs[name].size:
             continue
         with np.errstate(all="ignore"):
             actual, golden = arithmetic.load(outputs[name], dtype), goldens[name]

@@ -101,7 +101,7 @@ def _wrong_inference(
 ) -> str | None:
     ports = _ports(probe, call)
     without = [port.name for port in probe.operator.spec.outputs if port.name not in call.outputs]
-    found = probe.simulated.infer({**ports.inputs, **(unread or {})}, call.attrs, without)
+    found = probe.simulated.infer({**ports.inputs, **(unread or {})}, ports.attrs, without)
     for info, (name, expected) in zip(found, ports.outputs.items(), strict=True):
         agrees = info.shape == expected.shape or (may_be_unknown and _could_be(info.shape, expected.shape))
         if not agrees or info.dtype is not expected.dtype:
@@ -127,7 +127,7 @@ def _ports(probe: Probe, call: Call) -> _Ports:
     spec = probe.operator.spec
     dtypes = {port.name: dtype for port, dtype in zip(spec.outputs, probe.signature.outputs, strict=True)}
     outputs = {name: TensorInfo(shape, dtypes[name]) for name, shape in call.outputs.items()}
-    return _Ports(input_infos(spec, probe.signature, call.inputs), outputs, call.attrs)
+    return _Ports(input_infos(spec, probe.signature, call.inputs), outputs, probe.signature.applied_to(call.attrs))
 
 
 def _refusal_trials(probe: Probe) -> Iterator[Trial]:
@@ -137,7 +137,8 @@ def _refusal_trials(probe: Probe) -> Iterator[Trial]:
     good = ports(samples.sample_call(operator))
     refusals = (*refused_shapes(operator), *refused_attrs(operator))
     wrong = {refusal.label: ports(refusal.call) for refusal in refusals}
-    accepted = {other.inputs for other in spec.signatures}
+    alike = [other for other in spec.signatures if other.attrs == signature.attrs]
+    accepted = {other.inputs for other in alike}
     for index, (name, info) in enumerate(good.inputs.items()):
         # A dtype that the operator takes elsewhere comes first: only a check across the ports refuses it.
         for dtype in (*spec.dtypes, *DType):
@@ -148,7 +149,7 @@ def _refusal_trials(probe: Probe) -> Iterator[Trial]:
         yield label, partial(not_refused, "inference", partial(probe.simulated.infer, call.inputs, call.attrs))
         yield label, partial(_tiling_accepts, probe, call)
 
-    accepted = {other.outputs for other in spec.signatures if other.inputs == signature.inputs}
+    accepted = {other.outputs for other in alike if other.inputs == signature.inputs}
     for index, (name, info) in enumerate(good.outputs.items()):
         changed = {f"{name} with one more dimension": replace(info, shape=(2, *info.shape))}
         for dtype in (*spec.dtypes, *DType):

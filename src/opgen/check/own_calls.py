@@ -1,7 +1,7 @@
 """Runs an operator on the user's own shapes, and compares it with the formula and with the user's function."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 from math import isfinite, prod
@@ -13,6 +13,7 @@ from opgen.check.python.agreement import Difference, Rejected, differences
 from opgen.check.python.draws import draws
 from opgen.check.python.function import UserFunction
 from opgen.check.report import Finding, Status, counted
+from opgen.dtypes import USUAL_DTYPES
 from opgen.emit import samples
 from opgen.emit.sample_attrs import variant_attrs
 from opgen.errors import InputError
@@ -20,6 +21,7 @@ from opgen.oracle.arithmetic import Array
 from opgen.oracle.reference import Call
 from opgen.sim import Definition, Refused, SimulatorFault
 from opgen.space.shapes import Attrs, Shape, common_shape
+from opgen.spec.model import Signature
 
 _ROOM = 4096
 """Elements that hold the formula's thresholds and ranges."""
@@ -35,6 +37,11 @@ class OwnCalls:
 
     given: Callable[[Definition], tuple[Mapping[str, Shape], Attrs]]
     function: UserFunction | None
+
+    def among(self, signatures: Sequence[Signature], definition: Definition) -> list[Signature]:
+        """Those that the user's attrs allow."""
+        attrs = self.given(definition)[1]
+        return [each for each in signatures if each.agrees_with(attrs)]
 
 
 def check_own_calls(probe: Probe, own: OwnCalls) -> Finding:
@@ -77,7 +84,8 @@ def check_own_calls(probe: Probe, own: OwnCalls) -> Finding:
             if problem := first_mismatch(probe.operator, probe.signature, inputs, case.attrs, outputs):
                 return finding(Status.FAILED, f"by the formula, {problem}", described)
         if own.function and rejections and not count:
-            if probe.signature.main.size == 2 and re.search("Half|BFloat16", str(rejections[0])):
+            is_rare = probe.signature.main.size == 2 or not {*probe.signature.inputs} <= {*USUAL_DTYPES}
+            if is_rare and re.search("Half|BFloat16|Float8|UInt", str(rejections[0])):
                 return finding(Status.NOT_RUN, f"{own.function.name} does not take this dtype: {rejections[0]}")
             kind = "tensors" if own.function.uses_torch else "arrays, as its file does not import torch"
             fix = f"it is called with the operator's ports and attrs by name, and with {kind}"
@@ -105,7 +113,7 @@ def _cases(probe: Probe, first: Case, held: Attrs, function: UserFunction | None
     seen = [first.attrs]
     for attrs in (samples.other_attrs(operator), *islice(variant_attrs(operator, probe.signature), _MOST_VARIANTS)):
         free = {name: value for name, value in attrs.items() if function.takes(name) and name not in held}
-        case = replace(first, attrs={**first.attrs, **free})
+        case = replace(first, attrs=probe.signature.applied_to({**first.attrs, **free}))
         is_finite = all(isfinite(value) for value in free.values() if isinstance(value, float))
         if is_finite and case.attrs not in seen and _is_valid(probe, case):
             seen.append(case.attrs)

@@ -17,6 +17,7 @@ from opgen.sim import SimulatedOperator, aclnn
 from opgen.sim.precision import TooLarge, requested_calls
 from opgen.sim.unit_tests import Results
 from opgen.space.operator import Operator
+from opgen.space.shapes import Attrs
 from opgen.spec.model import AttrType, AttrValue, Signature
 
 
@@ -65,7 +66,8 @@ def _trial(api: Interface, call: aclnn.Call) -> Trial:
     attrs = samples.sample_attrs(api.exposed)
     attrs |= {each.attr.name: _attr(each, value) for each, value in given if isinstance(each, AttrParameter)}
     nulls = frozenset(each.name for each, value in given if value is None)
-    case = cases.Case("TestPrecision", function, _signature(api, function, tensors), {}, attrs, nulls=nulls)
+    signature = _signature(api, function, tensors, {each.attr.name: attrs[each.attr.name] for each in function.attrs})
+    case = cases.Case("TestPrecision", function, signature, {}, signature.applied_to(attrs), nulls=nulls)
     return Trial(case, tensors, call)
 
 
@@ -82,7 +84,7 @@ def _attr(parameter: AttrParameter, argument: aclnn.Argument) -> AttrValue:
     return values if attr.is_sequence else values[0]
 
 
-def _signature(api: Interface, function: Function, tensors: dict[str, aclnn.Tensor]) -> Signature:
+def _signature(api: Interface, function: Function, tensors: dict[str, aclnn.Tensor], attrs: Attrs) -> Signature:
     """The combination of dtypes that the API has to compute this call in."""
     dtypes = {name: find_dtype(tensor.storage.dtype.name) for name, tensor in tensors.items()}
     inputs = [each for each in function.inputs if each.name in tensors]
@@ -95,7 +97,7 @@ def _signature(api: Interface, function: Function, tensors: dict[str, aclnn.Tens
 
     def has_inputs(signature: Signature) -> bool:
         pairs = zip(function.inputs, signature.inputs, strict=True)
-        return all(dtypes.get(each.name, dtype) is dtype for each, dtype in pairs)
+        return signature.agrees_with(attrs) and all(dtypes.get(each.name, dtype) is dtype for each, dtype in pairs)
 
     def cast_outputs(signature: Signature) -> int:
         pairs = zip(function.outputs, signature.outputs, strict=True)

@@ -82,7 +82,7 @@ class Probe:
 
     @cached_property
     def usual_attrs(self) -> Attrs:
-        return samples.sample_attrs(self.operator)
+        return self.signature.applied_to(samples.sample_attrs(self.operator))
 
     @cached_property
     def has_shape(self) -> bool:
@@ -170,7 +170,7 @@ class Probe:
         fill: Fill = Fill.ORDINARY,
     ) -> Case:
         """A call with every input present and as large as it can be. Dimensions of 1 are added to reach an axis."""
-        attrs = self.usual_attrs if attrs is None else attrs
+        attrs = self.usual_attrs if attrs is None else self.signature.applied_to(attrs)
         axes = samples.axis_values(self.operator, attrs)
         if axes:
             rank = samples.least_rank(self.operator, attrs, max(len(common), 1))

@@ -123,6 +123,8 @@ def _small_cases(probe: Probe) -> Iterator[Case]:
     fallback = replace(probe.small_platform, from_compile_info=True)
     yield probe.flat("platform from the compile info", _several_tiles(probe) // 2, platform=fallback)
     required = {attr.name for attr in probe.operator.spec.attrs if attr.default is None}
+    usual = samples.sample_attrs(probe.operator)
+    required |= {name for name, dtype in probe.signature.attrs if usual[name] != dtype.names.code}
     if len(required) < len(probe.usual_attrs):
         case = probe.shaped("attrs left out", (5, 67))
         yield replace(case, attrs={name: value for name, value in case.attrs.items() if name in required})

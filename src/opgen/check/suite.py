@@ -31,6 +31,7 @@ from opgen.lint.declarations import read_definition
 from opgen.lint.source import Directory
 from opgen.sim import Refused, SimulatedOperator, open_operator
 from opgen.space.operator import Operator
+from opgen.spec.model import Signature
 
 Progress = Callable[[str], None]
 
@@ -121,15 +122,18 @@ class Suite:
             reason = "there is no CANN toolkit; name one with --cann or ASCEND_HOME_PATH"
             yield Finding("toolkit", Status.NOT_RUN, reason)
 
+    def _signatures(self, operator: Operator, soc: Soc) -> list[Signature]:
+        return [each for each in operator.spec.signatures_on(soc.family) if not self.dtypes or each.main in self.dtypes]
+
     def _check_own_calls(self, operator: Operator, own: OwnCalls, socs: Sequence[Soc]) -> Iterator[Finding]:
         """One chip after the other, since the user's function need not be safe in threads."""
-        signatures = [each for each in operator.spec.signatures if not self.dtypes or each.main in self.dtypes]
         for soc in (soc for soc in socs if soc is next(other for other in socs if other.family is soc.family)):
             try:
                 with open_operator(self.directory, soc, self.includes, self.progress) as simulated:
                     if (declared := check_definition(operator.spec, simulated.definition, soc))[0].failed:
                         yield from declared
                         continue
+                    signatures = own.among(self._signatures(operator, soc), simulated.definition)
                     simulated.prepare(port_dtypes(operator.spec, signature) for signature in signatures)
                     for signature in signatures:
                         probe = Probe(operator, simulated, soc, signature)
@@ -169,14 +173,14 @@ class Suite:
     def _check_signatures(
         self, operator: Operator, simulated: SimulatedOperator, soc: Soc, is_first: bool
     ) -> Iterator[Finding]:
-        signatures = [each for each in operator.spec.signatures if not self.dtypes or each.main in self.dtypes]
+        signatures = self._signatures(operator, soc)
         simulated.prepare(port_dtypes(operator.spec, signature) for signature in signatures)
         covered: set[tuple[int, DType]] = set()
         for signature in signatures:
             probe = Probe(operator, simulated, soc, signature)
             self.progress(f"{soc} {probe.label}")
             # Of the many combinations that per-port dtypes give, those that bring a port no new dtype get few cases.
-            ports = set(enumerate((signature.main, *signature.inputs)))
+            ports = set(enumerate((signature.main, *signature.inputs, *dict(signature.attrs).values())))
             in_full = is_first and not ports <= covered
             covered |= ports
             if in_full or signature is signatures[0]:

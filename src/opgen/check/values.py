@@ -44,7 +44,8 @@ def random_tensor(rng: Random, dtype: DType, shape: Shape) -> Array:
         return np.asarray(rng.random(shape) < 0.5)
     if dtype.is_float:
         scale = np.where(rng.random(shape, np.float32) < 0.5, np.float32(0.5), np.float32(4))
-        return np.asarray(rng.standard_normal(shape, np.float32) * scale).astype(dtype.numpy)
+        numbers = np.asarray(rng.standard_normal(shape, np.float32) * scale)
+        return np.asarray(numbers if dtype.values.least < 0 else np.abs(numbers)).astype(dtype.numpy)
     small = rng.integers(max(np.iinfo(dtype.numpy).min, -12), 13, shape, dtype.numpy)
     return np.where(rng.random(shape) < 0.75, small, random_bits(rng, dtype, shape))
 
@@ -77,7 +78,7 @@ def extreme_values(dtype: DType) -> Array:
 
 def special_values(dtype: DType, thresholds: Iterable[int | float] = ()) -> Array:
     """The extremes, the landmarks, and each threshold and its negative with their neighbours."""
-    if dtype is DType.BOOL:
+    if dtype is DType.BOOL or dtype.is_float8:
         return every_value(dtype)
     finite = [value for value in dict.fromkeys(map(abs, thresholds)) if np.isfinite(float(value))]
     centres = [sign * value for value in dict.fromkeys([*finite[:_MOST_THRESHOLDS], 1]) for sign in (1, -1)]
@@ -103,7 +104,7 @@ def crossed(rng: Random, columns: Sequence[Array], size: int) -> list[Array]:
 
 def with_row_signs(tensor: Array, signs: Array, dtype: DType) -> Array:
     """The tensor with the sign of `signs` wherever that is not 0. In a row of one sign, padding shows in a maximum."""
-    if not dtype.is_float:
+    if not dtype.is_float or dtype.values.least > 0:
         return tensor
     value = arithmetic.load(tensor, dtype)
     return np.where(signs == 0, value, np.abs(value) * signs).astype(dtype.numpy)

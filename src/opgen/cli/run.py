@@ -7,7 +7,6 @@ import click
 
 from opgen.cli import options
 from opgen.cli.display import Status
-from opgen.dtypes import DType
 
 
 @click.command("run", short_help="Make one simulated call with your own data.")
@@ -20,7 +19,7 @@ from opgen.dtypes import DType
     help="Convert the inputs that share the main dtype to D, which is how bfloat16 gets in. Values that an integer "
     "dtype cannot hold are refused.",
 )
-@click.option("--out", required=True, metavar="DIR", help="Write DIR/<output>.npy; bfloat16 is saved as float32.")
+@click.option("--out", required=True, metavar="DIR", help="Write DIR/<output>.npy; bfloat16 and float8 as float32.")
 @click.option(
     "--without",
     multiple=True,
@@ -63,11 +62,12 @@ def command(
         return
     import numpy as np
 
+    from opgen.api.tensors import is_saved_wider
     from opgen.sim.types import members, tensors_text
 
     for name, output in result.outputs.items():
         array, suffix = members(output)[0], "npz" if isinstance(output, list) else "npy"
-        widened = ", saved as float32" if array.dtype == DType.BFLOAT16.numpy else ""
+        widened = ", saved as float32" if is_saved_wider(array) else ""
         click.echo(f"{Path(out) / name}.{suffix}: {tensors_text(members(output))}{widened}")
         click.echo(f"  {np.array2string(array, threshold=24, edgeitems=2, separator=', ', prefix='  ')}")
     click.echo(f"simulated on {soc}: cores {result.tiling.cores}, tiling key {result.tiling.key}")

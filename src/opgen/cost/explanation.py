@@ -56,7 +56,7 @@ class Explainer:
         self._as_generated = as_generated
 
     def unrun(self, soc: Soc, main: DType, inputs: Mapping[str, DType], reason: str) -> Explanation:
-        return replace(self._explain(soc, main, inputs, None, None), not_run=reason)
+        return replace(self._explain(soc, main, inputs, {}, None, None), not_run=reason)
 
     def run(
         self, simulated: SimulatedOperator, main: DType, inputs: Mapping[str, DType], workload: Workload
@@ -67,16 +67,19 @@ class Explainer:
             tiling = read_unedited(simulated.tile(workload.tensors, workload.attrs), self._kernel)
         if not workload.fits_simulator:
             reason = f"inputs of more than {MOST_BYTES >> 30} GiB are not simulated"
-            return replace(self._explain(soc, main, inputs, tiling, None), workload=workload, not_run=reason)
+            return replace(
+                self._explain(soc, main, inputs, workload.attrs, tiling, None), workload=workload, not_run=reason
+            )
         cost = count(simulated, workload, operator, self._as_generated)
         advice = advise(cost, soc, operator.spec, len(tiling.schedules) if tiling else 1)
-        return replace(self._explain(soc, main, inputs, tiling, cost), workload=workload, advice=advice)
+        return replace(self._explain(soc, main, inputs, workload.attrs, tiling, cost), workload=workload, advice=advice)
 
     def _explain(
         self,
         soc: Soc,
         main: DType,
         inputs: Mapping[str, DType],
+        attrs: Mapping[str, object],
         tiling: ReadTiling | None,
         cost: Cost | None,
     ) -> Explanation:
@@ -85,6 +88,7 @@ class Explainer:
             each
             for each in kernel.instances
             if input_dtypes(spec, each.signature) == inputs and each.variant == (tiling.variant if tiling else 0)
+            if each.signature.agrees_with(attrs)
         )
         plans = [(each, each.plan(soc.family, instance)) for each in kernel.sweeps if instance in each.instances]
         allocated = int(cost.counters["ub_bytes"]) if cost and tiling else None

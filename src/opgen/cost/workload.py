@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 
 from opgen.check.cases import input_dtypes
+from opgen.chips import Family
 from opgen.dtypes import DType
 from opgen.emit import samples
 from opgen.errors import InputError, suggest
@@ -104,10 +105,14 @@ class Workload:
         return Workload(inputs, read | {name: attrs[name] for name in shared}, lists)
 
 
-def spec_dtypes(operator: Operator) -> dict[DType, dict[str, DType]]:
-    """The dtypes of the inputs, for each main dtype."""
-    spec = operator.spec
-    return _by_main((signature.main, input_dtypes(spec, signature)) for signature in spec.signatures)
+def spec_dtypes(
+    operator: Operator, family: Family = Family.REGISTER, attrs: Mapping[str, object] | None = None
+) -> dict[DType, dict[str, DType]]:
+    """The dtypes of the inputs, for each main dtype. It is for the operator to refuse attrs that suit none."""
+    spec, usual = operator.spec, samples.sample_attrs(operator)
+    offered = spec.signatures_on(family)
+    suiting = [each for each in offered if each.agrees_with({**usual, **(attrs or {})})] or offered
+    return _by_main((signature.main, input_dtypes(spec, signature)) for signature in suiting)
 
 
 def definition_dtypes(definition: Definition) -> dict[DType, dict[str, DType]]:

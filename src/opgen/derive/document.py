@@ -29,6 +29,9 @@ def _lines(forward: OpSpec, op: str, name: str, ports: Ports, formula: Sequence[
     if forward.socs != tuple(Soc):
         yield _entry("socs", list(map(str, forward.socs)))
     yield _entry("dtypes", list(map(str, forward.dtypes)))
+    held = {dtype for port in (*ports.inputs, *ports.gradients.values()) for dtype in port.dtypes or forward.dtypes}
+    if only_on := [str(dtype) for dtype in forward.only_on_950 if dtype in held]:
+        yield _entry("only_on", {str(Soc.ASCEND950): only_on})
     about = _gradient_descriptions(forward, ports)
     for key, listed in (("inputs", ports.inputs), ("outputs", ports.gradients.values())):
         options = {port.name: _port_options(port, about.get(port.name, port.description)) for port in listed}
@@ -76,9 +79,9 @@ def _port_options(port: Port, description: Text) -> dict[str, object]:
         list=port.is_list or None,
         shape="per_tensor" if port.per_tensor else None if port.shape is ShapeRule.SAME else str(port.shape),
         axis=port.axis,
-        dtypes=None if port.dtype_of or port.dtype_for else dtypes or None,
+        dtypes=None if port.dtype_of or port.dtype_attr or port.dtype_for else dtypes or None,
         dtype_for={str(main): list(map(str, port.dtypes_with(main))) for main, _ in port.dtype_for} or None,
-        dtype_of=port.dtype_of,
+        dtype_of=port.dtype_of or port.dtype_attr,
         optional=port.optional or None,
         description=_words(description),
     )
@@ -87,10 +90,10 @@ def _port_options(port: Port, description: Text) -> dict[str, object]:
 def _attr_options(attr: Attr) -> dict[str, object]:
     return _given(
         type=str(attr.type),
-        default=attr.default,
+        default=str(attr.dtypes[0]) if attr.dtypes and attr.default is not None else attr.default,
         min=attr.minimum,
         max=attr.maximum,
-        choices=list(attr.choices) or None,
+        choices=list(map(str, attr.dtypes) if attr.dtypes else attr.choices) or None,
         list=(attr.is_list and attr.type is not AttrType.AXES) or None,
         noop_if_empty=attr.noop_if_empty or None,
         description=_words(attr.description),

@@ -13,6 +13,7 @@ from opgen.dtypes import DType
 from opgen.language import operations, spellings
 from opgen.language.axes import ALL_AXES, Axes, axes_text
 from opgen.language.graph import Node, reachable
+from opgen.spec.model import AttrDtype
 
 _WIDTH = 88
 _SHORT = 8
@@ -232,13 +233,17 @@ def _test(node: Node) -> _Text:
     return _Text(f"not {operands[0]}" if node.op == "not" else f" {symbol} ".join(operands), _Binding.OR)
 
 
-def _dtype_text(target: DType | str) -> str:
-    return f"{target}.dtype" if isinstance(target, str) else f"torch.{target}"
+def _dtype_text(target: DType | AttrDtype | str) -> str:
+    if isinstance(target, AttrDtype):
+        return target.name
+    return f"{target}.dtype" if isinstance(target, str) else f"torch.{target.names.array}"
 
 
 def _leaf(node: Node) -> _Text:
     if node.op == "has_dtype":
         return _Text(" == ".join(map(_dtype_text, node.value)), _Binding.COMPARISON)
+    if node.op == "max_of":
+        return _Text(f"max_of({_dtype_text(node.value).removesuffix('.dtype')})")
     if node.op == "entry":
         return _Text("{}[{}]".format(*node.value))
     if node.op != "const":

@@ -9,7 +9,7 @@ from opgen.emit import cpp
 from opgen.emit.context import Context, Files
 from opgen.emit.layout import Layout
 from opgen.emit.wording import Wording, show, spec_names, summary
-from opgen.spec.model import HOST_DTYPES, AclnnMode, Attr, OpSpec, Port
+from opgen.spec.model import HOST_DTYPES, AclnnMode, Attr, OpSpec, Port, Signature
 from opgen.spec.reserved import survives_the_build
 
 
@@ -44,13 +44,12 @@ class AttrView:
 def files(context: Context) -> Files:
     spec = context.spec
     attrs = [attr_view(attr) for attr in spec.defined_attrs]
-    inputs, outputs = defined_ports(spec)
     # A standalone build writes an API for every definition, wanted or not.
     build_writes_api = spec.aclnn.mode is AclnnMode.AUTO or context.style.layout is Layout.STANDALONE
     view = {
         "guards_new_chips": build_writes_api and len(spec.families) > 1,
-        "inputs": inputs,
-        "outputs": outputs,
+        "ports": defined_ports(spec, spec.shared_signatures),
+        "ports_on_950": defined_ports(spec) if spec.shared_signatures != spec.signatures else None,
         "attrs": attrs,
         "needs_limits": any("std::numeric_limits" in attr.default for attr in attrs),
     }
@@ -99,9 +98,9 @@ def prototype_file(context: Context) -> Files:
     )
 
 
-def defined_ports(spec: OpSpec) -> tuple[list[PortView], list[PortView]]:
+def defined_ports(spec: OpSpec, signatures: Sequence[Signature] = ()) -> tuple[list[PortView], list[PortView]]:
     """The definition's inputs and outputs. An input that the host reads repeats the signatures for each dtype."""
-    rows = list(product(product(HOST_DTYPES, repeat=len(spec.host_inputs)), spec.signatures))
+    rows = list(product(product(HOST_DTYPES, repeat=len(spec.host_inputs)), signatures or spec.signatures))
 
     def host_view(attr: Attr) -> PortView:
         return PortView(attr.name, False, tuple(own[spec.host_inputs.index(attr)] for own, _ in rows), False, True)

@@ -12,6 +12,7 @@ from opgen.language.axes import ALL_AXES, Axes, listed
 from opgen.language.binary_functions import BINARY_FUNCTIONS
 from opgen.language.functions import FUNCTIONS
 from opgen.language.graph import Graph, Node
+from opgen.spec.model import AttrDtype
 
 
 class _Binding(IntEnum):
@@ -93,7 +94,9 @@ class _Writer:
         name = self.rename.get(name, name + "_" * (name in self.rename.values()))
         return name if len(name) == 1 and name.isalpha() else rf"\mathit{{{_identifier(name)}}}"
 
-    def _dtype(self, target: DType | str) -> str:
+    def _dtype(self, target: DType | AttrDtype | str) -> str:
+        if isinstance(target, AttrDtype):
+            return self._symbol(target.name)
         return rf"\mathrm{{dtype}}({self._symbol(target)})" if isinstance(target, str) else rf"\mathrm{{{target}}}"
 
     def _axes(self, axes: Axes) -> str:
@@ -122,6 +125,8 @@ class _Writer:
             return _call(op, [_Term(self._symbol(node.value))])
         if op == "has_dtype":
             return _Term(f"{self._dtype(node.value[0])} = {self._dtype(node.value[1])}", _Binding.COMPARISON)
+        if op == "max_of":
+            return _call(op, [_Term(self._dtype(node.value))])
         if op == "round_io" and node.value:
             return _call("cast", args, subscript=f"_{{{self._dtype(node.value)}}}")
         if op == "entry":

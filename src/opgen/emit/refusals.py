@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from math import prod
 from typing import Any
 
+from opgen.dtypes import UNDEFINED_CODE
 from opgen.emit.samples import (
     Call,
     axis_attrs,
@@ -134,6 +135,7 @@ def _refused_values(attr: Attr) -> Iterator[tuple[str, AttrScalar]]:
         numbers = range(len(attr.choices) + 1)
         others: dict[AttrType, list[AttrScalar]] = {
             AttrType.BOOL: [False, True],
+            AttrType.DTYPE: [UNDEFINED_CODE],
             AttrType.STRING: [f"unknown{number or ''}" for number in numbers],
             AttrType.FLOAT: [float(number) for number in numbers],
         }

@@ -22,6 +22,7 @@ _ODD_VALUES: dict[AttrType, tuple[AttrScalar, ...]] = {
     AttrType.INT: (3, -2, 0, 300, 2**24 + 1, -(2**32) - 5),
     AttrType.BOOL: (False, True),
     AttrType.STRING: ("other",),
+    AttrType.DTYPE: (),
 }
 _VARIANT_SEARCH = 200
 
@@ -41,14 +42,14 @@ def odd_attrs(operator: Operator) -> Iterator[dict[str, AttrValue]]:
 
 def variant_attrs(operator: Operator, signature: Signature) -> Iterator[dict[str, AttrValue]]:
     """The usual attrs, then attrs for each other outcome of the formula's branches on attrs that a search finds."""
-    usual = samples.sample_attrs(operator)
+    usual = signature.applied_to(samples.sample_attrs(operator))
     options = {attr.name: [usual[attr.name], *_candidates(operator, attr)] for attr in operator.spec.attrs}
     rng = np.random.default_rng(0)
     drawn = (
         {name: values[rng.integers(len(values))] for name, values in options.items()} for _ in range(_VARIANT_SEARCH)
     )
     seen: set[tuple[bool, ...]] = set()
-    for attrs in (usual, *odd_attrs(operator), *drawn):
+    for attrs in map(signature.applied_to, (usual, *odd_attrs(operator), *drawn)):
         call = _call_for_host_terms(operator, signature, attrs)
         values = call.evaluate_host_terms()
         tests = [node.args[0] for node in call.graph.nodes if node.op == "where" and node.args[0] in values]
@@ -71,7 +72,7 @@ def formula_numbers(operator: Operator, signature: Signature, attrs: Attrs) -> l
 
 
 def _candidates(operator: Operator, attr: Attr) -> list[AttrValue]:
-    if attr.type in (AttrType.AXIS, AttrType.AXES, AttrType.SHAPE):
+    if attr.type in (AttrType.AXIS, AttrType.AXES, AttrType.SHAPE) or attr in operator.spec.typing_attrs:
         return []
     if attr.is_sequence:
         usual: Any = samples.sample_attrs(operator)[attr.name]

@@ -43,8 +43,8 @@ class Ordinary:
         places = (3 * port_index + np.arange(count)) % len(self.row)
         if dtype is DType.BOOL:
             return np.asarray(places % 3 != 1)
-        is_signed = min(self.row) < 0 and (dtype.is_float or dtype.values[0] < 0)
-        return np.take(self.row if dtype.is_float else _INTEGERS if is_signed else np.abs(_INTEGERS), places)
+        numbers = self.row if dtype.is_float else _INTEGERS
+        return np.take(numbers if min(self.row) < 0 and dtype.values.least < 0 else np.abs(numbers), places)
 
     def bounds(self, dtype: DType) -> tuple[float, float]:
         """Their range, for tests that draw their own."""
@@ -122,9 +122,9 @@ def _tensors(
     operator: Operator, signature: Signature, shapes: Mapping[str, Shape], ordinary: Ordinary
 ) -> dict[str, Array]:
     return {
-        port.name: ordinary.values(dtype, prod(shapes[port.name]), index).astype(dtype.numpy).reshape(shapes[port.name])
+        port.name: arithmetic.tensor(ordinary.values(dtype, prod(shape), index), dtype).reshape(shape)
         for index, (port, dtype) in enumerate(zip(operator.spec.inputs, signature.inputs, strict=True))
-        if port.name in shapes
+        if (shape := shapes.get(port.name)) is not None
     }
 
 

@@ -42,7 +42,9 @@ class Call:
 def plain_signature(spec: OpSpec) -> Signature:
     """The combination that is easiest to read: as much float32 as suits calls with and without optional inputs."""
     required = [port.name for port in spec.inputs if not port.optional]
-    ranked = sorted(spec.signatures, key=lambda signature: -signature.inputs.count(DType.FLOAT32))
+    usual = {attr.name: attr.dtypes[0].names.code for attr in spec.typing_attrs}
+    suitable = (signature for signature in spec.shared_signatures if signature.agrees_with(usual))
+    ranked = sorted(suitable, key=lambda signature: -signature.inputs.count(DType.FLOAT32))
     return next(signature for signature in ranked if has_dtypes(spec, signature, required))
 
 
@@ -51,7 +53,8 @@ def has_dtypes(spec: OpSpec, signature: Signature, present: Collection[str]) -> 
     if all(port.dtype_of in (None, *present) for port in spec.outputs):
         return True
     places = [index for index, port in enumerate(spec.inputs) if port.name in present]
-    first = next(each for each in spec.signatures if all(each.inputs[at] is signature.inputs[at] for at in places))
+    alike = (each for each in spec.signatures if each.attrs == signature.attrs)
+    first = next(each for each in alike if all(each.inputs[at] is signature.inputs[at] for at in places))
     return first.outputs == signature.outputs
 
 
@@ -71,7 +74,7 @@ def _accepted_value(operator: Operator, attr: Attr) -> Any:
     if attr.is_sequence:
         return (_accepted_value(operator, replace(attr, is_list=False)),) * max(operator.entries_read(attr.name), 1)
     if attr.choices:
-        return attr.choices[0]
+        return attr.dtypes[0].names.code if attr.dtypes else attr.choices[0]
     if attr.type not in _PLAIN_NUMBERS:
         return True if attr.type is AttrType.BOOL else "any"
     value = _PLAIN_NUMBERS[attr.type]
@@ -112,7 +115,7 @@ def with_whole_blocks(operator: Operator, common: Shape, attrs: Attrs) -> Shape:
 
 
 def other_attrs(operator: Operator) -> dict[str, AttrValue]:
-    """The sample attrs with each one changed that can be, to a value of its own. Axes stay."""
+    """The sample attrs with each one changed that can be, to a value of its own. Axes and ports' dtypes stay."""
     attrs = sample_attrs(operator)
     words = [node.value for node in operator.graph.nodes if node.op == "const" and isinstance(node.value, str)]
 
@@ -123,9 +126,10 @@ def other_attrs(operator: Operator) -> dict[str, AttrValue]:
             AttrType.FLOAT: [1.25 + index / 4, 0.75 - index / 64, -0.75],
             AttrType.INT: [3 + index, 1, -1],
             AttrType.BOOL: [False, True],
+            AttrType.DTYPE: [0],
             AttrType.STRING: [*words, "other"],
         }
-        if attr.type not in plain:
+        if attr.type not in plain or attr in operator.spec.typing_attrs:
             return usual
         limits = [limit for limit in (attr.minimum, attr.maximum) if limit is not None]
         others = [value for value in (*attr.choices, *plain[attr.type], *limits) if value != usual]

@@ -100,6 +100,9 @@ _PHRASES: Phrases = {
     "if": ("{}时：", "If {}:"),
     "else": ("否则：", "Otherwise:"),
     "dtype_of": ("数据类型与{}一致。", "It has the data type of {}."),
+    "dtype_attr": ("数据类型由{}指定。", "It has the data type that {} names."),
+    "only_on": ("{}仅Ascend 950PR/Ascend 950DT支持。", "Only Ascend 950PR/Ascend 950DT takes {}."),
+    "dtype": ("数据类型，以ge::DataType的枚举值表示。", "A data type, as its value in ge::DataType."),
     "beside_main": ("数据类型与{}一致，或为{}。", "It has the data type of {}, or {}."),
     "main": ("主数据类型", "the call"),
     "axes": (
@@ -123,6 +126,7 @@ _PHRASES: Phrases = {
 }
 _NOTATION: Phrases = {
     "round_io": ("round_io表示将中间结果舍入到输入的数据类型。", "round_io rounds a value to the inputs' dtype."),
+    "max_of": ("max_of表示该数据类型的最大有限值。", "max_of is the largest finite value of a dtype."),
     "present": ("present表示是否传入了该可选输入。", "present tells whether an optional input was given."),
     "first_half": (
         "first_half表示沿下标所示的轴均分后的前一半。",
@@ -170,6 +174,11 @@ def show(value: AttrValue) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(map(show, value))}]"
     return decimal(value) if isinstance(value, float) else json.dumps(value, ensure_ascii=False)
+
+
+def show_dtype(dtype: DType) -> str:
+    """As the value of an attr."""
+    return f"{dtype.names.code} ({dtype.ge})"
 
 
 def with_names(text: str, names: Mapping[str, str]) -> str:
@@ -275,7 +284,17 @@ class Wording:
         return sentences
 
     def dtype(self, port: Port, spelling: Callable[[DType], str] = lambda dtype: dtype.names.docs) -> list[str]:
-        """How the port's dtype follows from another's, if the spec ties it."""
+        """How the port's dtype follows from another's, if the spec ties it, and which of them some chips lack."""
+        return self._tied_dtype(port, spelling) + self.only_on(port, spelling)
+
+    def only_on(self, port: Port, spelling: Callable[[DType], str] = lambda dtype: dtype.names.docs) -> list[str]:
+        spec = self._operator.spec
+        limited = [each for each in port.dtypes or spec.dtypes if each in spec.only_on_950 and spec.families[1:]]
+        return [self.say("only_on", self.listing(map(spelling, limited)))] if limited else []
+
+    def _tied_dtype(self, port: Port, spelling: Callable[[DType], str]) -> list[str]:
+        if port.dtype_attr:
+            return [self.say("dtype_attr", self._name(port.dtype_attr))]
         if port.dtype_of:
             return [self.say("dtype_of", self._name(port.dtype_of))]
         leaders = (self._name(each.name) for each in self._operator.spec.inputs if not (each.dtypes or each.optional))
@@ -293,6 +312,8 @@ class Wording:
         return [*self.attr_values(attr), self.say("host")]
 
     def attr_values(self, attr: Attr) -> list[str]:
+        if attr.dtypes:
+            return [self.say("dtype"), self.say("choices", self.listing(map(show_dtype, attr.dtypes)))]
         phrase = "noop axes" if attr.noop_if_empty is True else attr.type.value
         sentences = [self.say(phrase)] if attr.type in (AttrType.AXIS, AttrType.AXES, AttrType.SHAPE) else []
         if isinstance(attr.noop_if_empty, str):

@@ -18,7 +18,7 @@ from opgen.kernel.verify import verify
 from opgen.language.axes import NO_AXES
 from opgen.lower import Lowered, lower
 from opgen.lower.ir import Value
-from opgen.lower.streams import Scope
+from opgen.lower.streams import Scope, Stream
 from opgen.space.operator import Operator
 from opgen.spec.model import OpSpec
 
@@ -106,13 +106,16 @@ def _sweeps(operator: Operator, lowered: Lowered, instances: list[Instance], fin
     written: set[str] = set()
     started: set[Instance] = set()
     for number, part in enumerate(lowered.sweeps):
-        own = [each for each in instances if (spec.families[0], each.signature, each.variant) in part.programs]
+        own = [each for each in instances if (spec.families[-1], each.signature, each.variant) in part.programs]
         programs = {
             (family, each): part.programs[family, each.signature, each.variant]
             for family in spec.families
             for each in own
+            if spec.is_on(family, each.signature)
         }
-        streams = {each: [s for family in spec.families for s in programs[family, each].streams] for each in own}
+        streams: dict[Instance, list[Stream]] = {each: [] for each in own}
+        for (_, each), program in programs.items():
+            streams[each] += program.streams
         arrays = finder.find(part.over, streams)
         first = next(array.tensor.name for array in arrays if not array.is_input)
         way = "OfPartials" if part.of_partials else "Flat" if part.over.axes == NO_AXES else "Reducing"

@@ -48,7 +48,7 @@ class TypeParameter:
 
 
 def describe_ports(spec: OpSpec) -> tuple[list[KernelPort], list[TypeParameter]]:
-    """Ports of the main dtype share one type parameter, and an input with a choice of dtypes has its own."""
+    """Ports of the main dtype share one type parameter, as do those of one attr. Others with a choice have one."""
     names = Identifiers(port.name for port in (*spec.inputs, *spec.outputs))
     stems = Identifiers()
     by_name = {port.name: port for port in (*spec.outputs, *spec.inputs)}
@@ -61,6 +61,7 @@ def describe_ports(spec: OpSpec) -> tuple[list[KernelPort], list[TypeParameter]]
         for index, port in enumerate(declared):
             in_place = role is Role.OUTPUT and spec.is_in_place(port.name)
             typed = by_name[by_name[port.name].dtype_of or port.name]
+            typed = spec.following(typed.dtype_attr)[0] if typed.dtype_attr else typed
             parameter = parameter_names.get(typed.name) or _parameter_name(spec, typed, names)
             name = names.name(("ref", port.name), f"{port.name.rstrip('_')}_ref") if in_place else port.name
             wanted_stem = stem(port.name) + "Out" * in_place
@@ -88,4 +89,4 @@ def _stored_type(spec: OpSpec, port: Port, parameter: str) -> str:
     dtypes = port.dtypes or spec.dtypes
     if not parameter:
         return dtypes[0].names.stored
-    return f"Stored<{parameter}>" if DType.BOOL in dtypes else parameter
+    return f"Stored<{parameter}>" if any(each.names.stored != each.device for each in dtypes) else parameter

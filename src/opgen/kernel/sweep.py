@@ -200,7 +200,7 @@ class Sweep:
         done: dict[Family, list[Instance]] = {family: [] for family, _ in self.programs}
         for (family, instance), program in self.programs.items():
             done[family] += [instance] * (last_read(program) == (number, Step[step]))
-        tests = {family: condition(own, self.instances) for family, own in done.items() if own}
+        tests = {family: condition(own, self.instances_on(family)) for family, own in done.items() if own}
         agree = len(tests) == len(done) and len(set(tests.values())) == 1
         return {None if agree else family: test for family, test in tests.items()}
 
@@ -217,6 +217,9 @@ class Sweep:
     @property
     def converts_rows(self) -> bool:
         return any(program.rows.loop for program in self.programs.values())
+
+    def instances_on(self, family: Family) -> tuple[Instance, ...]:
+        return tuple(each for each in self.instances if (family, each) in self.programs)
 
     def array(self, stream: Stream) -> Array:
         return next(array for array in self.arrays if array.holds(stream))

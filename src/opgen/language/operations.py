@@ -1,8 +1,8 @@
 """The operations of a formula graph.
 
 Leaves hold a name or a Python value: `input`, `attr`, `present` (of an optional input), `const`, and `entry`, whose
-value is the name of a list attr and an index. `has_dtype` holds the name of an input and a dtype.
-`round_io` is every cast, and holds its `CastTarget`.
+value is the name of a list attr and an index. `has_dtype` holds a `CastTarget` and a dtype.
+`round_io` is every cast, and holds its `CastTarget`. So does the leaf `max_of`.
 `min` and `max` are binary, and `clip(v, a, b)` is `min(max(v, a), b)`. `where` takes a condition and two arms.
 `first_half`, `second_half` and `concat` hold their axis as the node's value, and reductions their `Axes`.
 `sum_to(v, port)` is a `sum` over the axes along which the port repeats.
@@ -17,7 +17,7 @@ from opgen.language.binary_functions import Takes, taking
 from opgen.language.function_row import Result
 from opgen.language.functions import FUNCTIONS, giving
 
-LEAVES = frozenset({"input", "attr", "entry", "present", "has_dtype", "const"})
+LEAVES = frozenset({"input", "attr", "entry", "present", "has_dtype", "max_of", "const"})
 WRAPPING = frozenset({"add", "sub", "mul", "neg"}) | giving(Result.ARITHMETIC)
 COMPARISONS = frozenset({"lt", "le", "gt", "ge", "eq", "ne"})
 LOGICAL = frozenset({"and", "or", "not"})

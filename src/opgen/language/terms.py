@@ -193,7 +193,7 @@ class TermBuilder:
             return self.names[name]
         if name in self._inputs:
             return self.make(at, "input", value=name)
-        if name in self._attrs:
+        if name in self._attrs and name not in self.dtypes.named:
             if self._attrs[name].type is AttrType.STRING:
                 raise self._error(at, f"'{name}' is a string", f"compare it, as in {name} == 'text'")
             if self._attrs[name].type is AttrType.SHAPE:
@@ -210,7 +210,7 @@ class TermBuilder:
                 at, f"output '{name}' is read before it is assigned", "to update it, list it as an input too"
             )
         if name in self.dtypes.named:
-            raise self._error(at, f"'{name}' is a dtype", f"cast to it, as in v.to({name})")
+            raise self._error(at, f"'{name}' is a dtype", f"write v.to({name}), or {name} == torch.int8")
         known = [*self.names, *self._inputs, *self._attrs, *spellings.CONSTANTS]
         raise self._error(at, f"unknown name '{name}'", suggest(name, known))
 
@@ -218,6 +218,12 @@ class TermBuilder:
         if target is None and not self._spec.shows_main_dtype:
             message = "no required input has the main dtype, so a call does not say which one round_io rounds to"
             raise self._error(at, message, "remove one input's own 'dtypes', or list one main dtype")
+        if self.dtypes.varies_in_kernel(target):
+            return self.dtypes.for_each(at, target, lambda dtype: self._cast(at, operand, dtype))
+        if isinstance(target, DType) and not all(map(target.is_on, self._spec.families)):
+            chips = " and ".join(str(soc) for soc in self._spec.socs if not target.is_on(soc.family))
+            message = f"{target} cannot be used on {chips}: only ascend950 has 8-bit floats"
+            raise self._error(at, message, "write 'socs: [ascend950]'")
         if target is DType.FLOAT32:
             return operand if operand in self._floats else self.make(at, "mul", operand, self._number(at, 1.0))
         if target is DType.BOOL:
@@ -376,6 +382,8 @@ class TermBuilder:
             if name not in self._inputs or not self._inputs[name].optional:
                 raise self._error(at, "present takes the name of an optional input", "give it 'optional: true'")
             return self.make(at, "present", value=name)
+        if function == "max_of":
+            return self.dtypes.largest(given[0])
         if function == "round_io":
             return self._cast(at, self.term(given[0]), None)
         if function == "split":

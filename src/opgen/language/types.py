@@ -8,7 +8,7 @@ from opgen.language import operations
 from opgen.language.function_row import Result
 from opgen.language.functions import giving
 from opgen.language.graph import Graph, Node, reachable
-from opgen.spec.model import AttrType, CastTarget, OpSpec, Signature
+from opgen.spec.model import AttrDtype, AttrType, CastTarget, OpSpec, Signature
 
 
 class ValueType(StrEnum):
@@ -27,6 +27,8 @@ class ValueType(StrEnum):
     INT16 = "int16"
     INT32 = "int32"
     INT64 = "int64"
+    UINT16 = "uint16"
+    UINT32 = "uint32"
 
 
 _NARROW_TO_WIDE = sorted((dtype for dtype in DType if dtype is not DType.BOOL), key=lambda dtype: dtype.size)
@@ -74,6 +76,7 @@ def named_types(spec: OpSpec, signature: Signature) -> dict[CastTarget, ValueTyp
     named: dict[CastTarget, ValueType] = {dtype: value_type(dtype) for dtype in DType}
     named |= {attr.name: _ATTR_TYPES.get(attr.type, ValueType.INTEGER) for attr in spec.attrs}
     named |= {port.name: value_type(dtype) for port, dtype in zip(spec.inputs, signature.inputs, strict=True)}
+    named |= {AttrDtype(name): value_type(dtype) for name, dtype in signature.attrs}
     return named | {None: value_type(signature.main)}
 
 
@@ -99,6 +102,8 @@ def node_type(node: Node, args: list[ValueType], named: Mapping[CastTarget, Valu
         return _CONSTANT_TYPES[type(node.value)]
     if op in ("input", "attr", "round_io"):
         return named[node.value]
+    if op == "max_of":
+        return ValueType.FLOAT if named[node.value] is ValueType.FLOAT else ValueType.INTEGER
     if op == "entry":
         return named[node.value[0]]
     if op == "position":

@@ -58,6 +58,16 @@ class Declaration:
         calls = self.source.calls("AddConfig")
         return {call.argument(0).strip('"'): call for call in calls if call.argument(0).startswith('"')}
 
+    def ports_on(self, chip: str) -> tuple[tuple[Port, ...], ...]:
+        """The inputs and the outputs, with the dtypes that the chip's own configuration gives them."""
+        config = self.chips[chip].argument(1) if chip in self.chips else ""
+        found = []
+        for role, ports in (("Input", self.inputs), ("Output", self.outputs)):
+            calls = (call for call in self.source.calls(role) if config and call.path.startswith(f"{config}."))
+            own = {port.name: port for port in _defined_ports(self.source, list(calls)) if port.dtypes}
+            found.append(tuple(own.get(port.name, port) for port in ports))
+        return tuple(found)
+
     def settings(self, key: str) -> dict[str, Call]:
         """The values that the definition gives a key through `ExtendCfgInfo`."""
         calls = self.source.calls("ExtendCfgInfo")
@@ -67,7 +77,7 @@ class Declaration:
 def read_definition(directory: Directory) -> Declaration | None:
     for source in directory.files("op_host/*_def.cpp") + directory.files("op_host/*.cpp"):
         if registration := next(iter(source.calls("OP_ADD")), None):
-            inputs, outputs = (_defined_ports(source, role) for role in ("Input", "Output"))
+            inputs, outputs = (_defined_ports(source, _named_calls(source, role)) for role in ("Input", "Output"))
             attrs = tuple(_defined_attr(source, call) for call in _named_calls(source, "Attr"))
             return Declaration(source, registration.argument(0), registration.start, inputs, outputs, attrs)
     return None
@@ -87,10 +97,10 @@ def _chained(source: Source, call: Call) -> dict[str, Call]:
     return {each.name: each for each in calls if each.start > call.start and contains(each.node, call.node)}
 
 
-def _defined_ports(source: Source, role: str) -> tuple[Port, ...]:
+def _defined_ports(source: Source, calls: list[Call]) -> tuple[Port, ...]:
     variables = {source.spelt(named_by(node)): part(node, "value") for node in source.nodes("init_declarator")}
     ports = []
-    for call in _named_calls(source, role):
+    for call in calls:
         chain = _chained(source, call)
         kind, dtypes = (chain[name].argument(0) if name in chain else "" for name in ("ParamType", "DataType"))
         names = dtype_names(source.spelt(variables.get(dtypes)) or dtypes)

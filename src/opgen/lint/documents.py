@@ -45,7 +45,8 @@ def _check_products(page: Source, definition: Declaration) -> Iterator[Problem]:
 def _check_parameters(page: Source, definition: Declaration) -> Iterator[Problem]:
     names = [item.name for items in (definition.inputs, definition.outputs, definition.attrs) for item in items]
     defaults = {attr.name: attr.default for attr in definition.attrs if attr.default}
-    dtypes = {port.name: port.dtypes for port in (*definition.inputs, *definition.outputs)}
+    ports = (port for side in definition.ports_on(Soc.ASCEND950.label) for port in side)
+    dtypes = {port.name: port.dtypes for port in ports}
     for row in _ROW.finditer(page.text):
         # A description may use the same words, before the sentence that counts.
         name, stated = row[1], _DEFAULT.findall(html.unescape(row[2]))
@@ -60,7 +61,7 @@ def _check_parameters(page: Source, definition: Declaration) -> Iterator[Problem
 
 
 def _dtypes_in(cell: str) -> set[str]:
-    names = (name.replace("BFLOAT16", "BF16").replace("FLOAT32", "FLOAT") for name in re.findall(r"[A-Z0-9]+", cell))
+    names = (name.replace("BFLOAT16", "BF16").replace("FLOAT32", "FLOAT") for name in re.findall(r"[A-Z0-9_]+", cell))
     return {f"DT_{name}" for name in names}
 
 

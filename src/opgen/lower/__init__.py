@@ -69,6 +69,7 @@ def lower(operator: Operator) -> Lowered:
             (family, signature, number): _fitting_program(operator, signature, stores, family, stages, rewrites, shared)
             for family in operator.spec.families
             for (signature, number), stores in parts[step].items()
+            if operator.spec.is_on(family, signature)
         }
         sweeps.append(LoweredSweep(over, step.of_partials, programs))
     return Lowered(tuple(variants), tuple(sweeps), tuple(dict.fromkeys(rewrites)))

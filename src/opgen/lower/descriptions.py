@@ -10,6 +10,8 @@ NOUNS = {
     **dict.fromkeys(("convert", "round_to", "narrow_to_odd"), "converted"),
     **dict.fromkeys(operations.LOGICAL, "condition"),
     **dict.fromkeys(("select", "pick"), "chosen"),
+    "encode": "byte",
+    "decode": "widened",
     "sub": "difference",
     "mul": "product",
     "div": "quotient",

@@ -14,6 +14,7 @@ Range = tuple[int, int]
 Fold = Callable[[str, Value], Value]
 """Reduces a row: floats with any operation, and int32 with an `add` that wraps, or with `min` or `max` of its bits."""
 _INT32 = INTEGER_RANGES[ValueType.INT32]
+_UINT32 = INTEGER_RANGES[ValueType.UINT32]
 INT64 = INTEGER_RANGES[ValueType.INT64]
 _EXACT_IN_FLOAT = (-(2**24), 2**24)
 _LEAST_NORMAL_BITS = 2**23
@@ -83,7 +84,7 @@ def from_float(number: Value, limits: Range) -> Integer:
         return saturated(on_host(number.apply("convert", kind=Kind.INT64, detail=64)), limits)
     if _within(limits, _INT32):
         return saturated(Integer(to_int32(number), _INT32), limits)
-    return Integer(words.float_to_words(number), INT64)
+    return saturated(Integer(words.float_to_words(number), INT64), limits)
 
 
 def elementwise(op: str, args: Sequence[Integer], limits: Range) -> Integer:
@@ -237,7 +238,11 @@ def row_extreme(op: str, term: Integer, limits: Range, fold: Fold) -> Integer:
         return Integer(_best_digits(op, [(term.low, limits)], fold)[0], limits)
     if _within(term.range, _POSITIONS) and term.range[1] >= _POSITIONS[1] - 1:
         return _extreme_position(op, term, limits, fold)
-    best = _best_digits(op, _digits(replace(term, range=limits)), fold)
+    digits = _digits(replace(term, range=limits))
+    if limits == _UINT32:
+        upper, lower = _best_digits(op, digits[2:], fold)
+        return wrapped(Integer(upper * (1 << 16) + lower, _INT32), limits)
+    best = _best_digits(op, digits, fold)
     joined = [upper * (1 << 16) + lower for upper, lower in zip(best[::2], best[1::2], strict=True)]
     return Integer(joined[0] if len(joined) == 1 else Words(joined[1], joined[0]), limits)
 
@@ -273,5 +278,7 @@ def wrapped(term: Integer, limits: Range) -> Integer:
     low = term.low
     if limits == _INT32:
         return Integer(low, limits)
+    if limits == _UINT32:
+        return Integer(Words(low, low.lift(0)), limits)
     unsigned = words.bits_of(low - limits[0], 0, (limits[1] - limits[0]).bit_length())
     return Integer(unsigned + limits[0], limits)

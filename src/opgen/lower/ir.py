@@ -27,7 +27,7 @@ class Kind(Enum):
 
 
 INTEGER_BITS = {Kind.INT32: 32, Kind.INT64: 64}
-_DEVICE_LEAVES = frozenset({"load", "uniform", "absent", "fill", "store", "reduce"})
+_DEVICE_LEAVES = frozenset({"load", "uniform", "absent", "fill", "store", "reduce", "encode", "decode"})
 
 
 @dataclass(frozen=True, eq=False)

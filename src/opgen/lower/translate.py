@@ -11,7 +11,7 @@ from opgen.language.axes import NO_AXES, Axes, listed
 from opgen.language.graph import Graph, Node, reachable
 from opgen.language.stable import stabilize
 from opgen.language.types import INTEGER_RANGES, ValueType, infer_types, value_type, whole_nodes
-from opgen.lower import bits, integers, quotients, wholes
+from opgen.lower import bits, integers, quotients, stored, wholes
 from opgen.lower.integers import Integer
 from opgen.lower.ir import Builder, Kind, Value, select, to_float
 from opgen.lower.maths import remainders
@@ -82,7 +82,7 @@ def _as_condition(term: Term) -> Value:
 
 
 def _stored_as(term: Term, source: ValueType, dtype: DType) -> Term:
-    """`term` as a tensor of `dtype` holds it, but for the rounding to 16 bits."""
+    """`term` as a tensor of `dtype` holds it, but for the rounding to a narrow float."""
     if dtype.is_float:
         return _as_float(term)
     if dtype is DType.BOOL:
@@ -161,15 +161,17 @@ class _Translation:
         for port, dtype in zip(self._operator.spec.outputs, self._signature.outputs, strict=True):
             node, shape = graph.outputs[port.name], self._case.outputs[port.name]
             for half in () if port.name in self._states.unwanted else (0, 1) if shape.whole else (None,):
-                stored = _stored_as(self._terms[node][-(half or 0)], self._types[node], dtype)
-                stream = Stream(port.name, Role.OUTPUT, dtype, half=half, repeats=shape.reduced)
-                stores.append(builder.make("store", *self._lanes(stored, dtype), kind=Kind.FLOAT, detail=stream))
+                term = _stored_as(self._terms[node][-(half or 0)], self._types[node], dtype)
+                stream = Stream(port.name, Role.OUTPUT, dtype.moved_as, half=half, repeats=shape.reduced)
+                stores.append(builder.make("store", *self._lanes(term, dtype), kind=Kind.FLOAT, detail=stream))
         return stores
 
     @staticmethod
     def _lanes(term: Term, dtype: DType) -> tuple[Value, ...]:
         if dtype.is_float:
-            return (_as_float(term),)
+            return (stored.float8_lane(_as_float(term), dtype) if dtype.is_float8 else _as_float(term),)
+        if dtype.moved_as is not dtype:
+            return (stored.integer_lane(_as_integer(term), dtype),)
         return _as_integer(term).words if dtype.has_two_words else (_as_integer(term).low,)
 
     def _translate(self, target: Node) -> list[Term]:
@@ -217,12 +219,14 @@ class _Translation:
             op, half = "uniform", None
         else:
             op = "load"
-        stream = Stream(name, Role.INPUT, dtype, half=half, repeats=self._operator.inputs[name].constant)
-        kind = Kind.FLOAT if dtype.is_float else Kind.INT32
+        stream = Stream(name, Role.INPUT, dtype.moved_as, half=half, repeats=self._operator.inputs[name].constant)
+        kind = Kind.FLOAT if stream.dtype.is_float else Kind.INT32
         low, high = (self._builder.make(op, kind=kind, detail=Access(stream, word)) for word in (0, 1))
         for word, word_name in ((low, name), (high, f"{name}_high")):
             self._builder.statements.pop(word, None)
             self._builder.names.setdefault(word, word_name)
+        if stream.dtype is not dtype:
+            return stored.from_lane(low, dtype)
         if dtype.is_float:
             return low
         if dtype is DType.BOOL:
@@ -270,8 +274,8 @@ class _Translation:
             return self._builder.const(False, Kind.BOOL)
         if op == "round_io":
             dtype = self._operator.spec.cast_dtype(node.value, self._signature)
-            stored = _stored_as(args[0], self._types[node.args[0]], dtype)
-            return _as_float(stored).apply("round_to", detail=dtype) if dtype.is_float and dtype.size == 2 else stored
+            cast = _stored_as(args[0], self._types[node.args[0]], dtype)
+            return stored.rounded(_as_float(cast), dtype) if dtype.is_float else cast
         if op == "where":
             condition = _as_condition(args[0])
             if condition in self.decided:
@@ -344,8 +348,10 @@ class _Translation:
         if node.op == "has_dtype":
             name, dtype = node.value
             return builder.const(self._operator.spec.cast_dtype(name, self._signature) is dtype, Kind.BOOL)
-        if node.op == "const":
-            value = builder.const(node.value, _CONST_KINDS.get(type(node.value), Kind.INT64))
+        if node.op in ("const", "max_of"):
+            spec = self._operator.spec
+            number = node.value if node.op == "const" else spec.cast_dtype(node.value, self._signature).values.most
+            value = builder.const(number, _CONST_KINDS.get(type(number), Kind.INT64))
             return integers.on_host(value) if value.kind is Kind.INT64 else value
         name, *index = node.value if node.op == "entry" else (node.value,)
         attr = next(attr for attr in self._operator.spec.attrs if attr.name == name)

@@ -5,7 +5,7 @@ from math import ceil, log2
 
 import numpy as np
 
-from opgen.dtypes import DType
+from opgen.dtypes import DType, Floats
 from opgen.language.functions import FUNCTIONS
 from opgen.oracle import arithmetic, intervals
 from opgen.oracle.arithmetic import Array
@@ -28,7 +28,8 @@ SERIAL_ADDITIONS = 8
 
 def ulp(value: Array, dtype: DType = DType.FLOAT32) -> Array:
     """The spacing of `dtype` at each float64 value."""
-    digits, least_exponent = dtype.values
+    assert isinstance(dtype.values, Floats)
+    digits, least_exponent = dtype.values.digits, dtype.values.least_exponent
     exponent = np.where(value == 0, least_exponent, np.frexp(value)[1] - digits)
     return np.asarray(np.ldexp(1.0, np.maximum(exponent, least_exponent)))
 

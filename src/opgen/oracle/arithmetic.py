@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from opgen.dtypes import DType
+from opgen.dtypes import DType, Floats
 from opgen.language import operations
 from opgen.language.binary_functions import BINARY_FUNCTIONS
 from opgen.language.functions import FUNCTIONS
@@ -123,10 +123,19 @@ def wraps_when_stored(kind: ValueType, dtype: DType) -> bool:
 def tensor(numbers: Array, dtype: DType) -> Array:
     """Floats as the nearest elements of `dtype`, or toward zero for an integer."""
     with np.errstate(all="ignore"):
-        return convert(numbers, value_type(dtype)).astype(dtype.numpy)
+        return _elements(convert(numbers, value_type(dtype)), dtype)
 
 
 def store(value: Array, kind: ValueType, dtype: DType) -> Array:
     """A value of the type `kind` as a tensor of `dtype`."""
     converted = value if wraps_when_stored(kind, dtype) else convert(value, value_type(dtype))
-    return converted.astype(dtype.numpy)
+    return _elements(converted, dtype)
+
+
+def _elements(value: Array, dtype: DType) -> Array:
+    """An 8-bit float saturates. Rounding it here keeps the libraries' differences over subnormals out."""
+    if isinstance(limits := dtype.values, Floats) and dtype.is_float8:
+        within = np.clip(value.astype(np.float64), limits.least, limits.most)
+        step = np.ldexp(1.0, np.maximum(np.frexp(within)[1] - limits.digits, limits.least_exponent))
+        value = np.asarray(np.rint(within / step) * step)
+    return value.astype(dtype.numpy)

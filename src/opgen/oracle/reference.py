@@ -161,6 +161,9 @@ class Call:
             return np.asarray(node.value in self.inputs)
         if node.op == "has_dtype":
             return np.asarray(self.operator.spec.cast_dtype(node.value[0], self.signature) is node.value[1])
+        if node.op == "max_of":
+            largest = self.operator.spec.cast_dtype(node.value, self.signature).values.most
+            return arithmetic.convert(np.asarray(largest), self.types[node])
         if node.op == "input":
             ports = zip(self.operator.spec.inputs, self.signature.inputs, strict=True)
             port, dtype = next((port, dtype) for port, dtype in ports if port.name == node.value)

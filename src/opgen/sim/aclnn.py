@@ -21,7 +21,7 @@ WRONG_SIGNATURE = -1
 """The status of a call whose arguments are not of the number or the kinds that the API declares."""
 
 # A caller may also pass dtypes that no operator has.
-DTYPE_NUMBERS = {dtype.label: dtype.names.code for dtype in DType}
+DTYPE_NUMBERS = {dtype.names.array: dtype.names.code for dtype in DType}
 DTYPE_NUMBERS |= {"uint16": 7, "uint32": 8, "uint64": 10, "float64": 11, "complex64": 16, "complex128": 17}
 _FORMAT_NUMBERS = {"ACL_FORMAT_NCHW": 0, "ACL_FORMAT_NHWC": 1, "ACL_FORMAT_ND": 2, "ACL_FORMAT_FRACTAL_NZ": 29}
 _ANSWER = "@outcome "

@@ -4,9 +4,9 @@ import struct
 from collections.abc import Iterable
 from typing import Self
 
-from opgen.dtypes import DType
+from opgen.dtypes import UNDEFINED_CODE, DType
 
-DTYPE_CODES: dict[DType | None, int] = {None: 28, **{dtype: dtype.names.code for dtype in DType}}
+DTYPE_CODES: dict[DType | None, int] = {None: UNDEFINED_CODE, **{dtype: dtype.names.code for dtype in DType}}
 """The values of ge::DataType; `None` is DT_UNDEFINED."""
 DTYPES_BY_CODE = {code: dtype for dtype, code in DTYPE_CODES.items()}
 

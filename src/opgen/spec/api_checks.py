@@ -53,8 +53,8 @@ def _check_scalars(spec: OpSpec, options: Node, declared: list[str]) -> Iterator
         if entry.text not in declared + inputs:
             fix = suggest(entry.text[:80], declared) if declared else "declare it in 'attrs', or remove it"
             yield Problem(f"'{entry.text}' in 'scalars' is not an attr", entry.position, fix)
-        elif (attr := attrs.get(entry.text)) and (attr.type is AttrType.STRING or attr.is_list):
-            kind = "a list" if attr.is_list else "a string"
+        elif (attr := attrs.get(entry.text)) and (attr.type in (AttrType.STRING, AttrType.DTYPE) or attr.is_list):
+            kind = "a list" if attr.is_list else f"a {attr.type}"
             yield Problem(f"'{attr.name}' is {kind}, which an aclScalar cannot hold", entry.position, "remove it here")
 
 
@@ -110,7 +110,11 @@ def _possible_types(spec: OpSpec, name: str) -> Sequence[str]:
         return ("const aclTensorList*", "aclTensorList*")
     if attr is None:
         return () if name in spec.aclnn.scalars else _TENSOR_TYPES
-    if attr.type in (AttrType.INT, AttrType.AXIS) and not attr.is_list and name not in spec.aclnn.scalars:
+    if (
+        attr.type in (AttrType.INT, AttrType.AXIS, AttrType.DTYPE)
+        and not attr.is_list
+        and name not in spec.aclnn.scalars
+    ):
         return ("int64_t", "int32_t")
     return ("const char*", "char*", *["int64_t"] * bool(attr.choices)) if attr.type is AttrType.STRING else ()
 

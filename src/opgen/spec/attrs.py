@@ -5,6 +5,7 @@ import re
 import struct
 from dataclasses import replace
 
+from opgen.dtypes import BY_CODE, DType, find_dtype
 from opgen.errors import Problem
 from opgen.spec.document import Node, resolve_scalar
 from opgen.spec.limits import MAX_LIST_LENGTH
@@ -23,6 +24,7 @@ TYPE_SPELLINGS = {
 _AXIS_RANGE = (-MAX_RANK, MAX_RANK - 1)
 _INTEGER_RANGES = {AttrType.INT: (-(2**63), 2**63 - 1), AttrType.AXIS: _AXIS_RANGE, AttrType.AXES: _AXIS_RANGE}
 _LIST_FIXES = {AttrType.AXIS: ", or add 'list: true' for one axis; 'type: axes' takes several", AttrType.STRING: ""}
+_LIST_FIXES[AttrType.DTYPE] = ""
 _NON_FINITE = re.compile("[-+]?(inf|infinity|nan)")
 _CPP_SUFFIX = re.compile(r"(?<=[0-9.])f$")
 
@@ -61,7 +63,7 @@ def read_attr(name: str, node: Node, problems: list[Problem]) -> Attr | None:
 
     def bound(key: str) -> int | float | None:
         entry = node.get(key)
-        if entry and attr.type in (AttrType.BOOL, AttrType.STRING):
+        if entry and attr.type in (AttrType.BOOL, AttrType.STRING, AttrType.DTYPE):
             problems.append(Problem(f"a {attr.type} attr has no '{key}'", entry.key_position, "use 'choices'"))
             return None
         limit = value(entry)
@@ -70,9 +72,9 @@ def read_attr(name: str, node: Node, problems: list[Problem]) -> Attr | None:
             return None
         return None if isinstance(limit, str) else limit
 
-    if attr.is_list and attr.type is AttrType.STRING:
+    if attr.is_list and attr.type in (AttrType.STRING, AttrType.DTYPE):
         problems.append(
-            Problem("a string cannot be a list", node.entries["list"].key_position, "use one attr for each")
+            Problem(f"a {attr.type} cannot be a list", node.entries["list"].key_position, "use one attr for each")
         )
         return replace(attr, is_list=False)
     if kind is AttrType.AXES and node.get_data("list") is False:
@@ -105,6 +107,10 @@ def parse_value(kind: AttrType, text: str | None) -> AttrScalar:
     if kind is AttrType.STRING:
         return text
     word = text.strip().lower()
+    if kind is AttrType.DTYPE:
+        if not (dtype := BY_CODE.get(int(word)) if re.fullmatch("[0-9]{1,9}", word) else find_dtype(word)):
+            raise ValueError(f"write one of {', '.join(map(str, DType))}, or its number in ge::DataType")
+        return dtype.names.code
     if kind is AttrType.BOOL:
         if word not in BOOLEANS:
             raise ValueError("write true or false")

@@ -1,17 +1,16 @@
 """Checks between the fields of a spec, which a schema cannot express."""
 
 from collections.abc import Iterator
-from math import prod
 
 from opgen.errors import Position, Problem, suggest
 from opgen.spec import reserved
 from opgen.spec.api_checks import check_api
 from opgen.spec.attrs import breach
 from opgen.spec.document import Node
+from opgen.spec.dtype_checks import check_dtypes
 from opgen.spec.host_inputs import check_host_inputs
-from opgen.spec.limits import MAX_SIGNATURES
 from opgen.spec.list_checks import check_lists
-from opgen.spec.model import HOST_DTYPES, ROW_RULES, AclnnMode, Attr, AttrType, OpSpec, Port, ShapeRule
+from opgen.spec.model import ROW_RULES, AclnnMode, Attr, AttrType, OpSpec, Port, ShapeRule
 
 
 def check_spec(spec: OpSpec, root: Node) -> Iterator[Problem]:
@@ -20,8 +19,7 @@ def check_spec(spec: OpSpec, root: Node) -> Iterator[Problem]:
     yield from _check_inputs(spec, root)
     yield from check_host_inputs(spec, root)
     yield from _check_outputs(spec)
-    yield from _check_dtype_sources(spec, root)
-    yield from _check_dtypes(spec, root)
+    yield from check_dtypes(spec, root)
     yield from check_lists(spec, root)
     yield from check_api(spec, root)
     yield from _check_prototype(spec, root)
@@ -95,15 +93,15 @@ def _check_outputs(spec: OpSpec) -> Iterator[Problem]:
     inputs = {port.name: port for port in spec.inputs}
     flags = [attr.name for attr in spec.attrs if attr.type is AttrType.BOOL and not attr.is_list]
     for port in spec.outputs:
-        updated = inputs.get(port.name)
+        updated, follows = inputs.get(port.name), port.dtype_of or port.dtype_attr
         if isinstance(port.keepdims, str) and port.keepdims not in flags:
             fix = suggest(port.keepdims[:80], flags) if flags else "write true or false, or declare a bool attr"
             yield Problem(f"'keepdims' of '{port.name}' is '{port.keepdims[:80]}', not a bool attr", port.position, fix)
-        if len(port.dtypes) > 1 and not port.dtype_of:
-            fix = "give one, or none to follow the main dtype, or 'dtype_of' to follow an input"
+        if len(port.dtypes) > 1 and not follows:
+            fix = "give one, or none to follow the main dtype, or 'dtype_of' to follow an input or an attr"
             yield Problem(f"the output '{port.name}' lists several dtypes", port.position, fix)
-        elif updated and (port.dtype_of or port.dtypes not in ((), updated.dtypes or spec.dtypes)):
-            fix = f"remove its '{'dtype_of' if port.dtype_of else 'dtypes'}', or give it another name"
+        elif updated and (follows or port.dtypes not in ((), updated.dtypes or spec.dtypes)):
+            fix = f"remove its '{'dtype_of' if follows else 'dtypes'}', or give it another name"
             yield Problem(
                 f"the output '{port.name}' is updated in place, so it has its input's dtype", port.position, fix
             )
@@ -111,41 +109,6 @@ def _check_outputs(spec: OpSpec) -> Iterator[Problem]:
             kind = "input" if updated.optional else "output"
             fix = f"require the {kind}, or give the output another name"
             yield Problem(f"the optional {kind} '{port.name}' cannot be updated in place", port.position, fix)
-
-
-def _check_dtype_sources(spec: OpSpec, root: Node) -> Iterator[Problem]:
-    inputs = {port.name: port for port in spec.inputs}
-    for key, ports in (("inputs", spec.inputs), ("outputs", spec.outputs)):
-        for port in ports:
-            if port.dtype_of is None:
-                continue
-            options = root.entries[key].entries[port.name]
-            place = options.entries["dtype_of"].position
-            if "dtypes" in options.entries:
-                yield Problem(f"'{port.name}' has both 'dtypes' and 'dtype_of'", place, "remove one")
-            elif any(attr.name == port.dtype_of for attr in spec.host_inputs):
-                yield Problem(f"the host reads '{port.dtype_of}', so no port follows its dtype", place, "give 'dtypes'")
-            elif port.dtype_of not in inputs:
-                yield Problem(f"'{port.dtype_of[:80]}' is not an input", place, suggest(port.dtype_of[:80], inputs))
-            elif source := inputs[port.dtype_of].dtype_of:
-                fix = f"name an input with dtypes of its own{'' if source == port.name else f', such as {source}'}"
-                yield Problem(f"'{port.dtype_of}' takes its own dtype from '{source}'", place, fix)
-
-
-def _check_dtypes(spec: OpSpec, root: Node) -> Iterator[Problem]:
-    position = root.entries.get("dtypes", root).position
-    count = sum(prod(len(port.dtypes_with(main)) for port in spec.inputs if not port.dtype_of) for main in spec.dtypes)
-    count *= len(HOST_DTYPES) ** len(spec.host_inputs)
-    if count > MAX_SIGNATURES:
-        fix = "let more inputs share the main dtype"
-        yield Problem(f"the dtypes combine in {count} ways, over the limit of {MAX_SIGNATURES}", position, fix)
-    if not spec.shows_main_dtype and not all(port.optional for port in spec.inputs):
-        for port in spec.outputs:
-            if not port.dtypes and not spec.is_in_place(port.name):
-                message = (
-                    f"no required input has the main dtype, so that of the output '{port.name}' cannot be inferred"
-                )
-                yield Problem(message, port.position, "remove one input's own 'dtypes', or fix the output's")
 
 
 def _check_prototype(spec: OpSpec, root: Node) -> Iterator[Problem]:

@@ -34,6 +34,11 @@ def check_lists(spec: OpSpec, root: Node) -> Iterator[Problem]:
         yield Problem(f"'{port.name}' cannot be optional beside lists", port.position, "remove 'optional'")
     for attr in spec.host_inputs:
         yield Problem(f"the host cannot read '{attr.name}' beside lists", attr.position, "make it an attr")
+    for attr in (attr for attr in spec.attrs if attr.dtypes):
+        yield Problem(f"'{attr.name}' cannot be a dtype beside lists", attr.position, "write one spec for each dtype")
+    if spec.only_on_950:
+        place = root.entries["only_on"].key_position
+        yield Problem("an operator with lists has the same dtypes on every chip", place, "write one spec for each")
     yield from _check_interfaces(spec, root)
 
 

@@ -17,7 +17,7 @@ from opgen.spec.checks import check_spec
 from opgen.spec.document import Document, Node, read_document, refusal
 from opgen.spec.formula_text import formula_text
 from opgen.spec.host_inputs import is_host_input, read_host_inputs
-from opgen.spec.model import Attr, Backward, Buffers, FormulaText, OpSpec, Origin, Port, Prototype, ShapeRule
+from opgen.spec.model import Attr, AttrType, Backward, Buffers, FormulaText, OpSpec, Origin, Port, Prototype, ShapeRule
 from opgen.spec.schema import Schema, Spellings, check_schema
 from opgen.spec.text import normalize, read_text
 from opgen.spec.words import commas_in_words, read_words, word_nodes
@@ -104,6 +104,10 @@ def _build(document: Document, text: str) -> OpSpec:
     formula = root.get("formula")
     socs = {find_soc(label) for label in _values(root, "socs")}
     dtypes = _dtypes(root)
+    chips = tuple(soc for soc in Soc if soc in socs or not socs)
+    only_on_950 = _dtypes(node, Soc.ASCEND950.label) if (node := root.get("only_on")) else ()
+    offered = [each for each in DType if each in only_on_950 or all(each.is_on(soc.family) for soc in chips)]
+    attrs = tuple(_with_choices(attr, offered) for attr in _attrs(root, document.problems))
     inputs, outputs = _ports(root.get("inputs"), dtypes), _ports(root.get("outputs"), dtypes)
     return OpSpec(
         op=op,
@@ -112,11 +116,11 @@ def _build(document: Document, text: str) -> OpSpec:
         source=text,
         purpose=read_words(root, "summary"),
         category=root.get_data("category", "activation").strip(),
-        socs=tuple(soc for soc in Soc if soc in socs or not socs),
+        socs=chips,
         dtypes=dtypes,
-        inputs=tuple(_following(port, inputs) for port in inputs),
-        outputs=tuple(_following(port, inputs) for port in outputs),
-        attrs=(*read_host_inputs(root.get("inputs")), *_attrs(root, document.problems)),
+        inputs=tuple(_following(port, inputs, attrs) for port in inputs),
+        outputs=tuple(_following(port, inputs, attrs) for port in outputs),
+        attrs=(*read_host_inputs(root.get("inputs")), *attrs),
         formula=formula_text(formula, document.source) if formula else FormulaText("", (root.position,)),
         buffers=_buffers(root),
         aclnn=read_api(root.get("aclnn"), op, document.problems),
@@ -125,6 +129,7 @@ def _build(document: Document, text: str) -> OpSpec:
         prototype=_prototype(node, document.problems) if (node := root.get("prototype")) else Prototype(),
         backward=_backward(node) if (node := root.get("backward")) else None,
         torch=root.get_data("torch"),
+        only_on_950=only_on_950,
     )
 
 
@@ -147,8 +152,8 @@ def _values(parent: Node, key: str) -> tuple[Any, ...]:
     return tuple(dict.fromkeys(item.value for item in node.items if item.valid)) if node else ()
 
 
-def _dtypes(parent: Node) -> tuple[DType, ...]:
-    return tuple(dtype for label in _values(parent, "dtypes") if (dtype := find_dtype(label)))
+def _dtypes(parent: Node, key: str = "dtypes") -> tuple[DType, ...]:
+    return tuple(dtype for label in _values(parent, key) if (dtype := find_dtype(label)))
 
 
 def _ports(node: Node | None, main: tuple[DType, ...]) -> tuple[Port, ...]:
@@ -191,10 +196,20 @@ def _dtype_pairs(table: Node | None, main: tuple[DType, ...]) -> tuple[tuple[DTy
     return tuple((key, own) for key in main for own in listed.get(key) or [key] if own)
 
 
-def _following(port: Port, inputs: tuple[Port, ...]) -> Port:
-    """A port with `dtype_of` can take what that input can."""
+def _following(port: Port, inputs: tuple[Port, ...], attrs: tuple[Attr, ...]) -> Port:
+    """A port with `dtype_of` can take what that input or attr can."""
+    if attr := next((each for each in attrs if each.name == port.dtype_of and each.dtypes), None):
+        return replace(port, dtypes=attr.dtypes, dtype_of=None, dtype_attr=attr.name)
     source = next((each for each in inputs if each.name == port.dtype_of), None)
     return replace(port, dtypes=source.dtypes) if source else port
+
+
+def _with_choices(attr: Attr, offered: list[DType]) -> Attr:
+    """A dtype attr that lists no choices has all that the chips do."""
+    if attr.type is not AttrType.DTYPE or attr.choices:
+        return attr
+    codes = [dtype.names.code for dtype in DType if dtype in offered or dtype.names.code == attr.default]
+    return replace(attr, choices=tuple(codes))
 
 
 def _buffers(root: Node) -> Buffers:

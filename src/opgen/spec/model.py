@@ -10,17 +10,26 @@ from itertools import product
 from typing import TypeVar
 
 from opgen.chips import Family, Soc
-from opgen.dtypes import DType
+from opgen.dtypes import BY_CODE, UNDEFINED_CODE, DType
 from opgen.errors import Position
 from opgen.float32 import to_float32
 
 AttrScalar = bool | int | float | str
 AttrValue = AttrScalar | tuple[float, ...]
-"""A list is a tuple of numbers or bools. An axis is an integer, also if it is declared as a list."""
+"""A list is a tuple of numbers or bools. An axis is an integer, also if declared a list, and so is a ge::DataType."""
 Axis = int | str
 """An integer, or the name of an axis attr."""
-CastTarget = DType | str | None
-"""A dtype, the name of the input whose dtype it is, or None for the call's main dtype."""
+
+
+@dataclass(frozen=True)
+class AttrDtype:
+    """The value of an attr of type `dtype`."""
+
+    name: str
+
+
+CastTarget = DType | AttrDtype | str | None
+"""A dtype, an attr's, the name of the input whose dtype it is, or None for the call's main dtype."""
 
 MAX_RANK = 8
 """Dimensions of a tensor."""
@@ -58,6 +67,7 @@ class AttrType(StrEnum):
     AXIS = "axis"
     AXES = "axes"
     SHAPE = "shape"
+    DTYPE = "dtype"
 
 
 @dataclass(frozen=True)
@@ -83,6 +93,8 @@ class Port:
 
     Beside lists, `shape` is the rule at one position. A scalar that is `per_tensor` has an element for each position.
     With `dtype_for`, it has the dtypes that are paired with the main one.
+
+    If the spec's `dtype_of` names an attr, that is in `dtype_attr`, and `dtypes` has its choices.
     """
 
     name: str
@@ -99,6 +111,7 @@ class Port:
     is_list: bool = False
     per_tensor: bool = False
     dtype_for: tuple[tuple[DType, DType], ...] = ()
+    dtype_attr: str | None = None
 
     def dtypes_with(self, main: DType) -> tuple[DType, ...]:
         if self.dtype_for:
@@ -134,6 +147,12 @@ class Attr:
     def is_sequence(self) -> bool:
         """Whether its value is a tuple. The list of an `axis` has one entry, which is the value."""
         return self.is_list and self.type is not AttrType.AXIS
+
+    @property
+    def dtypes(self) -> tuple[DType, ...]:
+        """The choices of a dtype attr. The first is its default, or else one that most chips have."""
+        choices = [BY_CODE[int(code)] for code in self.choices if self.type is AttrType.DTYPE]
+        return tuple(sorted(choices, key=lambda dtype: (dtype.names.code != self.default, dtype.is_float8)))
 
 
 @dataclass(frozen=True)
@@ -288,16 +307,29 @@ class Backward:
 
 @dataclass(frozen=True)
 class Signature:
-    """One combination of dtypes that the operator accepts, in port order."""
+    """One combination of dtypes that the operator accepts, in port order. `attrs` has those that give ports theirs."""
 
     main: DType
     inputs: tuple[DType, ...]
     outputs: tuple[DType, ...]
+    attrs: tuple[tuple[str, DType], ...] = ()
+
+    def applied_to(self, attrs: Mapping[str, AttrValue]) -> dict[str, AttrValue]:
+        """The attrs of a call with these dtypes. One that is undefined, so that the call is refused, stays so."""
+        picked = {name: dtype.names.code for name, dtype in self.attrs if attrs.get(name) != UNDEFINED_CODE}
+        return {**attrs, **picked}
+
+    def agrees_with(self, attrs: Mapping[str, object]) -> bool:
+        """An attr that is not given agrees."""
+        return all(attrs.get(name, dtype.names.code) == dtype.names.code for name, dtype in self.attrs)
 
 
 @dataclass(frozen=True)
 class OpSpec:
-    """`source` is the decoded YAML that the spec was read from, and `purpose` its `summary` in both languages."""
+    """`source` is the decoded YAML that the spec was read from, and `purpose` its `summary` in both languages.
+
+    The combinations that have one of `only_on_950` are left out on the other chips.
+    """
 
     op: str
     name: str
@@ -318,6 +350,7 @@ class OpSpec:
     prototype: Prototype = field(default_factory=Prototype)
     backward: Backward | None = None
     torch: bool | None = None
+    only_on_950: tuple[DType, ...] = ()
 
     @property
     def summary(self) -> str:
@@ -370,19 +403,55 @@ class OpSpec:
 
     @property
     def signatures(self) -> tuple[Signature, ...]:
-        """Every main dtype with every entry of each input's own list. An in-place output has its input's dtype."""
+        """Every main dtype with every choice of a dtype attr, and with every entry of each input's own list.
+
+        An in-place output has its input's dtype.
+        """
         found: dict[tuple[DType, ...], Signature] = {}
-        free = [port for port in self.inputs if not port.dtype_of]
-        for main in self.dtypes:
+        free = [port for port in self.inputs if not (port.dtype_of or port.dtype_attr)]
+        choices = ([(attr.name, dtype) for dtype in attr.dtypes] for attr in self.typing_attrs)
+        for main, picked in product(self.dtypes, product(*choices)):
+            following = {port.name: dtype for name, dtype in picked for port in self.following(name)}
             for chosen in product(*(port.dtypes_with(main) for port in free)):
-                by_name = {port.name: dtype for port, dtype in zip(free, chosen, strict=True)}
+                by_name = following | {port.name: dtype for port, dtype in zip(free, chosen, strict=True)}
                 by_name |= {port.name: by_name[port.dtype_of] for port in self.inputs if port.dtype_of}
                 inputs = tuple(by_name[port.name] for port in self.inputs)
                 outputs = tuple(
                     by_name.get(port.dtype_of or port.name, port.dtypes_with(main)[0]) for port in self.outputs
                 )
-                found.setdefault(inputs + outputs, Signature(main, inputs, outputs))
+                found.setdefault(inputs + outputs, Signature(main, inputs, outputs, picked))
         return tuple(found.values())
+
+    def is_on(self, family: Family, signature: Signature) -> bool:
+        return family is Family.REGISTER or {*signature.inputs, *signature.outputs}.isdisjoint(self.only_on_950)
+
+    def signatures_on(self, family: Family) -> tuple[Signature, ...]:
+        return tuple(each for each in self.signatures if self.is_on(family, each))
+
+    def takes(self, family: Family, attrs: Mapping[str, object]) -> bool:
+        """Whether these chips have the dtypes that the attrs name."""
+        return any(signature.agrees_with(attrs) for signature in self.signatures_on(family))
+
+    @property
+    def shared_signatures(self) -> tuple[Signature, ...]:
+        """Those that all of its chips take."""
+        return self.signatures_on(self.families[0])
+
+    @property
+    def port_dtypes(self) -> tuple[DType, ...]:
+        """Each that some port can have."""
+        return tuple(dict.fromkeys(each for port in self.inputs + self.outputs for each in port.dtypes or self.dtypes))
+
+    @property
+    def typing_attrs(self) -> tuple[Attr, ...]:
+        """The dtype attrs that some port follows. Any other is a number on which the formula may branch."""
+        return tuple(attr for attr in self.attrs if attr.dtypes and self.following(attr.name))
+
+    def following(self, attr: str) -> list[Port]:
+        """The ports that have this attr's dtype, the required ones first."""
+        return sorted(
+            (port for port in self.inputs + self.outputs if port.dtype_attr == attr), key=lambda p: p.optional
+        )
 
     @property
     def shows_main_dtype(self) -> bool:
@@ -390,6 +459,8 @@ class OpSpec:
         return len(self.dtypes) <= 1 or any(not port.dtypes and not port.optional for port in self.inputs)
 
     def cast_dtype(self, target: CastTarget, signature: Signature) -> DType:
+        if isinstance(target, AttrDtype):
+            return dict(signature.attrs)[target.name]
         if isinstance(target, str):
             return signature.inputs[[port.name for port in self.inputs].index(target)]
         return target or signature.main

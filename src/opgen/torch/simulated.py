@@ -19,6 +19,7 @@ from opgen.errors import InputError
 from opgen.sim import SimulatedOperator, open_operator
 from opgen.sim.staging import cached_folder
 from opgen.sim.types import Array, members
+from opgen.spec.model import Attr
 
 
 class CallError(InputError, RuntimeError):
@@ -42,7 +43,7 @@ class SimulatedKernel:
         given = dict(zip((each.name for each in op.parameters), arguments, strict=True))
         present = (port.name for port in op.inputs if given[port.name] is not None)
         inputs = {name: _each(partial(self._array, name), given[name]) for name in present}
-        attrs = {attr.name: given[attr.name] for attr in op.attrs}
+        attrs = {attr.name: _code(attr, given[attr.name]) if attr.dtypes else given[attr.name] for attr in op.attrs}
         without = [name for name, flag in op.flags.items() if not given[flag]]
         outputs = {name: _each(_tensor, arrays) for name, arrays in self._run(inputs, attrs, without).items()}
         for port in op.updated:
@@ -92,6 +93,13 @@ class SimulatedKernel:
     def _close(self) -> None:
         self._simulator = None
         self._closing.close()
+
+
+def _code(attr: Attr, given: torch.dtype) -> int:
+    dtype = find_dtype(str(given))
+    if dtype not in attr.dtypes:
+        raise CallError(f"{attr.name} is {given}, but must be {' or '.join(map(str, attr.dtypes))}")
+    return dtype.names.code
 
 
 def _each(convert: Callable[[Any], Any], port: Any) -> Any:

@@ -8,7 +8,7 @@ operator:
   - {name: p, type: float, default: 2e0, description: 指数}
   - {name: rounds, type: Int, required: true}
   inputs:
-  - {name: x, description: 底数, dtype: [float16, float32, float8_e5m2]}
+  - {name: x, description: 底数, dtype: [float16, float32, hifloat8]}
   - {name: mask, dtype: [bool, uint8], optional: true}
   outputs:
   - {name: y, dtype: [float32, float16]}

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 from unittest.mock import patch
 
@@ -15,6 +16,7 @@ import numpy as np
 
 from opgen.check.python.loading import Loaded
 from opgen.check.report import counted
+from opgen.dtypes import BY_CODE, DType
 from opgen.errors import InputError, Position
 from opgen.oracle.arithmetic import Array
 from opgen.spec import reserved
@@ -126,7 +128,8 @@ class UserFunction:
     def outputs(self, spec: OpSpec, inputs: Mapping[str, Array], attrs: Mapping[str, Any]) -> dict[str, Array]:
         """Those of the spec's outputs that the function gives. An absent input is passed as None."""
         given = {port.name: None for port in spec.inputs} | {name: self._given(each) for name, each in inputs.items()}
-        results = self.call(given | dict(attrs))
+        named = {attr.name: BY_CODE[attrs[attr.name]] for attr in spec.attrs if attr.dtypes and attr.name in attrs}
+        results = self.call(given | dict(attrs) | {name: self._dtype(dtype) for name, dtype in named.items()})
         names = [port.name for port in spec.outputs]
         updated = {name: results.after[name] for name in names if spec.is_in_place(name)}
         returned = [each for each in results.returned if not any(each[1] is old for old in updated.values())]
@@ -150,9 +153,12 @@ class UserFunction:
             return array.copy()
         import torch
 
-        if array.dtype.name == "bfloat16":
-            return torch.from_numpy(array.astype(np.float32)).bfloat16()
+        if array.dtype.type.__module__ == "ml_dtypes":
+            return torch.from_numpy(array.view(f"i{array.itemsize}").copy()).view(getattr(torch, array.dtype.name))
         return torch.from_numpy(array.copy())
+
+    def _dtype(self, dtype: DType) -> Any:
+        return getattr(import_module("torch"), dtype.names.array) if self.uses_torch else dtype.numpy
 
     def _members(self, module: Any) -> Iterator[tuple[str, Member]]:
         """A tensor is named by its path, and so is a number whose own name is not the only one."""

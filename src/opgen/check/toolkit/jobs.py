@@ -7,7 +7,7 @@ from pathlib import Path
 
 from opgen.check.toolkit.installation import Toolkit
 from opgen.check.toolkit.keys import selected_keys
-from opgen.chips import Family
+from opgen.chips import Family, Soc
 from opgen.dtypes import DType, find_dtype
 from opgen.lint.declarations import Declaration
 from opgen.lint.source import Directory, Function, Source
@@ -62,18 +62,19 @@ def kernel_jobs(
     uses = [f"auto* key{n} = &{entry.name}<{', '.join(key)}>;\n" for n, key in enumerate(selected_keys(operator))]
     macros = (f"__NPU_ARCH__={family.npu_arch}", *_CHIP_MACROS[family], *_DEBUG_MACROS)
     options = (*toolkit.kernel_options, *(f"-D{macro}" for macro in macros))
-    for ports in _signatures(definition):
+    for ports in _signatures(definition, family):
         if not wanted or any(dtype in wanted for dtype in ports.values()):
             label = f"the {family.directory} kernel for {', '.join(dict.fromkeys(map(str, ports.values())))}"
             text = "".join([*map(_port_macros, ports, ports.values()), _marked(entry.source), "\n", *uses])
             yield Job(label, entry.source.path, options, text, _KERNEL_PRELUDE)
 
 
-def _signatures(definition: Declaration) -> Iterator[dict[str, DType]]:
+def _signatures(definition: Declaration, family: Family) -> Iterator[dict[str, DType]]:
     """The combinations that opgen has device names for, by each port's name in the build's macros."""
     inputs = [port.name for port in definition.inputs]
     names = inputs + [port.name + ("_ref" if port.name in inputs else "") for port in definition.outputs]
-    columns = [port.dtypes for port in (*definition.inputs, *definition.outputs)]
+    inputs_on_chip, outputs_on_chip = definition.ports_on(next(soc for soc in Soc if soc.family is family).label)
+    columns = [port.dtypes for port in (*inputs_on_chip, *outputs_on_chip)]
     for signature in dict.fromkeys(zip(*columns, strict=False)):
         dtypes = [dtype for name in signature if (dtype := find_dtype(name))]
         if len(dtypes) == len(names):

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import combinations
 
-from opgen.dtypes import DType
+from opgen.chips import Family
+from opgen.dtypes import USUAL_DTYPES, DType
 from opgen.emit import samples
 from opgen.emit.aclnn.dtypes import can_cast, promoted_inputs
 from opgen.emit.aclnn.interface import Interface
@@ -126,7 +127,8 @@ def make_case(label: str, function: Function, signature: Signature, call: Call) 
     nulls |= {each.name for each in function.extras if each.unsupported}
     tensors |= {each.name: Tensor((1,), signature.main) for each in function.extras if each.kind is None}
     extras = {each.declared: each.usual for each in function.extras if each.kind}
-    return Case(label, function, signature, tensors, call.attrs, nulls=nulls, extras=extras).with_values({})
+    attrs = signature.applied_to(call.attrs)
+    return Case(label, function, signature, tensors, attrs, nulls=nulls, extras=extras).with_values({})
 
 
 def has_attrs(function: Function, call: Call, usual: Attrs) -> bool:
@@ -140,7 +142,7 @@ def _holds_results(function: Function, call: Call) -> bool:
     return all(call.inputs[source] == call.outputs[result] for source, result in updated)
 
 
-def signatures_of(operator: Operator, api: Interface, function: Function) -> list[Signature]:
+def signatures_of(operator: Operator, api: Interface, function: Function, family: Family) -> list[Signature]:
     """The combinations that `function` takes, the plainest first: an overwritten input has to hold the result."""
     plain = samples.plain_signature(operator.spec)
 
@@ -151,7 +153,7 @@ def signatures_of(operator: Operator, api: Interface, function: Function) -> lis
         ]
         return all(can_cast(result, target) if api.casts else result is target for target, result in pairs)
 
-    return sorted(filter(fits, operator.spec.signatures), key=lambda signature: signature != plain)
+    return sorted(filter(fits, operator.spec.signatures_on(family)), key=lambda signature: signature != plain)
 
 
 def accepted_cases(operator: Operator, function: Function, signature: Signature) -> Iterator[Case]:
@@ -211,7 +213,7 @@ def refused_cases(operator: Operator, api: Interface, function: Function, signat
             yield plain.changing(name, replace(tensor, shape=(*tensor.shape, 1))).refused(f"WrongRankOf{title}")
             yield plain.changing(name, replace(tensor, shape=(0, *tensor.shape[1:]))).refused(f"WrongShapeOf{title}")
     for refusal in refused_shapes(operator) + refused_attrs(operator):
-        if has_attrs(function, refusal.call, plain.attrs):
+        if has_attrs(function, refusal.call, samples.sample_attrs(operator)):
             yield make_case(refusal.label, function, signature, refusal.call).refused(refusal.label)
     for attr in function.attrs:
         if attr.passing is Passing.INDEX or (attr.passing is Passing.SCALAR and attr.attr.type is not AttrType.FLOAT):
@@ -242,7 +244,7 @@ def _values_that_meet(refusal: Refusal, usual: Attrs) -> Attrs:
 def _mismatched_dtype(operator: Operator, api: Interface, case: Case, name: str) -> DType | None:
     """A dtype, one of the operator's own if possible, that the tensor `name` cannot have beside the others."""
     function = case.function
-    candidates = [*operator.spec.dtypes, *DType]
+    candidates = [*operator.spec.dtypes, *USUAL_DTYPES]
     tensor = next(each for each in function.tensors if each.name == name)
     if tensor in promoted_inputs(api, function):
         return next((dtype for dtype in candidates if dtype not in api.promotable), None)
@@ -274,7 +276,7 @@ def conversion_cases(operator: Operator, api: Interface, signature: Signature) -
         if operands[1:] and DType.FLOAT16 in api.promoting:
             tensors[operands[0].name] = replace(tensors[operands[0].name], dtype=DType.FLOAT16)
             yield replace(plain, label="InputWithoutAKernelBesideHalf", tensors={**plain.tensors, **tensors})
-    if len(api.promoted) < 2 or not operands:
+    if len(api.promoted) < 2 or not operands or main not in USUAL_DTYPES:
         return
     name, tensor = operands[-1].name, plain.tensors[operands[-1].name]
     narrower = DType.FLOAT16 if main is DType.FLOAT32 else DType.INT32 if main.is_float else DType.BOOL

@@ -9,7 +9,7 @@ from opgen.emit.aclnn.shapes import shape_checks
 from opgen.emit.aclnn.signature import AttrParameter, ExtraParameter, Function, Parameter, Passing
 from opgen.emit.aclnn.statements import FAIL, Shown, failing_with, if_present, require, used_by
 from opgen.emit.cpp import attr_literal, entry_type, literal
-from opgen.emit.wording import show
+from opgen.emit.wording import show, show_dtype
 from opgen.space.operator import Operator
 from opgen.spec.model import Attr, AttrType, Refusal
 
@@ -111,7 +111,8 @@ def _limits(attr: Attr, subject: str, value: str) -> Iterator[str]:
     if attr.choices:
         literals, is_string = [attr_literal(attr, choice) for choice in attr.choices], attr.type is AttrType.STRING
         tests = (f"std::strcmp({value}, {each}) == 0" if is_string else f"{value} == {each}" for each in literals)
-        demands = [(" || ".join(tests), " or ".join(f"'{each}'" if is_string else show(each) for each in attr.choices))]
+        shown = (f"'{each}'" if is_string else show(each) for each in attr.choices)
+        demands = [(" || ".join(tests), " or ".join(map(show_dtype, attr.dtypes) if attr.dtypes else shown))]
     for test, demand in demands:
         yield require(test, f"{subject} must be {demand}, but is ", _shown(attr.type, value), ".")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from opgen.dtypes import DType
+from opgen.dtypes import USUAL_DTYPES, DType
 from opgen.emit.aclnn.interface import Interface
 from opgen.emit.aclnn.signature import Function, TensorParameter, arguments
 from opgen.emit.aclnn.statements import FAIL, constant_name, if_present, require
@@ -23,8 +23,11 @@ def output_dtypes(api: Interface, port: Port) -> tuple[DType, ...]:
     """Those that a caller's tensor may have."""
     spec = api.exposed.spec
     results = dict.fromkeys(signature.outputs[spec.outputs.index(port)] for signature in spec.signatures)
+    targets = (dtype for dtype in DType if dtype in USUAL_DTYPES or dtype in spec.port_dtypes)
     return (
-        tuple(dtype for dtype in DType if any(can_cast(each, dtype) for each in results)) if api.casts else (*results,)
+        tuple(dtype for dtype in targets if any(can_cast(each, dtype) for each in results))
+        if api.casts
+        else (*results,)
     )
 
 
@@ -48,10 +51,18 @@ class DtypeLists:
 
 
 class CallDtypes:
-    """C++ for the dtypes that follow from these inputs. If `is_promoted`, the main one is the variable `promoted`."""
+    """C++ for the dtypes that follow from the arguments. If `is_promoted`, the main one is the variable `promoted`."""
 
-    def __init__(self, spec: OpSpec, inputs: Sequence[TensorParameter], is_promoted: bool = False) -> None:
-        self._spec, self._inputs, self._is_promoted = spec, inputs, is_promoted
+    def __init__(self, spec: OpSpec, function: Function, is_promoted: bool = False) -> None:
+        self._spec, self._function, self._inputs, self._is_promoted = spec, function, function.inputs, is_promoted
+
+    def named_by(self, attr: str) -> str:
+        """A function without the attr takes it from the first tensor that follows it."""
+        for each in (each for each in self._function.attrs if each.attr.name == attr):
+            return f"static_cast<op::DataType>({each.name})"
+        name = self._spec.following(attr)[0].name
+        ports = ((tensor, port) for tensor in self._function.tensors for port in (tensor.input, tensor.output))
+        return next(_dtype(tensor) for tensor, port in ports if port and port.name == name)
 
     def source(self, port: Port) -> Port | None:
         """The port whose own list gives this one its dtype. None stands for the main dtype."""
@@ -67,6 +78,8 @@ class CallDtypes:
         source = self.source(port)
         if source is None:
             return self.main()
+        if source.dtype_attr:
+            return self.named_by(source.dtype_attr)
         if len(source.dtypes) == 1:
             return dtype_constant(source.dtypes[0])
         return _first(self.sharing(port), self.main() if source.beside_main else dtype_constant(source.dtypes[0]))
@@ -115,7 +128,7 @@ def promotion(api: Interface, function: Function) -> str:
     value = f"KernelDtype({arguments(tensors)})"
     if all(tensor.optional for tensor in tensors):
         given = " || ".join(f"{tensor.name} != nullptr" for tensor in tensors)
-        value = f"{given} ? {value} : {CallDtypes(api.exposed.spec, function.inputs).main_of_others()}"
+        value = f"{given} ? {value} : {CallDtypes(api.exposed.spec, function).main_of_others()}"
     return f"const op::DataType promoted = {value};"
 
 
@@ -124,7 +137,8 @@ def may_promote_beyond(api: Interface) -> bool:
     reached = set(api.promoting)
     for pair, wider in (({DType.FLOAT16, DType.BFLOAT16}, DType.FLOAT32), ({DType.INT8, DType.UINT8}, DType.INT16)):
         reached |= {wider} if pair <= reached else set()
-    return not reached <= set(api.exposed.spec.dtypes)
+    # The other dtypes promote with none but themselves.
+    return not reached <= set(api.exposed.spec.dtypes) & set(USUAL_DTYPES)
 
 
 class DtypeChecks:
@@ -132,7 +146,7 @@ class DtypeChecks:
         self._api, self._function, self._lists = api, function, lists
         self._spec = api.exposed.spec
         self._promoted = promoted_inputs(api, function)
-        self._dtypes = CallDtypes(self._spec, function.inputs, bool(self._promoted))
+        self._dtypes = CallDtypes(self._spec, function, bool(self._promoted))
 
     def statements(self) -> list[str]:
         first, rest = list(self._promotable()), list(self._promoted_is_supported())
@@ -141,8 +155,30 @@ class DtypeChecks:
             rest += if_present(tensor, self._input(tensor)) if tensor not in self._promoted else []
         for tensor in self._function.outputs:
             rest += if_present(tensor, self._output(tensor))
+        rest += self._on_this_chip()
         needs_promoted = self._promoted and any("promoted" in line for line in rest)
         return first + ([promotion(self._api, self._function)] if needs_promoted else []) + rest
+
+    def _on_this_chip(self) -> Iterator[str]:
+        spec = self._spec
+        if spec.shared_signatures == spec.signatures:
+            return
+        ports = {
+            self._dtypes.of(tensor.port): tensor for tensor in reversed(self._function.tensors) if not tensor.optional
+        }
+        for dtype, tensor in reversed(ports.items()):
+            if limited := [each for each in tensor.port.dtypes or spec.dtypes if each in spec.only_on_950]:
+                test = " && ".join(f"{dtype} != {dtype_constant(each)}" for each in limited)
+                found = ("%s", _shown(dtype))
+                yield require(
+                    f"IsAscend950() || ({test})", f"{tensor.name} is ", found, ", which only ascend950 takes."
+                )
+
+    def _following(self, tensor: TensorParameter, attr: str) -> str:
+        named = self._dtypes.named_by(attr)
+        if named == _dtype(tensor):
+            return self._among(tensor, self._spec.following(attr)[0].dtypes, tensor.name)
+        return f"OP_CHECK_DTYPE_NOT_MATCH({tensor.name}, {named}, {FAIL});"
 
     def _promotable(self) -> Iterator[str]:
         for tensor in self._promoted:
@@ -155,6 +191,9 @@ class DtypeChecks:
             yield require(f"op::CheckType(promoted, {allowed})", message, ("%s", _shown("promoted")), ".")
 
     def _input(self, tensor: TensorParameter) -> Iterator[str]:
+        if tensor.port.dtype_attr:
+            yield self._following(tensor, tensor.port.dtype_attr)
+            return
         source, leader = self._dtypes.source(tensor.port), self._dtypes.sharing(tensor.port)[0]
         if tensor is not leader and not leader.optional:
             yield f"OP_CHECK_DTYPE_NOT_SAME({tensor.name}, {leader.name}, {FAIL});"
@@ -180,6 +219,9 @@ class DtypeChecks:
         assert tensor.output is not None
         result = self._dtypes.of(tensor.output)
         if tensor.input and tensor not in self._promoted and self._dtypes.of(tensor.input) == result:
+            return
+        if not self._api.casts and tensor.output.dtype_attr:
+            yield self._following(tensor, tensor.output.dtype_attr)
             return
         if not self._api.casts:
             yield f"OP_CHECK_DTYPE_NOT_MATCH({tensor.name}, {result}, {FAIL});"

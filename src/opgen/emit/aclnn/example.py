@@ -71,7 +71,7 @@ def _attr(parameter: AttrParameter, value: AttrValue) -> ExampleAttr:
     if parameter.passing is Passing.INDEX:
         return ExampleAttr(parameter, parameter.c_type, str(attr.choices.index(value)))
     if parameter.passing is not Passing.ARRAY:
-        return ExampleAttr(parameter, entry_type(attr), attr_literal(attr, value))
+        return ExampleAttr(parameter, parameter.c_type if attr.dtypes else entry_type(attr), attr_literal(attr, value))
     entries = value if isinstance(value, tuple) else (int(value),)
     return ExampleAttr(parameter, entry_type(attr), attr_literal(attr, entries), len(entries))
 

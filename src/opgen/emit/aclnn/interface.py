@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from opgen.dtypes import DType
+from opgen.dtypes import USUAL_DTYPES, DType
 from opgen.emit.aclnn.signature import (
     AttrParameter,
     ExtraParameter,
@@ -34,6 +34,7 @@ _TAKEN = re.compile(
 )
 _TAKEN_UNLESS_DECLARED = "result"
 _VALUE_TYPES = {AttrType.FLOAT: "double", AttrType.BOOL: "bool", AttrType.INT: "int64_t", AttrType.AXIS: "int64_t"}
+_VALUE_TYPES[AttrType.DTYPE] = "int64_t"
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,7 @@ def describe_interface(operator: Operator) -> Interface:
     ins, outs = (tuple(tensors[port.name] for port in side) for side in (spec.inputs, spec.outputs))
     complete = Function(api, ins, attrs, outs, (*ins, *attrs, *(each for each in outs if each.input is None)))
     main = _public_function(operator, complete, extras)
-    promotable = tuple(dict.fromkeys((*spec.dtypes, *(options.promotable or DType))))
+    promotable = tuple(dict.fromkeys((*spec.dtypes, *(options.promotable or USUAL_DTYPES))))
     falls_back = bool(options.promotable) and DType.FLOAT32 in spec.dtypes
     shared = tuple(tensor for tensor in main.inputs if options.promote and not tensor.port.dtypes)
     return Interface(
@@ -182,6 +183,8 @@ def _public_function(operator: Operator, complete: Function, extras: Iterable[Ex
     def forwarded(parameter: Parameter) -> str:
         if parameter in listed:
             return parameter.name
+        if isinstance(parameter, AttrParameter) and (ports := operator.spec.following(parameter.attr.name)):
+            return f"static_cast<int64_t>({by_name[ports[0].name].name}->GetDataType())"
         if isinstance(parameter, AttrParameter):
             assert parameter.attr.default is not None
             return attr_literal(parameter.attr, parameter.attr.default)
@@ -212,7 +215,11 @@ def _check_unused(operator: Operator, port: Port) -> None:
     named = [node.value for node in operator.spreads.over]
     named += [access.axes for access in operator.inputs.values() if access.port is not port]
     gives_shape = any(leaf.value == port.name for axes in named for leaf in axes.leaves())
-    if gives_shape or any(other.dtype_of == port.name for other in spec.inputs + spec.outputs):
+    if (
+        gives_shape
+        or (port.dtype_attr and not port.optional)
+        or any(other.dtype_of == port.name for other in spec.inputs + spec.outputs)
+    ):
         raise _left_out(port, f"whose {'shape' if gives_shape else 'dtype'} the operator needs")
 
 
@@ -252,7 +259,7 @@ def complete_signature(operator: Operator, api: Interface, exposed: Signature) -
 
     def agrees(signature: Signature) -> bool:
         passed = zip(api.main.forwarded, signature.inputs, strict=False)
-        return all(given.get(name, dtype) is dtype for name, dtype in passed)
+        return signature.attrs == exposed.attrs and all(given.get(name, dtype) is dtype for name, dtype in passed)
 
     return min(filter(agrees, operator.spec.signatures), key=lambda signature: signature.main is not exposed.main)
 

@@ -132,6 +132,7 @@ class _Writer(Wording):
         """The attrs and optional ports that the API does not have."""
         complete, main = self.api.complete, self.api.main
         attrs = [each.attr for each in complete.attrs if each not in main.attrs]
+        attrs = [attr for attr in attrs if attr not in self.operator.spec.typing_attrs]
         notes = [f"{attr.name} = {show(attr.default)}" for attr in attrs if attr.default is not None]
         notes += [self.say("absent", t.port.name) for t in complete.inputs if t.optional and t not in main.inputs]
         notes += [self.say("skipped", t.port.name) for t in complete.outputs if t not in main.outputs]
@@ -202,10 +203,14 @@ class _Writer(Wording):
             return [self.say("promoted")] + [self.say("cast")] * bool(tensor.output and self.api.casts)
         if self.api.casts and not tensor.input:
             return [self.say("cast")]
+        if port.dtype_attr and port.dtype_attr not in self.names:
+            first = self.names[self.operator.spec.following(port.dtype_attr)[0].name]
+            return [self.say("dtype_of", first)] * (first != tensor.name) + self.only_on(port)
         if port.dtypes or port.dtype_of:
             return self.dtype(port)
         leader = next((each for each in self.function.inputs if not (each.port.dtypes or each.optional)), tensor)
-        return [self.say("as promoted")] if promoted else [self.say("dtype_of", leader.name)] * (leader is not tensor)
+        tied = [self.say("as promoted")] if promoted else [self.say("dtype_of", leader.name)] * (leader is not tensor)
+        return tied + self.only_on(port)
 
     def tensor_dtypes(self, tensor: TensorParameter) -> tuple[DType, ...]:
         is_promoted = tensor in promoted_inputs(self.api, self.function)

@@ -25,7 +25,7 @@ def source_view(context: Context, api: Interface) -> dict[str, Any]:
     input_may_lack, promoted_may_lack = api.promoting != api.promotable, api.falls_back and may_promote_beyond(api)
     kernel_dtypes = lists.name(spec.dtypes) if api.promoted and (input_may_lack or promoted_may_lack) else ""
     l0_shapes = call_shapes(operator, api, api.complete, context.namespace)
-    l0_dtypes = CallDtypes(spec, api.complete.inputs)
+    l0_dtypes = CallDtypes(spec, api.complete)
     code = "\n".join(line for functions in checks.values() for each in functions for line in each.statements)
     steps = [each for each in api.main.parameters if each not in api.main.extras]
     l0_arguments = ", ".join(_l0_arguments(api))
@@ -48,6 +48,7 @@ def source_view(context: Context, api: Interface) -> dict[str, Any]:
             if each.passing is Passing.INDEX
         },
         "max_rank": MAX_RANK,
+        "asks_chip": "IsAscend950()" in code,
         "asks_rules": elementwise_rule(operator, api) is None,
         "kernel_dtypes": kernel_dtypes,
         "input_may_lack": input_may_lack,

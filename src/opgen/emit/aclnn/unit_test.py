@@ -57,9 +57,11 @@ def unit_test_cases(operator: Operator, api: Interface) -> list[UnitTestCase]:
 
 
 def _cases(operator: Operator, api: Interface, function: Function) -> Iterator[Case]:
-    signatures = signatures_of(operator, api, function)
+    signatures = signatures_of(operator, api, function, operator.spec.families[0])
     for signature in signatures:
-        label = "".join(pascal_case(dtype.label) for dtype in dict.fromkeys(signature.inputs))
+        label = "".join(
+            pascal_case(dtype.label) for dtype in (*dict.fromkeys(signature.inputs), *dict(signature.attrs).values())
+        )
         yield make_case(label, function, signature, sample_call(operator))
     for signature in signatures[:1]:
         yield from accepted_cases(operator, function, signature)
@@ -92,7 +94,7 @@ def _attr_argument(case: Case, parameter: AttrParameter) -> str:
     if parameter.passing is Passing.ARRAY:
         return f"{parameter.array}Desc({attr_type(attr)}{value})"
     integer = parameter.c_type if parameter.passing is Passing.VALUE else "int64_t"
-    value = f"{integer}{{{value}}}" if attr.type in (AttrType.INT, AttrType.AXIS) else value
+    value = f"{integer}{{{value}}}" if attr.type in (AttrType.INT, AttrType.AXIS, AttrType.DTYPE) else value
     if parameter.passing is Passing.SCALAR:
         return f"ScalarDesc({'0.5f' if is_malformed else value})"
     return f"const_cast<char*>({value})" if parameter.c_type == "char*" else value

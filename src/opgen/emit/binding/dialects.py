@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from opgen.dtypes import DType
+from opgen.dtypes import BY_CODE, DType
 from opgen.emit import cpp
 from opgen.emit.binding.schema import attr_value, literal
 from opgen.emit.unit_tests.python_text import INDENT, Group, Text, call, lay_out, prefixed
@@ -80,7 +80,7 @@ class Python(Dialect):
         return f"{port.name}{'[0]' * port.is_list}.dtype"
 
     def dtype(self, dtype: DType) -> str:
-        return f"torch.{dtype.label}"
+        return f"torch.{dtype.names.array}"
 
     def constant(self, value: AttrValue, attr: Attr | None = None) -> Text:
         return attr_value(attr, value) if attr else literal(value)
@@ -121,6 +121,9 @@ class Cpp(Dialect):
         if attr is None:
             assert not isinstance(value, tuple)
             text = cpp.literal(value)
+        elif attr.dtypes:
+            assert isinstance(value, int)
+            text = self.dtype(BY_CODE[value])
         else:
             text = cpp.attr_literal(attr, value)
         return f"std::string({text})" if isinstance(value, str) else text

@@ -95,7 +95,9 @@ def list_meta_body(op: TorchOp, python: Python) -> Iterator[str]:
 def _dtype_check(op: TorchOp, port: Port, python: Python) -> Text:
     shown = leader(op)
     source = next((each for each in op.inputs if each.name == port.dtype_of and not each.optional), None)
-    if source or (shown and port is not shown and not port.dtypes):
+    if any(attr.name == port.dtype_attr for attr in op.attrs):
+        allowed = [str(port.dtype_attr)]
+    elif source or (shown and port is not shown and not port.dtypes):
         allowed = [python.dtype_of(source or shown or port)]
     elif shown and port.beside_main:
         allowed = [python.dtype_of(shown), *map(python.dtype, port.beside_main)]

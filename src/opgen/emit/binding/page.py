@@ -50,14 +50,16 @@ def describe_page(op: TorchOp, match: Match | None, language: str) -> Page:
 
     def port_cells(port: Port, shape: list[str], *notes: str) -> tuple[str, str, str]:
         source = next((each for each in op.inputs if each.name == port.name), port)
-        dtypes = words.listing(f"`torch.{dtype}`" for dtype in source.dtypes or op.operator.spec.dtypes)
+        dtypes = words.listing(f"`torch.{dtype.names.array}`" for dtype in source.dtypes or op.operator.spec.dtypes)
         return cell([*about(port), *words.dtype(port), *notes]), dtypes, cell(shape)
 
     def parameter_row(each: Parameter) -> tuple[str, ...]:
         source = each.source
         if isinstance(source, Attr):
-            default = [] if source.default is None else [words.say("default", show(source.default))]
-            rest = (cell([*about(source), *words.attr_values(source), *default]), "-", "-")
+            names = [str(attr_value(source, dtype.names.code)) for dtype in source.dtypes]
+            values = [words.say("choices", words.listing(names))] if names else words.attr_values(source)
+            default = [] if source.default is None else [words.say("default", (*names, show(source.default))[0])]
+            rest = (cell([*about(source), *values, *default]), "-", "-")
         elif source in op.inputs:
             rest = port_cells(source, words.input_shape(source), *[words.say("updated")] * (source in op.updated))
         else:
@@ -91,8 +93,8 @@ def _example(op: TorchOp) -> list[str]:
     for port, dtype in zip(spec.inputs, signature.inputs, strict=True):
         if port in op.inputs:
             values[port.name] = names.claim(port.name)
-            maker = "torch.rand" if dtype.is_float else "torch.ones"
-            tensor = call(maker, literal(sample.inputs[port.name]), f"dtype=torch.{dtype}", 'device="npu"')
+            maker = "torch.rand" if dtype.is_float and not dtype.is_float8 else "torch.ones"
+            tensor = call(maker, literal(sample.inputs[port.name]), f"dtype=torch.{dtype.names.array}", 'device="npu"')
             tensor = Group("[", (tensor,), "]") if port.is_list else tensor
             lines.append(lay_out(prefixed(f"{values[port.name]} = ", tensor)))
     for attr in (attr for attr in op.attrs if sample.attrs[attr.name] != attr.default):

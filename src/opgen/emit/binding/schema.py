@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from opgen.dtypes import BY_CODE
 from opgen.emit.aclnn.interface import Interface
 from opgen.emit.unit_tests import python_text
 from opgen.emit.unit_tests.python_text import Group, Text
@@ -148,8 +149,10 @@ def _attr_parameter(attr: Attr, by_name: bool = False) -> Parameter:
     if attr.is_sequence:
         # As in PyTorch's own reductions, `int[1]` also takes one bare axis.
         kind, annotation = "int[1]" if attr.type is AttrType.AXES else f"{entry}[]", f"Sequence[{entry}]"
+    if attr.dtypes:
+        kind, annotation = "ScalarType", "torch.dtype"
     default = None if attr.default is None else attr_value(attr, attr.default)
-    if attr.default is not None and not _can_be_spelt(attr.default):
+    if attr.default is not None and (attr.dtypes or not _can_be_spelt(attr.default)):
         kind, annotation, default = f"{kind}?", f"Optional[{annotation}]", "None"
     return Parameter(attr.name, attr, kind, annotation, default, by_name)
 
@@ -178,6 +181,8 @@ def attr_value(attr: Attr, value: AttrValue) -> Text:
     """As Python. For a list attr, `value` is the list or one entry."""
     if isinstance(value, tuple):
         return Group("[", tuple(attr_value(attr, entry) for entry in value), "]")
+    if attr.dtypes:
+        return f"torch.{BY_CODE[int(value)].names.array}"
     return literal(_PYTHON_TYPES.get(attr.type, int)(value))
 
 

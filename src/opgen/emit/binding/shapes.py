@@ -188,6 +188,8 @@ class Shapes:
             assert isinstance(attr.default, tuple)
             return str(dialect.constant(attr.default[node.value[1]], attr))
         operands = [self._test(arg, is_operand=True) for arg in node.args]
+        if operands and node.args[0].op == "attr" and (attr := self._attrs[node.args[0].value]).dtypes:
+            operands[1] = str(dialect.constant(node.args[1].value, attr))
         if node.op == "present":
             port = self._passed(node.value)
             text = dialect.is_present(port) if port and port.optional else str(dialect.constant(port is not None))

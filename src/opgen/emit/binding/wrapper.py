@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from opgen.dtypes import UNDEFINED_CODE
 from opgen.emit import cpp
 from opgen.emit.aclnn.interface import Interface
 from opgen.emit.aclnn.signature import AttrParameter, ExtraParameter, Parameter, Passing, TensorParameter
@@ -22,6 +23,7 @@ _MACRO_NAMES = re.compile(
 )
 _NAMESPACES = ("at", "c10", "c10_npu", "at_npu", "std", "torch", "torch_npu", "pybind11")
 _VALUE_TYPES = {AttrType.FLOAT: "double", AttrType.BOOL: "bool", AttrType.STRING: "std::string"}
+_VALUE_TYPES[AttrType.DTYPE] = "at::ScalarType"
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,9 @@ class _Writer:
         ):
             return [], name
         local = self._locals.claim(f"{name}_{parameter.passing}")
+        if attr.dtypes:
+            codes = "".join(f"{name} == {self._cpp.dtype(each)} ? {each.names.code} : " for each in attr.dtypes)
+            return [f"const {parameter.c_type} {local} = {codes}{UNDEFINED_CODE}; // a ge::DataType"], local
         if parameter.passing is Passing.VALUE:
             return [f"const auto {local} = static_cast<{parameter.c_type}>({name});"], local
         if parameter.passing is Passing.INDEX:

@@ -12,13 +12,17 @@ from opgen.spec.model import OpSpec, Port
 
 @dataclass(frozen=True)
 class DtypeRules:
-    """Ports that always have one dtype share a list. `test` holds if the inputs have the dtypes at position `i`."""
+    """Ports that always have one dtype share a list. `test` holds if the call has the dtypes at position `i`.
+
+    `beyond_910` tests for a call that only ascend950 takes; it is empty if there is none.
+    """
 
     columns: Mapping[str, tuple[DType, ...]]
     inputs: tuple[str, ...]
     outputs: tuple[str, ...]
     test: str
     refusal: str
+    beyond_910: str
 
 
 def describe_dtypes(spec: OpSpec) -> DtypeRules:
@@ -30,8 +34,20 @@ def describe_dtypes(spec: OpSpec) -> DtypeRules:
         for port, column in zip(ports, columns, strict=True)
     ]
     inputs, outputs = names[: len(spec.inputs)], names[len(spec.inputs) :]
-    test = " && ".join(_matches(port, index, inputs[index]) for index, port in enumerate(spec.inputs))
-    return DtypeRules(dict(zip(names, columns, strict=True)), tuple(inputs), tuple(outputs), test, _refusal(spec))
+    tests = [_matches(port, index, inputs[index]) for index, port in enumerate(spec.inputs)]
+    for attr in spec.typing_attrs:
+        tests.append(f"attrs.{cpp.attr_field(attr.name)} == {names[ports.index(spec.following(attr.name)[0])]}[i]")
+    by_name = dict(zip(names, columns, strict=True))
+    return DtypeRules(by_name, tuple(inputs), tuple(outputs), " && ".join(tests), _refusal(spec), _beyond_910(spec))
+
+
+def _beyond_910(spec: OpSpec) -> str:
+    values = {f"attrs.{cpp.attr_field(attr.name)}": attr.dtypes for attr in spec.typing_attrs}
+    for index, port in enumerate(spec.inputs):
+        if not (port.optional or port.dtype_attr or port.dtype_of):
+            values[f"dtypes[{index}]"] = port.dtypes or spec.dtypes
+    limited = spec.only_on_950 if spec.families[1:] else ()
+    return " || ".join(f"{value} == ge::{each.ge}" for value, own in values.items() for each in own if each in limited)
 
 
 def _matches(port: Port, index: int, column: str) -> str:
@@ -47,6 +63,8 @@ def _refusal(spec: OpSpec) -> str:
     for port in (port for port in spec.inputs if port.dtypes):
         if port.dtype_of:
             demands.append(f"{port.name} must have the dtype of {port.dtype_of}")
+        elif port.dtype_attr:
+            demands.append(f"{port.name} must have the dtype that {port.dtype_attr} names")
         elif port.dtype_for:
             pairs = (f"{_either(port.dtypes_with(main))} with {main.ge}" for main in spec.dtypes)
             demands.append(f"{port.name} must be {', '.join(pairs)}")

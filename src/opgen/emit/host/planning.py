@@ -7,6 +7,8 @@ from typing import Literal
 
 from opgen.chips import Family
 from opgen.emit.context import Context
+from opgen.emit.cpp import attr_field
+from opgen.emit.host.dtypes import describe_dtypes
 from opgen.emit.host.shapes import describe_shapes
 from opgen.emit.host.sweeps import describe_sweeps
 from opgen.emit.host.terms import PARAMETERS, describe_terms
@@ -19,6 +21,7 @@ from opgen.lower.streams import Role
 
 _KEYS = {
     "dtypes": PARAMETERS["dtypes"],
+    "attrs": PARAMETERS["attrs"],
     "plan": "const Plan& plan",
     "registerApi": "bool registerApi",
 }
@@ -63,7 +66,8 @@ def describe_planning(context: Context) -> Planning:
     asked |= {*terms.variant.parameters, *terms.scalars.parameters} if terms else set()
     asked |= {"attrs"} if describe_shapes(context.operator).common_reads_attrs else set()
     asked |= {"attrs"} if any("attrs." in each.call for each in describe_sweeps(kernel)) else set()
-    asked |= {"dtypes"} if kernel.late_types else set()
+    asked |= {"dtypes", *["attrs"] * bool(spec.typing_attrs)} if kernel.late_types else set()
+    asked |= set(re.findall(r"(?<![\w.])(?:attrs|dtypes)\b", describe_dtypes(spec).beyond_910))
     files = {context.paths.tiling(family) for family in spec.families}
     needs_family = len(spec.families) > 1 or kernel.tiles_by_family
     declared = PARAMETERS | ({"inputs": "const Operands (&inputs)[INPUT_COUNT]"} if spec.has_lists else {})
@@ -79,7 +83,8 @@ def _buffer_function(kernel: Kernel, sweep: Sweep, members: Sequence[str]) -> Bu
     budgets: dict[Case, Budget] = {}
     for family in kernel.operator.spec.families:
         for instance, budget in zip(kernel.instances, kernel.budgets[family, sweep.member], strict=True):
-            budgets.setdefault(_case(kernel, family, instance), budget)
+            if kernel.operator.spec.is_on(family, instance.signature):
+                budgets.setdefault(_case(kernel, family, instance), budget)
     lines = tuple(_statements(budgets, members))
     parameters = {name: text for name, text in _KEYS.items() if re.search(rf"\b{name}\b", " ".join(lines))}
     return BufferFunction(f"{sweep.prefix}BuffersFor", parameters, lines)
@@ -91,6 +96,7 @@ def _case(kernel: Kernel, family: Family, instance: Instance) -> Case:
     for each in (each for each in kernel.types if each.source.role is Role.INPUT):
         value = f"plan.data.{each.field}" if each in kernel.late_types else f"dtypes[{each.source.index}]"
         tests.append(f"{value} == ge::{each.source.dtype(instance.signature).ge}")
+    tests += [f"attrs.{attr_field(name)} == ge::{dtype.ge}" for name, dtype in instance.signature.attrs]
     return (*tests, f"plan.variant == {instance.variant_name}")
 
 

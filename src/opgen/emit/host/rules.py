@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from opgen.emit import cpp
 from opgen.emit.host.shapes import refuse
+from opgen.emit.wording import show_dtype
 from opgen.identifiers import Identifiers, stem
 from opgen.space.operator import Operator
 from opgen.spec.model import MAX_RANK, Attr, AttrType, OpSpec, Port
@@ -141,4 +142,4 @@ def _demands(attr: Attr, value: str) -> Iterator[tuple[str, str]]:
         is_string = attr.type is AttrType.STRING
         tests = (f"std::strcmp({value}, {each}) != 0" if is_string else f"{value} != {each}" for each in literals)
         shown = (str(choice).lower() if isinstance(choice, bool) else repr(choice) for choice in attr.choices)
-        yield " && ".join(tests), " or ".join(shown)
+        yield " && ".join(tests), " or ".join(map(show_dtype, attr.dtypes) if attr.dtypes else shown)

@@ -28,6 +28,7 @@ def files(context: Context) -> Files:
         "folds": folds,
         "lane_folds": [fold for fold in folds if fold != "PRODUCT"],
         "sums_integers": "WrappingFold" in helpers.get(Family.MEMORY, ()),
+        "stored_otherwise": [dtype for dtype in DType if dtype.names.stored != dtype.device],
         "padding_bytes": PADDING_BYTES,
         "comment_text": cpp.comment_text,
         "init_arguments": {sweep.member: share_init(classes) for sweep, classes in sweeps},

@@ -69,11 +69,11 @@ class ComputeClass:
 
 def describe_compute(kernel: Kernel, sweep: Sweep, family: Family) -> ComputeClass:
     writer = (MemoryWriter if family is Family.MEMORY else RegisterWriter)(kernel, sweep, family)
-    instances = sweep.instances
+    instances = sweep.instances_on(family)
     methods = [_method(name, parameters, [write], instances) for name, parameters, write in _methods(writer)]
     plans = [sweep.plan(family, instance).buffers for instance in instances]
     buffers = sorted({buffer.name for plan in plans for buffer in plan})
-    shares = max(map(len, plans)) + len(sweep.expanded) + len(sweep.counters) > _SPARE_BUFFERS
+    shares = max(map(len, plans), default=0) + len(sweep.expanded) + len(sweep.counters) > _SPARE_BUFFERS
     methods[:0] = _init(writer, shares)
     values = writer.scalars.members
     names = name_functions(writer.functions)
@@ -119,6 +119,7 @@ def _method(name: str, parameters: Sequence[str], parts: Sequence[Write], instan
 def _init(writer: Writer, shares_buffer: bool) -> list[Method]:
     """`Init`, and what has to be done again for each position of the lists."""
     sweep = writer.sweep
+    instances = sweep.instances_on(writer.family)
 
     def assign(instance: Instance) -> list[str]:
         return writer.scalars.assignments(writer.program(instance).scalars)
@@ -149,22 +150,20 @@ def _init(writer: Writer, shares_buffer: bool) -> list[Method]:
         f"const {STRUCT_NAMES[sweep.skeleton]}& tiling",
     )
     parameters = ("const Addresses& addresses", data, tiling, "AscendC::TPipe& pipe")
-    allocations = [allocate] if shares_buffer else _around_differences(allocate, sweep.instances)
+    allocations = [allocate] if shares_buffer else _around_differences(allocate, instances)
     allocations += [number_rows] * sweep.takes + [clear_skipped]
-    scalars = _by_instances(assign, sweep.instances)
+    scalars = _by_instances(assign, instances)
     if not writer.kernel.rereads_scalars:
         return [
-            _method(
-                "Init", parameters, [lambda _: writer.geometry(), *scalars, *allocations, writer.setup], sweep.instances
-            )
+            _method("Init", parameters, [lambda _: writer.geometry(), *scalars, *allocations, writer.setup], instances)
         ]
 
     def setup(instance: Instance) -> list[str]:
         return [BARRIER, *lines] if (lines := writer.setup(instance)) else []
 
     return [
-        _method("Init", parameters, [lambda _: writer.geometry(), *allocations], sweep.instances),
-        _method("ReadScalars", parameters[:-1], [*scalars, setup], sweep.instances),
+        _method("Init", parameters, [lambda _: writer.geometry(), *allocations], instances),
+        _method("ReadScalars", parameters[:-1], [*scalars, setup], instances),
     ]
 
 

@@ -15,7 +15,7 @@ def generic_instances(sweep: Sweep, family: Family) -> set[Instance]:
     if sweep.reduces or sweep.traits.has_halves or any(array.tensor.type != MAIN_TYPE for array in sweep.arrays):
         return set()
     groups: dict[Hashable, list[Instance]] = {}
-    for instance in sweep.instances:
+    for instance in sweep.instances_on(family):
         body = sweep.programs[family, instance].stages[0].tile
         if _is_native(body, NATIVE_KINDS.get(instance.signature.main)):
             groups.setdefault(_outline(body), []).append(instance)

@@ -133,6 +133,8 @@ class _FunctionBuilder:
             signature, types = self._instance.signature, self._writer.kernel.types
             parameters = (each.name for each in types if each.source.dtype(signature) is instruction.detail)
             return f"{self._writer.helper('RoundTo')}<{next(parameters, instruction.detail.device)}>"
+        if op in ("encode", "decode"):
+            return f"{self._writer.helper(op.capitalize())}<{instruction.detail.device}>"
         if op == "convert" and kind is Kind.INT32:
             return f"Reg::Cast<int32_t, float, {self._writer.helper('TO_INTEGER')}>"
         if op == "convert":

@@ -33,11 +33,17 @@ def files(context: Context) -> Files:
     golden = golden_view(operator)
     # ops-nn runs a table that lies in the folder itself on every chip.
     arch = f"/{spec.families[0].directory}" if len(spec.families) == 1 else ""
+    own = [each for each in spec.signatures if not spec.is_on(spec.families[0], each)]
+    tables = {f"/{spec.families[-1].directory}": own} | {arch: list(spec.shared_signatures)}
     return {
         **_host_files(context),
         **_kernel_files(context, golden, values),
         **golden_file(context, golden),
-        f"{SYSTEM_DIRECTORY}{arch}/ttk_kernel_{spec.name}.csv": system_tests(operator, values),
+        **{
+            f"{SYSTEM_DIRECTORY}{folder}/ttk_kernel_{spec.name}.csv": system_tests(operator, values, signatures)
+            for folder, signatures in tables.items()
+            if signatures
+        },
     }
 
 

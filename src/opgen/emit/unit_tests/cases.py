@@ -1,7 +1,7 @@
 """The calls that more than one of the generated tests makes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from opgen.emit import samples
@@ -26,19 +26,20 @@ class Case:
     call: Call
 
 
-def dtype_cases(operator: Operator, call: Call) -> Iterator[Case]:
-    """The call in each combination of dtypes that brings some port a new one."""
+def dtype_cases(operator: Operator, call: Call, signatures: Iterable[Signature]) -> Iterator[Case]:
+    """The call in each of these combinations of dtypes that brings some port a new one."""
     covered: set[object] = set()
-    for signature in operator.spec.signatures:
+    for signature in signatures:
         pairs = set(enumerate(signature.inputs + signature.outputs))
         if not pairs <= covered:
             covered |= pairs
-            yield Case(_dtype_label(operator.spec, signature), signature, call)
+            typed = replace(call, attrs=signature.applied_to(call.attrs))
+            yield Case(_dtype_label(operator.spec, signature), signature, typed)
 
 
 def _dtype_label(spec: OpSpec, signature: Signature) -> str:
     own = [dtype for port, dtype in zip(spec.inputs, signature.inputs, strict=True) if len(port.dtypes) > 1]
-    return "".join(pascal_case(dtype.label) for dtype in (signature.main, *own))
+    return "".join(pascal_case(dtype.label) for dtype in (signature.main, *own, *dict(signature.attrs).values()))
 
 
 def form_cases(operator: Operator) -> Iterator[Case]:

@@ -23,8 +23,8 @@ class DataScripts:
     cases: dict[str, object]
     inexact: list[str]
     noise_exponent: int
-    reads_bfloat16: bool
-    writes_bfloat16: bool
+    reads_ml_dtypes: bool
+    writes_ml_dtypes: bool
 
 
 def data_view(spec: OpSpec, cases: Sequence[Case], golden: Golden, values: Ordinary) -> DataScripts:
@@ -42,6 +42,6 @@ def data_view(spec: OpSpec, cases: Sequence[Case], golden: Golden, values: Ordin
         cases={case.label: [case.call.inputs, attr_arguments(spec, case.call)] for case in cases},
         inexact=["load", *sorted(golden.calls & INEXACT_FUNCTIONS)],
         noise_exponent=_SHORT_NOISE_EXPONENT if is_short else _NOISE_EXPONENT,
-        reads_bfloat16=DType.BFLOAT16 in signature.inputs,
-        writes_bfloat16=DType.BFLOAT16 in signature.outputs,
+        reads_ml_dtypes=any("ml_dtypes" in numpy_dtype(dtype) for dtype in signature.inputs),
+        writes_ml_dtypes=any("ml_dtypes" in numpy_dtype(dtype) for dtype in signature.outputs),
     )

@@ -12,7 +12,7 @@ from opgen.emit.unit_tests.python_text import Group, Names, Text, call, lay_out,
 from opgen.language.functions import FUNCTIONS
 from opgen.language.types import value_type
 from opgen.space.operator import Operator
-from opgen.spec.model import Attr, CastTarget, Port, Signature
+from opgen.spec.model import Attr, AttrDtype, CastTarget, Port, Signature
 
 _ROUNDED = {name: row.numpy for name, row in FUNCTIONS.items() if row.ulps}
 _ROUNDED |= {"divide": "np.divide", "power": "np.power"}
@@ -27,7 +27,7 @@ _TAKEN = (
     | {"cast", "to_float", "saturate", "round_io", "load", "store"}
     | {"all", "row_max", "row_min", "first_half", "second_half", "concat"}
     | {"dtype_names", "dtype_of", "only_entry", "or_zero", "whole", "exact_power", "exact_row_sum"}
-    | {"exact_division", "trunc_divide"}
+    | {"exact_division", "trunc_divide", "narrowed", "largest", "DTYPES"}
 )
 
 
@@ -38,6 +38,7 @@ class Golden:
     function: str
     text: str
     calls: frozenset[str]
+    has_float8: bool
 
     @property
     def rounded(self) -> dict[str, str]:
@@ -51,13 +52,15 @@ def golden_function(name: str) -> str:
 
 def numpy_dtype(dtype: DType) -> str:
     # Not from `dtype.numpy`, which would import ml_dtypes: that takes longer than generating most operators.
-    return "np.bool_" if dtype is DType.BOOL else f"{'np' if hasattr(np, dtype.label) else 'ml_dtypes'}.{dtype}"
+    name = dtype.names.array
+    return "np.bool_" if dtype is DType.BOOL else f"{'np' if hasattr(np, name) else 'ml_dtypes'}.{name}"
 
 
 def golden_view(operator: Operator) -> Golden:
     text = _Writer(operator).write()
     calls = re.findall(r"(?<![\w.])(\w+)\(", text) + re.findall(r"\bper_run\(\s*(\w+)", text)
-    return Golden(golden_function(operator.spec.name), text, frozenset(calls))
+    has_float8 = "ml_dtypes.float8" in text or any(dtype.is_float8 for dtype in operator.spec.port_dtypes)
+    return Golden(golden_function(operator.spec.name), text, frozenset(calls), has_float8)
 
 
 class _Writer:
@@ -71,6 +74,8 @@ class _Writer:
         self.own_dtypes = {port.name: names.claim(f"{port.name}_dtype") for port in self.spec.inputs if port.dtypes}
         dtypes: dict[CastTarget, str] = {dtype: numpy_dtype(dtype) for dtype in DType}
         dtypes |= {None: "dtype"} | {port.name: self.own_dtypes.get(port.name, "dtype") for port in self.spec.inputs}
+        self.attr_dtypes = {attr.name: names.claim(f"{attr.name}_dtype") for attr in self.spec.typing_attrs}
+        dtypes |= {AttrDtype(attr): name for attr, name in self.attr_dtypes.items()}
         assigned = (name for statement in operator.graph.statements for name, _ in statement.targets)
         self.shapes = ShapeText(operator, values, {*values.values(), *map(str.lower, assigned)})
         self.name, self.parameters = values, Parameters(values, present, dtypes, names, self.shapes)
@@ -78,6 +83,7 @@ class _Writer:
         self.main_port = next(iter(shared), None)
         choosing = [port for port in self.spec.inputs if port.dtypes or port is self.main_port]
         self.typed_ports = [port for port in choosing if len({*map(value_type, port.dtypes or self.spec.dtypes)}) > 1]
+        self.typed_attrs = [attr.name for attr in self.spec.typing_attrs if len({*map(value_type, attr.dtypes)}) > 1]
 
     def write(self) -> str:
         """One function for the formula; more only where integer dtypes give it other steps."""
@@ -87,13 +93,16 @@ class _Writer:
         read = _words(*distinct)
         offered = [self.name[port.name] for port in self.spec.inputs] + [self.name[a.name] for a in self.spec.attrs]
         offered += [*self.parameters.present.values(), "shape", *self.shapes.locals.values(), "dtype"]
-        offered += self.own_dtypes.values()
+        offered += [*self.own_dtypes.values(), *self.attr_dtypes.values()]
         parameters = [name for name in offered if name in read]
         names = {body: f"formula_{n}" if len(distinct) > 1 else "formula" for n, body in enumerate(distinct, 1)}
         parts = [f"{lay_out(call(f'def {names[body]}', *parameters), suffix=':')}\n{body}" for body in distinct]
         if len(distinct) > 1:
             table = tuple(f'"{key}": {names[body]}' for key, body in bodies.items())
             parts.append(lay_out(Group("FORMULAS = {", table, "}")))
+        if named := dict.fromkeys(dtype for attr in self.spec.typing_attrs for dtype in attr.dtypes):
+            table = tuple(f"{dtype.names.code}: {numpy_dtype(dtype)}" for dtype in named)
+            parts.insert(0, "# By their values in ge::DataType.\n" + lay_out(Group("DTYPES = {", table, "}")))
         parts.append(self.entry(parameters, len(distinct) > 1))
         return "\n\n\n".join([*parts, self.list_entry()] if self.spec.has_lists else parts)
 
@@ -117,6 +126,7 @@ class _Writer:
 
     def typing(self, signature: Signature) -> str:
         dtypes = [signature.inputs[self.spec.inputs.index(port)] for port in self.typed_ports]
+        dtypes += [dtype for name, dtype in signature.attrs if name in self.typed_attrs]
         return " ".join("float32" if dtype.is_float else dtype.label for dtype in dtypes)
 
     def entry(self, parameters: list[str], chooses: bool) -> str:
@@ -139,6 +149,7 @@ class _Writer:
             if name in read:
                 steps.insert(1, prefixed(f"{name} = ", text))
                 read |= _words(text)
+        steps += [f"{name} = DTYPES[{self.name[attr]}]" for attr, name in self.attr_dtypes.items()]
         steps[:0] = self.attr_steps(read | _words(*steps))
         steps += [
             f"{name} = {self.name[port]} is not None"
@@ -148,7 +159,8 @@ class _Writer:
         dtypes = [f"{name} = {self.name[port]}.dtype" for port, name in self.own_dtypes.items() if name in parameters]
         steps += [*self.input_steps(_words(*parameters, *results, *dtypes), chooses), *dtypes]
         if chooses:
-            key = call("dtype_names", *(self.name[port.name] for port in self.typed_ports))
+            picked = (f"np.zeros(1, {self.attr_dtypes[name]})" for name in self.typed_attrs)
+            key = call("dtype_names", *(self.name[port.name] for port in self.typed_ports), *picked)
             steps.append(call("formula = FORMULAS.get", key))
         steps.append(call(f"result{'s' * (not is_single)} = formula", *(loaded.get(name, name) for name in parameters)))
         if any(re.search(r"(?<![\w.])dtype\b", str(text)) for text in (*steps, *results)):
@@ -198,6 +210,8 @@ class _Writer:
 
     def dtype(self, port: Port) -> str:
         """That of an output, or of an input that is absent."""
+        if port.dtype_attr:
+            return self.attr_dtypes[port.dtype_attr]
         source = next((each for each in self.spec.inputs if each.name == (port.dtype_of or port.name)), port)
         if source is not port and source.dtypes:
             return f"{self.name[source.name]}.dtype"

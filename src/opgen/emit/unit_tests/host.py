@@ -106,7 +106,7 @@ def _accepted_by_tiling(operator: Operator) -> Iterator[Case]:
     def call(rows: int, length: int) -> Call:
         return samples.sample_call(operator, samples.sized_shape(operator, rows, length))
 
-    yield from dtype_cases(operator, call(*_LARGE))
+    yield from dtype_cases(operator, call(*_LARGE), operator.spec.shared_signatures)
     if samples.has_full_input(operator):
         yield _plain(operator, "FewElements", call(ROWS, LENGTH))
         huge = call(*_PAST_32_BITS)

@@ -195,6 +195,8 @@ class _Writer:
             return _Term(self.parameters.present[node.value], kind)
         if node.op == "has_dtype":
             return _Term(" == ".join(map(self.parameters.dtypes.__getitem__, node.value)), kind, _Binding.COMPARISON)
+        if node.op == "max_of":
+            return _Term(call("largest", self.parameters.dtypes[node.value]), kind)
         if node.op in operations.COUNTS:
             return _Term(self.counted(node), kind)
         if node.op == "entry":

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from opgen.emit.sample_values import Ordinary
 from opgen.emit.unit_tests.cases import LENGTH, ROWS, Case, attr_arguments, dtype_cases, form_cases
 from opgen.names import snake_case
 from opgen.space.operator import Operator
-from opgen.spec.model import HOST_DTYPES, OpSpec, Port
+from opgen.spec.model import HOST_DTYPES, OpSpec, Port, Signature
 
 # The relative and the absolute tolerance of CANN's precision standard.
 _STANDARD = {DType.FLOAT16: (2**-9, 2**-9), DType.BFLOAT16: (2**-6, 2**-6), DType.FLOAT32: (2**-10, 2**-16)}
@@ -22,8 +22,8 @@ _LARGE = (1021, 1031)
 _LIST_LENGTH = 3
 
 
-def system_tests(operator: Operator, values: Ordinary) -> str:
-    rows = [_row(operator, case, values) for case in _cases(operator)]
+def system_tests(operator: Operator, values: Ordinary, signatures: Sequence[Signature]) -> str:
+    rows = [_row(operator, case, values) for case in _cases(operator, signatures)]
     rows = [_with_lists(operator.spec, row) for row in rows] if operator.spec.has_lists else rows
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
@@ -32,11 +32,12 @@ def system_tests(operator: Operator, values: Ordinary) -> str:
     return text.getvalue()
 
 
-def _cases(operator: Operator) -> Iterator[Case]:
+def _cases(operator: Operator, signatures: Sequence[Signature]) -> Iterator[Case]:
     for size, shape in (("Small", (ROWS, LENGTH)), ("Large", _LARGE)):
-        for case in dtype_cases(operator, samples.sample_call(operator, samples.sized_shape(operator, *shape))):
+        call = samples.sample_call(operator, samples.sized_shape(operator, *shape))
+        for case in dtype_cases(operator, call, signatures):
             yield Case(case.label + size, case.signature, case.call)
-    yield from form_cases(operator)
+    yield from (case for case in form_cases(operator) if case.signature in signatures)
 
 
 def _row(operator: Operator, case: Case, values: Ordinary) -> dict[str, object]:

@@ -9,7 +9,7 @@ from opgen.lower.algebra.forms import Cheaper
 from opgen.lower.ir import Kind, Value, rewrite, users_of, walk
 from opgen.lower.scopes import scopes_of
 
-_DECIDING = operations.COMPARISONS | operations.ROUNDING | {"round_to", "convert", "fmod"}
+_DECIDING = operations.COMPARISONS | operations.ROUNDING | {"round_to", "encode", "convert", "fmod"}
 
 Step = Callable[["Pass", Value, list[Value]], Value | None]
 """Given a float value and its rewritten arguments, returns its replacement, or None to keep the operation."""

@@ -12,7 +12,7 @@ from opgen.spec.model import AttrScalar, AttrType
 Default = str | list[str] | None
 """As the source spells it."""
 
-_TYPES = {kind.value: kind for kind in AttrType if kind is not AttrType.SHAPE} | TYPE_SPELLINGS
+_TYPES = {kind.value: kind for kind in AttrType if kind not in (AttrType.SHAPE, AttrType.DTYPE)} | TYPE_SPELLINGS
 _TYPES |= {"int32": AttrType.INT, "int64_t": AttrType.INT, "enum": AttrType.STRING}
 _LIST = re.compile(r"list[_\[]?(\w+)]?|(\w+)(?:_list|\[])")
 

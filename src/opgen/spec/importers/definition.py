@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from opgen.chips import find_soc
+from opgen.chips import Soc, find_soc
+from opgen.dtypes import find_dtype
 from opgen.errors import InputError, Position
 from opgen.spec.importers import cpp
 from opgen.spec.importers.attr_types import Default, add_attr
@@ -222,12 +223,19 @@ class _ClassReader:
 
 
 def _shared_rows(draft: Draft, rows: dict[str, list[Row]]) -> list[Row]:
-    """A spec has one list of dtypes for all its chips."""
+    """A spec has one list of dtypes for all its chips, to which ascend950 may add the 8-bit floats."""
     shared = set.intersection(*map(set, rows.values()))
+    usual = {name for row in shared for name in row}
+    newer = [
+        row
+        for row in rows.get(Soc.ASCEND950.label, ())
+        if (added := {find_dtype(name) for name in row if name not in usual})
+        if all(dtype and dtype.is_float8 for dtype in added)
+    ]
     for chip, own in rows.items():
-        extra = (show_row(draft, row) for row in own if row not in shared)
+        extra = (show_row(draft, row) for row in own if row not in shared and row not in newer)
         draft.note(f"dtypes that {chip} has and another chip lacks, and that are left out", extra)
-    return [row for row in next(iter(rows.values())) if row in shared]
+    return [row for row in next(iter(rows.values())) if row in shared] + newer
 
 
 def _first(arguments: list[Value]) -> Value | None:

@@ -64,11 +64,20 @@ class Draft:
     formula: str = ""
     source_formula: str = ""
     states_shapes: bool = False
+    only_on_950: tuple[DType, ...] = ()
     notes: list[str] = field(default_factory=list)
 
     @property
     def ports(self) -> list[DraftPort]:
         return self.inputs + self.outputs
+
+    @property
+    def float8_dtypes(self) -> list[DType]:
+        """Those of its ports and dtype attrs."""
+        named = [attr.options.get("choices") for attr in self.attrs if attr.options.get("type") == AttrType.DTYPE]
+        lists = [self.dtypes, *(port.dtypes for port in self.ports), *named]
+        found = {str(entry) for each in lists if isinstance(each, list | tuple) for entry in each}
+        return [dtype for dtype in DType if dtype.is_float8 and dtype.label in found]
 
     def note(self, what: str, items: Iterable[object]) -> None:
         """Records `what: a, b`, unless there are no items."""
@@ -90,6 +99,19 @@ class Draft:
         if not self.outputs and (updated := next((port for port in self.inputs if port.is_list), None)):
             self.outputs.append(DraftPort(updated.name, updated.position, is_list=True))
             self.note("the source declares no output, so this list is taken to be updated in place", [updated.name])
+
+    def place_float8(self) -> None:
+        """Keeps the 8-bit floats to ascend950, and the whole operator if a port has nothing else."""
+        lists = [dtypes for dtypes in (self.dtypes, *(port.dtypes for port in self.ports)) if dtypes]
+        optional = [dtype for port in self.inputs if port.optional for dtype in port.dtypes or ()]
+        is_needed = any(all(dtype.is_float8 for dtype in dtypes) for dtypes in lists)
+        cannot_differ = any(port.is_list for port in self.ports) or any(dtype.is_float8 for dtype in optional)
+        if self.float8_dtypes and self.socs and self.socs != (Soc.ASCEND950,):
+            if is_needed or cannot_differ or Soc.ASCEND950 not in self.socs:
+                self.socs = (Soc.ASCEND950,)
+                self.notes.append("only ascend950 has 8-bit floats, so the spec is for that chip")
+            else:
+                self.only_on_950 = tuple(self.float8_dtypes)
 
     def require_ports(self) -> None:
         for kind, ports in (("input", self.inputs), ("output", self.outputs)):

@@ -1,5 +1,6 @@
 """Fits a source's dtypes to a spec's: one main list, and for some ports dtypes of their own or an input's."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,12 +10,14 @@ from opgen.dtypes import DType, find_dtype
 from opgen.errors import InputError
 from opgen.spec.importers.draft import Draft, DraftPort
 from opgen.spec.importers.host_inputs import mark_host_inputs
+from opgen.spec.model import AttrType
 
 Row = tuple[str, ...]
 """One combination of dtypes as the source spells them, inputs first."""
 
 _Signature = tuple[DType, ...]
 _MAIN_CANDIDATES = 4
+_DTYPE_ATTR = re.compile(r"(dst|out|output|y)_?d?type|dtype", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,7 @@ def _fit_rows(draft: Draft, rows: Sequence[Row]) -> None:
         return
     unknown = [name for row in rows for name in row if not find_dtype(name)]
     draft.note("left out, with their combinations, as dtypes that opgen lacks", unknown)
+    signatures, named = _without_named_outputs(draft, signatures)
     mains: dict[_Signature, int] = {}
     for index in _main_candidates(draft):
         mains.setdefault(tuple(row[index] for row in signatures), index)
@@ -80,6 +84,8 @@ def _fit_rows(draft: Draft, rows: Sequence[Row]) -> None:
         port.dtypes, port.takes_main = fit.own[index], index in fit.beside_main
         if index in fit.sources and not _is_updated(draft, port):
             port.dtype_of = draft.ports[fit.sources[index]].name
+        if index in named:
+            port.dtypes, port.dtype_of = (), named[index]
     kept = set(fit.kept)
     dropped = (show_row(draft, row) for row in signatures if row not in kept)
     draft.note("left out as combinations that a spec cannot express", dropped)
@@ -87,6 +93,30 @@ def _fit_rows(draft: Draft, rows: Sequence[Row]) -> None:
         draft.notes.append(
             f"own dtypes combine with every main one, which adds {fit.added} to the source's combinations"
         )
+
+
+def _without_named_outputs(draft: Draft, rows: list[_Signature]) -> tuple[list[_Signature], dict[int, str]]:
+    """Gives the outputs whose dtype the inputs leave open to an integer attr that is named like a dtype.
+
+    Returns the rows with one dtype for those outputs, and the attr's name by their places.
+    """
+    attrs = [each for each in draft.attrs if _DTYPE_ATTR.fullmatch(each.name) and each.options.get("type") == "int"]
+    inputs, columns = len(draft.inputs), list(zip(*rows, strict=True))
+    calls = len({row[:inputs] for row in rows})
+    places = [at for at in range(inputs, len(columns)) if len({(*row[:inputs], row[at]) for row in rows}) > calls]
+    places = [at for at in places if columns[at] == columns[places[0]] and not _is_updated(draft, draft.ports[at])]
+    if len(attrs) != 1 or not places or "list" in attrs[0].options or any(port.is_list for port in draft.ports):
+        return rows, {}
+    attr, choices = attrs[0], _distinct(columns[places[0]])
+    names = {dtype.names.code: dtype.label for dtype in choices}
+    attr.options |= {"type": AttrType.DTYPE.value, "choices": [*names.values()]}
+    if isinstance(code := attr.options.get("default"), int):
+        attr.options["default"] = names.get(code)
+        attr.about = "" if code in names else f"the source's default, {code}, is a dtype that opgen lacks"
+    fixed = dict.fromkeys(tuple(choices[0] if at in places else each for at, each in enumerate(row)) for row in rows)
+    if added := len(fixed) * len(choices) - len(rows):
+        draft.notes.append(f"each choice of {attr.name} goes with all inputs, which adds {added} combinations")
+    return [*fixed], dict.fromkeys(places, attr.name)
 
 
 def show_row(draft: Draft, row: Sequence[object]) -> str:

@@ -11,7 +11,7 @@ from opgen.spec.importers.dtype_table import fit_rows, fit_sets, rows_of
 from opgen.spec.importers.fields import Fields
 
 _PARAM_TYPES = ("required", "optional", "dynamic")
-_NUMBERS = [dtype.label for dtype in DType if dtype not in (DType.BFLOAT16, DType.BOOL)]
+_NUMBERS = [dtype.label for dtype in DType if dtype not in (DType.BFLOAT16, DType.BOOL) and not dtype.is_float8]
 # The members of each group of dtypes that opgen has.
 _GROUPS = {
     "numbertype": _NUMBERS,

@@ -17,6 +17,7 @@ _SHAPES = "The source has no shape rules, so all inputs have one shape. To chang
 
 
 def spec_text(draft: Draft) -> str:
+    draft.place_float8()
     return "".join(f"{line}\n" for line in _lines(draft))
 
 
@@ -32,6 +33,8 @@ def _lines(draft: Draft) -> Iterator[str]:
     if draft.socs != tuple(Soc):
         yield _entry("socs", draft.socs, "" if draft.socs else f"the source names none of {', '.join(map(str, Soc))}")
     yield _entry("dtypes", draft.dtypes, "" if draft.dtypes else "the source gives none that opgen can use")
+    if draft.only_on_950:
+        yield _entry("only_on", {str(Soc.ASCEND950): draft.only_on_950})
     if sum(not port.type for port in draft.inputs) > 1 and not draft.states_shapes:
         yield from _comment(_SHAPES)
     has_lists = any(port.is_list for port in draft.ports)

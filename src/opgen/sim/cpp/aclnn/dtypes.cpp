@@ -81,6 +81,8 @@ bool WithType(op::DataType dtype, Visit visit)
         case ge::DT_UINT8: return visit(uint8_t());
         case ge::DT_INT8: return visit(int8_t());
         case ge::DT_INT16: return visit(int16_t());
+        case ge::DT_UINT16: return visit(uint16_t());
+        case ge::DT_UINT32: return visit(uint32_t());
         case ge::DT_INT32: return visit(int32_t());
         case ge::DT_INT64: return visit(int64_t());
         case ge::DT_FLOAT16: return visit(half());

@@ -70,6 +70,7 @@
 #define DT_HIFLOAT8 34
 #define DT_FLOAT8_E5M2 35
 #define DT_FLOAT8_E4M3FN 36
+#define DT_FLOAT8_E8M0 37
 #define FORMAT_NCHW 0
 #define FORMAT_NHWC 1
 #define FORMAT_ND 2
@@ -80,15 +81,16 @@ using float16_t = half;
 using float32_t = float;
 #define __bf16 bfloat16_t
 
-// A kernel may ask whether its dtype is one of these. It cannot hold or compute them here.
+// A kernel may ask whether its dtype is one of these. Here it can hold and cast only the last two.
 namespace AscendC {
 struct int4b_t;
 }
 #if __NPU_ARCH__ == 3510
 struct int4x2_t;
 struct hifloat8_t;
-struct fp8_e4m3fn_t;
-struct fp8_e5m2_t;
+struct fp8_e8m0_t;
+using fp8_e4m3fn_t = opgen_sim::E4m3;
+using fp8_e5m2_t = opgen_sim::E5m2;
 #endif
 
 // Built into the device compiler. With two type parameters, they give way to a kernel's own.

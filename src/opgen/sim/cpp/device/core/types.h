@@ -46,6 +46,17 @@ struct bfloat16_t {
     constexpr operator float() const { return opgen_sim::WidenBfloat16(bits); }
 };
 
+// Only a register Cast reads and makes these.
+namespace opgen_sim {
+struct E4m3 {
+    uint8_t bits;
+};
+
+struct E5m2 {
+    uint8_t bits;
+};
+} // namespace opgen_sim
+
 namespace AscendC {
 enum class RoundMode : uint8_t {
     CAST_NONE = 0, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD, CAST_HYBRID, UNKNOWN = 0xFF
@@ -55,11 +66,13 @@ enum class CMPMODE : uint8_t { LT = 0, GT, EQ, LE, GE, NE };
 
 namespace opgen_sim {
 
-enum class Type : uint8_t { BOOL, I8, U8, I16, U16, F16, BF16, I32, U32, F32, I64, U64, F64, OTHER };
+enum class Type : uint8_t { BOOL, I8, E4M3, E5M2, U8, I16, U16, F16, BF16, I32, U32, F32, I64, U64, F64, OTHER };
 
 template <typename T> inline constexpr Type TYPE_OF = Type::OTHER;
 template <> inline constexpr Type TYPE_OF<bool> = Type::BOOL;
 template <> inline constexpr Type TYPE_OF<int8_t> = Type::I8;
+template <> inline constexpr Type TYPE_OF<E4m3> = Type::E4M3;
+template <> inline constexpr Type TYPE_OF<E5m2> = Type::E5M2;
 template <> inline constexpr Type TYPE_OF<uint8_t> = Type::U8;
 template <> inline constexpr Type TYPE_OF<int16_t> = Type::I16;
 template <> inline constexpr Type TYPE_OF<uint16_t> = Type::U16;
@@ -73,9 +86,11 @@ template <> inline constexpr Type TYPE_OF<uint64_t> = Type::U64;
 template <> inline constexpr Type TYPE_OF<double> = Type::F64;
 
 constexpr uint32_t SizeOf(Type type) { return type <= Type::U8 ? 1 : type <= Type::BF16 ? 2 : type <= Type::F32 ? 4 : 8; }
+constexpr bool IsFloat8(Type type) { return type == Type::E4M3 || type == Type::E5M2; }
+
 constexpr bool IsFloat(Type type)
 {
-    return type == Type::F16 || type == Type::BF16 || type == Type::F32 || type == Type::F64;
+    return IsFloat8(type) || type == Type::F16 || type == Type::BF16 || type == Type::F32 || type == Type::F64;
 }
 const char* NameOf(Type type);
 

@@ -19,7 +19,9 @@ constexpr TypeSet CastTargets(Type from)
         case Type::BF16: return TYPES<half, int32_t, float>;
         case Type::I32: return TYPES<uint8_t, int16_t, uint16_t, float, int64_t>;
         case Type::U32: return TYPES<uint8_t, int16_t, uint16_t>;
-        case Type::F32: return TYPES<int16_t, half, bfloat16_t, int32_t, int64_t>;
+        case Type::E4M3:
+        case Type::E5M2: return TYPES<float>;
+        case Type::F32: return TYPES<opgen_sim::E4m3, opgen_sim::E5m2, int16_t, half, bfloat16_t, int32_t, int64_t>;
         case Type::I64: return TYPES<int32_t, float>;
         default: return 0;
     }
@@ -44,6 +46,9 @@ constexpr bool RoundingFits(Type to, Type from, RoundMode mode)
 {
     if (IsFloat(to) ? SizeOf(to) > SizeOf(from) : !IsFloat(from)) {
         return true;
+    }
+    if (IsFloat8(to)) {
+        return mode == RoundMode::CAST_RINT;
     }
     const bool floatToHalf = from == Type::F32 && to == Type::F16;
     if (mode == RoundMode::CAST_NONE) {

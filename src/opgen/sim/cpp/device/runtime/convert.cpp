@@ -71,6 +71,9 @@ Exact LoadExact(Type type, const void* src)
     if (type == Type::F64) {
         return *static_cast<const double*>(src);
     }
+    if (IsFloat8(type)) {
+        return (type == Type::E4M3 ? WidenE4m3 : WidenE5m2)(*static_cast<const uint8_t*>(src));
+    }
     if (IsFloat(type)) {
         float value;
         WidenFloats(type, 1, src, &value);
@@ -117,8 +120,22 @@ template <typename Float, typename Bits> void StoreRounded(Exact value, RoundMod
     memcpy(dst, &bits, sizeof(bits));
 }
 
+// Saturation keeps a NaN only if CTRL bit 50 is set.
+uint8_t Float8Bits(Type type, double value, bool saturate)
+{
+    if (saturate) {
+        const double largest = type == Type::E4M3 ? WidenE4m3(0x7E) : WidenE5m2(0x7B);
+        value = value == value ? std::clamp(value, -largest, largest) : (CoreRegisters().control >> 50 & 1) != 0 ? value : 0;
+    }
+    return NarrowByte(value, type == Type::E4M3 ? 3 : 2);
+}
+
 void StoreFloat(Type type, Exact value, RoundMode mode, bool saturate, void* dst)
 {
+    if (IsFloat8(type)) {
+        *static_cast<uint8_t*>(dst) = Float8Bits(type, static_cast<double>(value), saturate);
+        return;
+    }
     if (saturate && SizeOf(type) == 2) {
         const Exact largest = type == Type::F16 ? WidenHalf(0x7BFF) : WidenBfloat16(0x7F7F);
         value = value == value ? std::clamp(value, -largest, largest) : 0;

@@ -85,8 +85,9 @@ uint64_t Progress() { return rt::machine.progress; }
 
 const char* NameOf(Type type)
 {
-    static const char* const names[] = {"bool",    "int8_t",   "uint8_t", "int16_t", "uint16_t", "half",   "bfloat16_t",
-                                        "int32_t", "uint32_t", "float",   "int64_t", "uint64_t", "double", "this type"};
+    static const char* const names[] = {"bool", "int8_t", "fp8_e4m3fn_t", "fp8_e5m2_t", "uint8_t", "int16_t",
+                                        "uint16_t", "half", "bfloat16_t", "int32_t", "uint32_t", "float",
+                                        "int64_t", "uint64_t", "double", "this type"};
     return names[int(type)];
 }
 

@@ -26,7 +26,11 @@ double IssueCycles(Op op, Type type)
     }
 }
 
-double CastCycles(Type to, Type from) { return Arch() == 2201 || (IsFloat(to) && IsFloat(from) && to != from) ? 1 : 2; }
+double CastCycles(Type to, Type from)
+{
+    const bool betweenFloats = IsFloat(to) && IsFloat(from) && to != from && !IsFloat8(to) && !IsFloat8(from);
+    return Arch() == 2201 || betweenFloats ? 1 : 2;
+}
 
 double ReduceCycles(Group group, Type to, Type from)
 {
