@@ -1,6 +1,7 @@
 import ast
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 from support.operators import EVERY_DECLARATION, context_for
@@ -10,6 +11,7 @@ from opgen.emit.context import Style
 from opgen.emit.formatting import BANNER, finish, format_cpp
 from opgen.errors import InputError
 
+GENERATED = Path(__file__).parents[2] / "generated"
 FILES = {
     "a.cpp": "int f(int*p){if(p)return *p;return 0;}",
     "CMakeLists.txt": 'message("ran")\n',
@@ -56,10 +58,14 @@ def test_a_comment_of_the_right_kind_is_kept_as_written():
     assert finish(FILES, Style(license_header=licence))["a.cpp"].startswith(licence)
 
 
-def test_emitted_code_survives_the_commit_hook_unchanged():
+def test_emitted_code_survives_the_commit_hook_unchanged(monkeypatch):
+    """The hook runs the passes that opgen skips."""
     context = context_for(EVERY_DECLARATION)
     files = render_operator(context.operator, context.style)
     sources = {path: text for path, text in files.items() if path.endswith((".h", ".cpp"))}
+    committed = (*GENERATED.rglob("*.h"), *GENERATED.rglob("*.cpp"))
+    sources |= {str(file): file.read_text(encoding="utf-8") for file in committed}
+    monkeypatch.setattr(formatting, "_QUICK_STYLE", formatting.CLANG_FORMAT_STYLE)
     assert format_cpp(sources) == sources
     assert [path for path, text in files.items() if re.search(r"[ \t]\n|\n\n\Z|[^\n]\Z", text)] == []
 

@@ -22,6 +22,8 @@ CLANG_FORMAT_STYLE = """{
     PenaltyBreakAssignment: 1000, AlwaysBreakBeforeMultilineStrings: false, BreakBeforeTernaryOperators: false,
     AllowShortIfStatementsOnASingleLine: Never, AllowShortLoopsOnASingleLine: false
 }"""
+# Each of these two passes parses every file again, and the templates leave them nothing to do.
+_QUICK_STYLE = CLANG_FORMAT_STYLE.removesuffix("}") + ", SortUsingDeclarations: Never, FixNamespaceComments: false}"
 
 _BLOCK_COMMENT = r"/\*(?:[^*]|\*(?!/))*\*/"
 _CPP_COMMENTS = re.compile(rf"(?:\s*(?:{_BLOCK_COMMENT}|//[^\n]*(?<!\\)(?=\n|$)))+")
@@ -50,7 +52,7 @@ def format_cpp(files: Files) -> Files:
         mark = f"// {uuid4().hex}\n"
         Path(scratch, "mark.cpp").write_bytes(mark.encode())
         names = [name for copy in copies.values() for name in (copy.name, "mark.cpp")]
-        printed = _run_clang_format(["--style=" + " ".join(CLANG_FORMAT_STYLE.split()), *names], scratch)
+        printed = _run_clang_format(["--style=" + " ".join(_QUICK_STYLE.split()), *names], scratch)
     return dict(zip(files, printed.split(mark)[:-1], strict=True))
 
 
