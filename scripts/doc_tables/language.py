@@ -1,13 +1,16 @@
 """What a formula may use, what becomes of it, and its limits."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from enum import StrEnum
 from importlib import import_module
 from keyword import iskeyword
+from pkgutil import iter_modules
 
 from doc_tables.docstrings import docstrings
 from doc_tables.keys import most_entries
 from doc_tables.markdown import block, code, heading, table
+from opgen.chips import Soc
 from opgen.dtypes import DType, find_dtype
 from opgen.language import spellings
 from opgen.language.binary_functions import BINARY_FUNCTIONS
@@ -17,11 +20,8 @@ from opgen.language.stable_forms import Basic, Further
 from opgen.language.torch_functions import TORCH_FUNCTIONS
 from opgen.lower.algebra.forms import Cheaper
 
-_LIMITING_MODULES = (
-    *("spec.limits", "spec.model"),
-    *("language.syntax", "language.parser", "language.terms", "language.operations"),
-    *("space", "space.outputs", "lower.plan", "kernel.tiling_data"),
-)
+_READING_LAYERS = ("spec", "language", "space")
+_OTHER_LIMITS = ("opgen.lower.plan", "opgen.kernel.tiling_data")
 
 
 def functions(level: int = 3) -> None:
@@ -61,15 +61,21 @@ def functions(level: int = 3) -> None:
 
 def dtypes() -> None:
     def others(dtype: DType) -> str:
-        names = dict.fromkeys((*dtype.names.others, dtype.device, dtype.ge, dtype.acl))
+        names = dict.fromkeys((*dtype.names.others, dtype.names.array, dtype.device, dtype.ge, dtype.acl))
         return code(*(name for name in names if name != dtype.label and find_dtype(name) is dtype))
 
-    table(("Dtype", "Bytes", "Also spelt"), ((code(dtype), str(dtype.size), others(dtype)) for dtype in DType))
+    def chips(dtype: DType) -> str:
+        having = [soc.label for soc in Soc if dtype.is_on(soc.family)]
+        return "all" if len(having) == len(Soc) else ", ".join(having)
+
+    rows = ((code(dtype), str(dtype.size), chips(dtype), others(dtype)) for dtype in DType)
+    table(("Dtype", "Bytes", "Chips", "Also spelt"), rows)
 
 
 def limits() -> None:
+    """Each public `MAX_` constant that has a docstring."""
     rows = [(f"Entries of {code(key)}.", str(most)) for key, most in most_entries()]
-    for module in (import_module(f"opgen.{name}") for name in _LIMITING_MODULES):
+    for module in map(import_module, _limiting_modules()):
         described = docstrings(module).items()
         rows += [(text, f"{getattr(module, name):,}") for name, text in described if name.startswith("MAX_")]
     table(("What", "At most"), rows)
@@ -82,6 +88,13 @@ def stable_rewrites() -> None:
 
 def cheaper_forms() -> None:
     _forms("Form", Cheaper)
+
+
+def _limiting_modules() -> Iterator[str]:
+    for package in (import_module(f"opgen.{layer}") for layer in _READING_LAYERS):
+        yield package.__name__
+        yield from (module.name for module in iter_modules(package.__path__, f"{package.__name__}."))
+    yield from _OTHER_LIMITS
 
 
 def _forms(title: str, forms: type[StrEnum]) -> None:

@@ -10,7 +10,7 @@ from opgen.language.graph import Graph
 from opgen.space.access import Accesses
 
 MAX_CUT_AXES = 2
-"""Each may end in a short block, which doubles the parts that a sweep takes in turn."""
+"""Axes cut into blocks or groups. Each may end in a short block, which doubles the parts that a sweep takes in turn."""
 
 
 @dataclass(frozen=True)
