@@ -66,7 +66,10 @@ def _trial(api: Interface, call: aclnn.Call) -> Trial:
     attrs = samples.sample_attrs(api.exposed)
     attrs |= {each.attr.name: _attr(each, value) for each, value in given if isinstance(each, AttrParameter)}
     nulls = frozenset(each.name for each, value in given if value is None)
-    signature = _signature(api, function, tensors, {each.attr.name: attrs[each.attr.name] for each in function.attrs})
+    passed = {each.attr.name: attrs[each.attr.name] for each in function.attrs}
+    codes = [value for each, value in given if each is function.dtype_parameter]
+    named = next((dtype for dtype in DType if dtype.names.code in codes), None)
+    signature = _signature(api, function, tensors, passed, named)
     case = cases.Case("TestPrecision", function, signature, {}, signature.applied_to(attrs), nulls=nulls)
     return Trial(case, tensors, call)
 
@@ -84,12 +87,16 @@ def _attr(parameter: AttrParameter, argument: aclnn.Argument) -> AttrValue:
     return values if attr.is_sequence else values[0]
 
 
-def _signature(api: Interface, function: Function, tensors: dict[str, aclnn.Tensor], attrs: Attrs) -> Signature:
-    """The combination of dtypes that the API has to compute this call in."""
+def _signature(
+    api: Interface, function: Function, tensors: dict[str, aclnn.Tensor], attrs: Attrs, named: DType | None
+) -> Signature:
+    """The combination of dtypes that the API has to compute this call in. The call may have `named` the main one."""
     dtypes = {name: find_dtype(tensor.storage.dtype.name) for name, tensor in tensors.items()}
     inputs = [each for each in function.inputs if each.name in tensors]
     promoted = [each.name for each in inputs if each.port in (other.port for other in api.promoted)]
-    if promoted:
+    if named:
+        dtypes |= dict.fromkeys(promoted, named)
+    elif promoted:
         operands = [(dtype, tensors[name].shape != ()) for name in promoted if (dtype := dtypes[name])]
         common = _promote(operands)
         is_lacking = api.falls_back and not {common, *(dtype for dtype, _ in operands)} <= set(api.promoting)

@@ -6,7 +6,7 @@ from opgen.errors import Position, Problem, suggest
 from opgen.spec import reserved
 from opgen.spec.api import declaration, entries
 from opgen.spec.document import Node
-from opgen.spec.model import VALUE_KINDS, AttrType, OpSpec
+from opgen.spec.model import DTYPE_PARAMETER, VALUE_KINDS, AttrType, OpSpec
 
 _TENSOR_TYPES = ("const aclTensor*", "aclTensor*")
 
@@ -30,6 +30,21 @@ def check_api(spec: OpSpec, root: Node) -> Iterator[Problem]:
     yield from _check_declarations(spec, options, names)
     yield from _check_optional(spec, options, names)
     yield from _check_refusals(spec, attrs)
+    yield from _check_dtype_parameter(spec, options)
+
+
+def _check_dtype_parameter(spec: OpSpec, options: Node) -> Iterator[Problem]:
+    found = [entry for entry in entries(options, "parameters") if declaration(entry).c_type == DTYPE_PARAMETER]
+    objections = {
+        "an API with tensor lists casts no input": spec.has_lists,
+        "it and 'promote' both choose the main dtype": spec.aclnn.promote,
+        "an input that is overwritten keeps its dtype": spec.aclnn.inplace,
+        "no input has the main dtype": all(port.dtypes for port in spec.inputs),
+        "one parameter names the main dtype, and there are more": len(found) > 1,
+    }
+    for entry in found[-1:]:
+        for reason in (reason for reason, holds in objections.items() if holds):
+            yield Problem(f"the API cannot take '{entry.text}': {reason}", entry.position, "remove it")
 
 
 def _check_inplace(spec: OpSpec, inplace: Node) -> Iterator[Problem]:
@@ -148,7 +163,8 @@ def _check_refusals(spec: OpSpec, declared: list[str]) -> Iterator[Problem]:
     api = spec.aclnn
     passed = [attr for attr in spec.attrs if attr.name in (api.parameters or declared) and not attr.is_list]
     kinds: dict[str, AttrType] = {attr.name: attr.type for attr in passed if attr.type is not AttrType.STRING}
-    kinds |= {each.name: VALUE_KINDS[each.c_type] for each in api.extras if each.c_type in VALUE_KINDS}
+    numbers = VALUE_KINDS.keys() - {DTYPE_PARAMETER}
+    kinds |= {each.name: VALUE_KINDS[each.c_type] for each in api.extras if each.c_type in numbers}
     for refusal in api.refusals:
         for test in refusal.tests:
             kind, is_flag = kinds.get(test.name), isinstance(test.operand, bool)

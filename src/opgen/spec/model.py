@@ -178,7 +178,9 @@ class Declaration:
     name: str
 
 
-VALUE_KINDS = {"bool": AttrType.BOOL, "int64_t": AttrType.INT, "double": AttrType.FLOAT}
+DTYPE_PARAMETER = "aclDataType"
+"""The C type of the extra parameter that names a call's main dtype, as `dtype` does in PyTorch's `sum`."""
+VALUE_KINDS = {"bool": AttrType.BOOL, "int64_t": AttrType.INT, "double": AttrType.FLOAT, DTYPE_PARAMETER: AttrType.INT}
 """The C types that an extra parameter may have, apart from a tensor's."""
 
 _RELATIONS = {

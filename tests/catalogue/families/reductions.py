@@ -24,12 +24,27 @@ def reduction(function, *more, noop=True, error=1e-5, **ports):
     return Meaning(over_axes(function), *(Given(SHAPE, each, **ports) for each in attrs), *more, error=error)
 
 
+def index_of(function):
+    return Meaning(
+        lambda x, dimension, dtype, keepdim: function(x, dimension, keepdim),
+        Given(attrs={"dimension": 0}, special=True),
+        Given(SHAPE, {"dimension": -1}),
+        Given(SHAPE, {"dimension": 1, "keepdim": True}),
+    )
+
+
 def layer_norm_v4(x, gamma, beta, normalized_shape, epsilon):
     return torch.native_layer_norm(x, normalized_shape, gamma, beta, epsilon)
 
 
 def reduce_mean_with_count(x, count, count_sum, axes, keep_dims):
     return (x * count / count_sum).sum(axes, keep_dims)
+
+
+def product(x, axes, keepdim):
+    for axis in sorted((axis % x.dim() for axis in axes), reverse=True):
+        x = x.prod(axis, keepdim)
+    return x
 
 
 def euclidean_norm(x, axes, keepdim):
@@ -41,6 +56,12 @@ EDGES = Given(attrs={"axes": (0,)}, special=True)
 COUNTS = {"count": between(1, 9), "count_sum": between(20, 40)}
 
 REFERENCES = {
+    "arg_max_v2": index_of(torch.argmax),
+    "arg_min": index_of(torch.argmin),
+    "reduce_sum": reduction(torch.sum),
+    "reduce_mean": reduction(torch.mean, EDGES),
+    "reduce_nansum": reduction(torch.nansum, EDGES),
+    "reduce_prod": reduction(product, Given((9, 4), {"axes": (1,)}, x=between(-3, 4)), x=between(0.98, 1.03)),
     "reduce_max": reduction(torch.amax, EDGES),
     "reduce_min": reduction(torch.amin, EDGES),
     "reduce_any": reduction(torch.any, EDGES, Given((9, 2), {"axes": (1,)}, x=between(0, 2)), noop=False),

@@ -127,6 +127,7 @@ def make_case(label: str, function: Function, signature: Signature, call: Call) 
     nulls |= {each.name for each in function.extras if each.unsupported}
     tensors |= {each.name: Tensor((1,), signature.main) for each in function.extras if each.kind is None}
     extras = {each.declared: each.usual for each in function.extras if each.kind}
+    extras |= {each.declared: signature.main.names.code for each in function.extras if each.names_dtype}
     attrs = signature.applied_to(call.attrs)
     return Case(label, function, signature, tensors, attrs, nulls=nulls, extras=extras).with_values({})
 
@@ -185,7 +186,7 @@ def accepted_cases(operator: Operator, function: Function, signature: Signature)
         yield replace(plain, label=f"Without{pascal_case(name)}", nulls=plain.nulls | {name})
     if unwanted[1:]:
         yield replace(plain, label="AbsentOptionalOutputs", nulls=plain.nulls | {*unwanted})
-    for extra in (each for each in function.extras if each.kind):
+    for extra in (each for each in function.extras if each.kind and not each.names_dtype):
         changed = plain.with_values({extra.declared: type(extra.usual)(1)})
         yield replace(changed, label=f"Other{pascal_case(extra.name)}")
 
@@ -218,6 +219,9 @@ def refused_cases(operator: Operator, api: Interface, function: Function, signat
     for attr in function.attrs:
         if attr.passing is Passing.INDEX or (attr.passing is Passing.SCALAR and attr.attr.type is not AttrType.FLOAT):
             yield replace(plain, malformed=attr.attr.name).refused(f"Malformed{pascal_case(attr.name)}")
+    if named := function.dtype_parameter:
+        for dtype in [each for each in DType if each not in operator.spec.dtypes][:1]:
+            yield plain.with_values({named.declared: dtype.names.code}).refused(f"Unsupported{pascal_case(named.name)}")
     for extra in (each for each in function.extras if each.unsupported):
         yield replace(plain, nulls=plain.nulls - {extra.name}).refused(f"Given{pascal_case(extra.name)}")
     for index, combination in enumerate(function.refusals):
@@ -276,6 +280,10 @@ def conversion_cases(operator: Operator, api: Interface, signature: Signature) -
         if operands[1:] and DType.FLOAT16 in api.promoting:
             tensors[operands[0].name] = replace(tensors[operands[0].name], dtype=DType.FLOAT16)
             yield replace(plain, label="InputWithoutAKernelBesideHalf", tensors={**plain.tensors, **tensors})
+    if api.main.dtype_parameter:
+        other = DType.INT32 if main.is_float else DType.BOOL
+        tensors = {each.name: replace(plain.tensors[each.name], dtype=other) for each in operands}
+        yield replace(plain, label="InputsOfAnotherDtype", tensors={**plain.tensors, **tensors})
     if len(api.promoted) < 2 or not operands or main not in USUAL_DTYPES:
         return
     name, tensor = operands[-1].name, plain.tensors[operands[-1].name]

@@ -124,6 +124,8 @@ def promoted_inputs(api: Interface, function: Function) -> list[TensorParameter]
 
 def promotion(api: Interface, function: Function) -> str:
     """The statement that defines `promoted`."""
+    if function.dtype_parameter:
+        return f"const op::DataType promoted = op::ToOpDataType({function.dtype_parameter.name});"
     tensors = promoted_inputs(api, function)
     value = f"KernelDtype({arguments(tensors)})"
     if all(tensor.optional for tensor in tensors):
@@ -185,9 +187,11 @@ class DtypeChecks:
             yield from if_present(tensor, [self._among(tensor, self._api.promotable, "input")])
 
     def _promoted_is_supported(self) -> Iterator[str]:
-        if self._promoted and may_promote_beyond(self._api) and not self._api.falls_back:
+        named = self._function.dtype_parameter
+        if self._promoted and (named or (may_promote_beyond(self._api) and not self._api.falls_back)):
             names, allowed = " and ".join(each.name for each in self._promoted), self._lists.name(self._spec.dtypes)
-            message = f"The promoted dtype of {names} must be {' or '.join(d.ge for d in self._spec.dtypes)}, but is "
+            subject = named.name if named else f"The promoted dtype of {names}"
+            message = f"{subject} must be {' or '.join(d.ge for d in self._spec.dtypes)}, but is "
             yield require(f"op::CheckType(promoted, {allowed})", message, ("%s", _shown("promoted")), ".")
 
     def _input(self, tensor: TensorParameter) -> Iterator[str]:

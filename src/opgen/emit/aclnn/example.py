@@ -102,6 +102,7 @@ def example_view(operator: Operator, api: Interface) -> Example:
     _check_accepted(main, call.attrs)
     plain = {each.name for each in main.attrs if each.passing not in (Passing.SCALAR, Passing.ARRAY)}
     extras = {each: literal(each.usual) for each in main.extras if each.kind}
+    extras |= {each: signature.main.acl for each in main.extras if each.names_dtype}
     extras |= {each: "nullptr" for each in main.extras if each.unsupported}
     plain |= {each.name for each in extras}
     unread = (each.name for each in main.extras if each not in extras)

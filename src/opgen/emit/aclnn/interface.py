@@ -54,7 +54,6 @@ class Interface:
     exposed: Operator
     main: Function
     inplace: Function | None
-    promotes: bool
     promoted: tuple[TensorParameter, ...]
     promotable: tuple[DType, ...]
     falls_back: bool
@@ -125,15 +124,15 @@ def describe_interface(operator: Operator) -> Interface:
     main = _public_function(operator, complete, extras)
     promotable = tuple(dict.fromkeys((*spec.dtypes, *(options.promotable or USUAL_DTYPES))))
     falls_back = bool(options.promotable) and DType.FLOAT32 in spec.dtypes
-    shared = tuple(tensor for tensor in main.inputs if options.promote and not tensor.port.dtypes)
+    casts_inputs = options.promote or main.dtype_parameter
+    shared = tuple(tensor for tensor in main.inputs if casts_inputs and not tensor.port.dtypes)
     return Interface(
         stem=options.header.removesuffix(".h") or "aclnn_" + snake_case(api.removeprefix("aclnn")),
         complete=complete,
         exposed=_exposed(operator, main),
         main=main,
         inplace=_inplace_function(operator, main, names) if options.inplace else None,
-        promotes=options.promote,
-        promoted=shared if shared[1:] or (falls_back and promotable != spec.dtypes) else (),
+        promoted=shared if shared[1:] or main.dtype_parameter or (falls_back and promotable != spec.dtypes) else (),
         promotable=promotable,
         falls_back=falls_back,
         casts=options.cast,

@@ -21,6 +21,9 @@ _PHRASES = {
     "updated": ("计算结果写回该张量。", "It is overwritten with the result."),
     "updated by": ("计算结果{}写回该张量。", "It is overwritten with the result {}."),
     "extra": ("不参与计算。", "It takes no part in the computation."),
+    "main dtype": ("计算所用的数据类型。", "The dtype to compute in."),
+    "cast to": ("计算前先转换为{}。", "It is first cast to {}."),
+    "as named": ("数据类型为{}。", "Its dtype is {}."),
     "not null": ("不能为空指针。", "It must not be null."),
     "null": ("暂不支持，必须传入nullptr。", "Not supported: it must be null."),
     "optional": ("可选，不使用时传入nullptr。", "Optional: pass nullptr to leave it out."),
@@ -177,7 +180,7 @@ class _Writer(Wording):
 
     def about(self, parameter: Parameter, is_brief: bool = False) -> list[str]:
         if isinstance(parameter, ExtraParameter):
-            return [self.say("extra")]
+            return [self.say("main dtype" if parameter.names_dtype else "extra")]
         operand = parameter.attr if isinstance(parameter, AttrParameter) else parameter.port
         terms = self.api.names_in(self.api.main)
         sentences = self.description(operand)
@@ -189,6 +192,8 @@ class _Writer(Wording):
         return sentences
 
     def usage(self, parameter: Parameter) -> list[str]:
+        if parameter is self.function.dtype_parameter:
+            return [self.say("choices", self.dtypes(self.operator.spec.dtypes))]
         if isinstance(parameter, ExtraParameter):
             return [] if parameter.kind else [self.say("null" if parameter.unsupported else "not null")]
         if isinstance(parameter, AttrParameter):
@@ -199,6 +204,8 @@ class _Writer(Wording):
 
     def dtype_usage(self, tensor: TensorParameter) -> list[str]:
         port, promoted = tensor.port, promoted_inputs(self.api, self.function)
+        if (named := self.function.dtype_parameter) and not (port.dtypes or (self.api.casts and not tensor.input)):
+            return [self.say("cast to" if tensor in promoted else "as named", named.name)]
         if tensor in promoted:
             return [self.say("promoted")] + [self.say("cast")] * bool(tensor.output and self.api.casts)
         if self.api.casts and not tensor.input:

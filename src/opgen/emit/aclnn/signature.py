@@ -7,7 +7,7 @@ from enum import StrEnum
 from opgen.dtypes import DType
 from opgen.emit.cpp import attr_field, attr_kind, attr_literal, attr_type
 from opgen.names import snake_case
-from opgen.spec.model import VALUE_KINDS, Attr, AttrType, Port, Refusal
+from opgen.spec.model import DTYPE_PARAMETER, VALUE_KINDS, Attr, AttrType, Port, Refusal
 
 _SCALAR_READERS = {
     AttrType.FLOAT: ("ToFloat", DType.FLOAT32),
@@ -141,6 +141,11 @@ class ExtraParameter:
     unsupported: bool = False
 
     @property
+    def names_dtype(self) -> bool:
+        """Whether it is the call's main dtype, to which the inputs are cast."""
+        return self.c_type == DTYPE_PARAMETER
+
+    @property
     def kind(self) -> AttrType | None:
         """None for a tensor."""
         return VALUE_KINDS.get(self.c_type)
@@ -176,6 +181,10 @@ class Function:
     @property
     def extras(self) -> tuple[ExtraParameter, ...]:
         return tuple(each for each in self.parameters if isinstance(each, ExtraParameter))
+
+    @property
+    def dtype_parameter(self) -> ExtraParameter | None:
+        return next((each for each in self.extras if each.names_dtype), None)
 
     @property
     def plain_outputs(self) -> tuple[TensorParameter, ...]:

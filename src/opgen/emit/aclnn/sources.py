@@ -27,7 +27,7 @@ def source_view(context: Context, api: Interface) -> dict[str, Any]:
     l0_shapes = call_shapes(operator, api, api.complete, context.namespace)
     l0_dtypes = CallDtypes(spec, api.complete)
     code = "\n".join(line for functions in checks.values() for each in functions for line in each.statements)
-    steps = [each for each in api.main.parameters if each not in api.main.extras]
+    steps = [each for each in api.main.parameters if each not in api.main.extras or each is api.main.dtype_parameter]
     l0_arguments = ", ".join(_l0_arguments(api))
     names = api.names_in(api.main)
 
@@ -61,7 +61,7 @@ def source_view(context: Context, api: Interface) -> dict[str, Any]:
         "categories_may_differ": len(set(map(dtype_category, api.promoting))) > 1,
         "step_parameters": steps,
         "step_arguments": {
-            function: [api.passed_by(function)[each.name] for each in steps] for function in api.functions
+            function: [api.passed_by(function).get(each.name, each) for each in steps] for function in api.functions
         },
         "l0_arguments": l0_arguments,
         "l0_inputs": ", ".join(spec.with_host_inputs((each.name for each in api.complete.inputs), host_tensor)),

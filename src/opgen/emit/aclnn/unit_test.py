@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
+from opgen.dtypes import DType
 from opgen.emit.aclnn.cases import (
     Case,
     Status,
@@ -76,6 +77,8 @@ def _argument(case: Case, parameter: Parameter) -> str:
         return f"static_cast<{pointer}>(nullptr)"
     if isinstance(parameter, AttrParameter):
         return _attr_argument(case, parameter)
+    if isinstance(parameter, ExtraParameter) and parameter.names_dtype:
+        return next(dtype.acl for dtype in DType if dtype.names.code == case.extras[parameter.declared])
     if isinstance(parameter, ExtraParameter) and parameter.kind:
         return f"{parameter.c_type}{{{literal(cast(float, case.extras[parameter.declared]))}}}"
     tensor = case.tensors[parameter.name]

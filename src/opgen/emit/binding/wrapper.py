@@ -123,6 +123,10 @@ class _Writer:
 
     def _extra(self, parameter: ExtraParameter) -> tuple[list[str], str]:
         """It does not reach the kernel, so PyTorch's callers are spared it."""
+        if parameter.names_dtype:
+            local, main = self._locals.claim(identifier(parameter.name)), leader(self._op)
+            dtype = self._cpp.dtype_of(main) if main else self._cpp.dtype(self._op.operator.spec.dtypes[0])
+            return [f"const at::ScalarType {local} = {dtype};"], local
         local = self._locals.claim(f"unused_{snake_case(parameter.name)}")
         if parameter.unsupported:
             return [f"const c10::optional<at::Tensor> {local};"], local
