@@ -102,7 +102,17 @@ formula: y = (x - row_mean) * gain
 buffers: 2
 aclnn: {rename: {x: self, gain: names, along: dim}}
 """
+READ_BY_HOST = """
+op: Total
+dtypes: [float32]
+inputs: {x: {}, axes: {type: axes, noop_if_empty: noop}}
+outputs: {y: {keepdims: false}}
+attrs: {noop: {type: bool, default: true}}
+formula: y = sum(x, axes)
+aclnn: {parameters: [x, axes, aclDataType dtype, y]}
+"""
 SPECS = {
+    "axes as a tensor, and a dtype to compute in": (READ_BY_HOST, Layout.MAINLINE, SOC),
     "declared parameters": (DECLARED, Layout.MAINLINE, SOC),
     "lists, optional outputs and two sweeps": (NORM, Layout.MAINLINE, SOC),
     "awkward names and promotion": (AWKWARD, Layout.MAINLINE, SOC),

@@ -127,6 +127,11 @@ def test_a_stage_gets_no_values_that_it_has_not_asked_for(operator, tmp_path):
         ("x: {}", "x: {list: true}", "the host cannot read 'axes' beside lists"),
         ("share: {}", "share: {dtype_of: axes}", "so no port follows its dtype"),
         ("share: {}", "share: {}, axes: {}", "is already the name of the output"),
+        (
+            "formula",
+            "aclnn: {parameters: [x, aclDataType dtype], promote: true}\nformula",
+            "both choose the main dtype",
+        ),
         ("axes(sizes)", "sizes", "'sizes' holds sizes, not axes"),
         ("x / size", "sizes / size", "'sizes' is a shape"),
         ("sum(x, axes)", "sum_to(x, axes)", "the host reads 'axes', so sum_to cannot take it"),

@@ -242,3 +242,15 @@ def test_without_pytorch_the_import_says_how_to_install_it():
     program = "import sys; sys.modules['torch'] = None; import opgen.api; import opgen.torch"
     failed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert "opgen.torch needs PyTorch; install it with `pip install" in failed.stderr.splitlines()[-1]
+
+
+def test_an_input_that_the_host_reads_is_passed_as_integers_in_its_place():
+    layer_norm, total = load("layer_norm_v4", soc=SOC), load("reduce_sum", soc=SOC)
+    x, gamma = (torch.empty(shape, device="meta", requires_grad=True) for shape in ((3, 4, 9), (4, 9)))
+    y, mean, _ = layer_norm(x, [4, 9], gamma)
+    assert mean.shape == (3, 1, 1)
+    assert [each.shape for each in torch.autograd.grad(y.sum(), [x, gamma])] == [x.shape, gamma.shape]
+    with pytest.raises(RuntimeError, match="must be the last sizes"):
+        layer_norm(x, [8])
+    assert [total(x, axes).shape for axes in (1, [0, -1], [])] == [(3, 9), (4,), (3, 4, 9)]
+    assert total(x, [], noop_with_empty_axes=False).shape == ()

@@ -386,6 +386,28 @@ def test_an_axis_that_comes_as_a_tensor_is_not_replaced_by_a_constant(name, edit
     assert any(note.endswith(f"depends on: {name}") for note in one.notes)
 
 
+def test_axes_that_come_as_a_tensor_are_read_by_the_host():
+    (one,) = import_text(
+        """
+        class Total : public OpDef {
+            explicit Total(const char* name) : OpDef(name) {
+                this->Input("x").DataType({ge::DT_FLOAT, ge::DT_INT32, ge::DT_FLOAT, ge::DT_INT32});
+                this->Input("axes").ValueDepend(OPTIONAL).DataType({DT_INT32, DT_INT32, DT_INT64, DT_INT64});
+                this->Output("y").DataType({ge::DT_FLOAT, ge::DT_INT32, ge::DT_FLOAT, ge::DT_INT32});
+                this->Attr("keep_dims").AttrType(OPTIONAL).Bool(false);
+                this->Attr("noop_with_empty_axes").AttrType(OPTIONAL).Bool(true);
+                this->AICore().AddConfig("ascend950");
+            }
+        };
+        """,
+        "total_def.cpp",
+    )
+    spec = parse_spec(one.text.replace("formula: TODO", "formula: y = sum(x, axes)"), "total.yaml")
+    (axes,) = spec.host_inputs
+    assert (axes.name, axes.type, axes.place, axes.noop_if_empty) == ("axes", "axes", 1, "noop_with_empty_axes")
+    assert ([*map(str, spec.dtypes)], spec.outputs[0].keepdims) == (["float32", "int32"], "keep_dims")
+
+
 def test_cpp_pasted_from_a_web_page():
     assert imported(DEFINITION, "    ", "\u00a0 \u00a0 ", "class ", "class\u00a0") == imported(DEFINITION)
 
