@@ -18,6 +18,7 @@ from opgen.lower import Lowered
 from opgen.lower.ir import Value
 from opgen.lower.plan import BYTES_BELOW_SCRATCH
 from opgen.lower.program import Reduction
+from opgen.lower.streams import Scope
 from opgen.space.operator import Operator
 from opgen.spec.model import ShapeRule
 
@@ -138,6 +139,23 @@ class Kernel:
         return any(sweep.counters for sweep in self.sweeps)
 
     @property
+    def counts_in_lines(self) -> bool:
+        """Whether some sweep makes positions for a block of lines, and not only for one run."""
+        lined = (
+            array
+            for sweep in self.block_sweeps
+            for array in sweep.arrays
+            if array.scope is Scope.TILE or (array.scope is Scope.POSITION and sweep.expanded)
+        )
+        return any(array.tensor.counts for array in lined)
+
+    @property
+    def reads_tensors(self) -> bool:
+        """Whether it copies anything into UB."""
+        arrays = (array for sweep in self.flat_sweeps for array in sweep.arrays)
+        return bool(self.block_sweeps) or any(array.is_input and not array.tensor.counts for array in arrays)
+
+    @property
     def has_workspace(self) -> bool:
         return bool(self.reducing_sweeps or self.saved)
 
@@ -220,7 +238,15 @@ class Kernel:
             found[arguments] = [each.source.dtype(signature) for each in self.late_types]
         return found
 
-    def binaries_with(self, arguments: tuple[str, ...]) -> str:
+    @property
+    def arguments_by_binaries(self) -> dict[str, dict[tuple[str, ...], list[DType]]]:
+        """`type_arguments`, by the test for the binaries that have them."""
+        found: dict[str, dict[tuple[str, ...], list[DType]]] = {}
+        for arguments, dtypes in self.type_arguments.items():
+            found.setdefault(self._binaries_with(arguments), {})[arguments] = dtypes
+        return found
+
+    def _binaries_with(self, arguments: tuple[str, ...]) -> str:
         """The entry's test for the binaries in which these type arguments are a signature; empty if in all."""
         early = [each for each in self.types if each not in self.late_types]
         cases = {

@@ -131,6 +131,9 @@ class _Calls:
         assert isinstance(values, Place) and isinstance(values.slot, Stream)
         tile = next((each for each in instruction.operands if each is not values), result)
         op = _REVERSED.get(instruction.op, instruction.op) if values is instruction.operands[0] else instruction.op
+        has_columns = not all(each.lines_are_rows for each in writer.sweep.schedules)
+        if values.slot.scope is Scope.ROW or (has_columns and not writer.sweep.expanded):
+            writer.helper("CopyToBlocks")
         operation = writer.helper(f"Operation::{op.upper()}")
         arguments = [self._view(result), self._operand(tile, result.kind), writer.tensor(values.slot, result.kind)]
         arguments += [
