@@ -1,4 +1,4 @@
-# Differs from upstream: No float64 or uint64. Any NaN counts as positive.
+# Differs from upstream: No float64 or uint64.
 op: Signbit
 summary:
   zh: 判断每个元素是否带负号，-0也算在内。

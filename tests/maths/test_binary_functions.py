@@ -19,7 +19,7 @@ def pairs():
     """Special values, any bits, like sizes, and near multiples."""
     rng = np.random.default_rng(0)
     sizes = np.array([0, 1e-45, 3e-42, 2.0**-126, 0.1, 1, 2, 3, 2**24 - 1, 3.4028235e38, np.inf, np.nan], np.float32)
-    special = np.reshape(np.meshgrid(*[np.concatenate([sizes, -sizes[:-1]])] * 2), (2, -1))
+    special = np.reshape(np.meshgrid(*[np.concatenate([sizes, -sizes])] * 2), (2, -1))
     bits, usual = rng.integers(0, 2**32, (2, 20_000), np.uint32).view(np.float32), rng.normal(0, 5, (2, 10_000))
     multiples = [usual[1] * np.round(2 ** rng.uniform(0, 26, 10_000)), usual[1]]
     return np.concatenate([special, np.where(np.isnan(bits), 1, bits), usual, multiples], 1).astype(np.float32)

@@ -57,9 +57,7 @@ _COUNTED = "(input, axis, correction if correction is not None else 1 if unbiase
 
 _TEXTS = {
     **{f"{name}(input, other)": f"y = {name}(input, other)" for name in (*BINARY_FUNCTIONS, "copysign")},
-    **{
-        f"{name}(input)": f"y = {name}(input)" for name in (*FUNCTIONS, "relu", "silu", "neg", "signbit", "bitwise_not")
-    },
+    **{f"{name}(input)": f"y = {name}(input)" for name in (*FUNCTIONS, "relu", "silu", "neg", "bitwise_not")},
     **{f"{name}(input, other)": f"y = {name}(input, other)" for name in (*operations.COMPARISONS, "mul")},
     **{f"{name}(input, axis=None)": f"y = {name}(input, axis)" for name in ALONG_AXES - {"var", "std", "take"}},
     **{f"{name}{_CORRECTION}": f"y = {name}{_COUNTED}" for name in ("var", "std")},

@@ -71,8 +71,6 @@ DEFINITIONS: Mapping[str, Definition] = {
     "take": Definition(("input", "index", "axis"), "y = sum(where(position(axis) == index, input, 0), axis)"),
     "silu": Definition(("input",), "y = input * sigmoid(input)"),
     "isfinite": Definition(("input",), "y = abs(float(input)) < inf"),
-    # The reciprocal tells -0 from 0.
-    "signbit": Definition(("input",), "y = input < 0 or 1 / input < 0"),
     "copysign": Definition(("input", "other"), "size = abs(float(input)); y = where(signbit(other), -size, size)"),
     "masked_fill": Definition(("input", "mask", "value"), "y = where(mask, value, input)"),
     "gelu": Definition(("input", "approximate"), "y = 0.5 * input * (1 + erf(input * 0.7071067811865476))"),

@@ -37,6 +37,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
         for name in ("add", "sub", "mul", "neg", "abs", "lt", "le", "gt", "ge", "eq", "ne")
     },
     **{name: partial(_finite, row.reference) for name, row in FUNCTIONS.items() if row.ulps},
+    "signbit": lambda number: math.copysign(1, number) < 0,
     "pow": math.pow,
     "fmod": math.fmod,
     "atan2": math.atan2,

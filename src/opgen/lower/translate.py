@@ -101,6 +101,8 @@ def _float_term(op: str, args: list[Value]) -> Value:
         return first.compare("ne", first)
     if op == "isinf":
         return abs(first).compare("eq", math.inf)
+    if op == "signbit":
+        return first.apply(op, kind=Kind.BOOL) if first.on_host else first.apply("reinterpret", kind=Kind.INT32) < 0
     if op == "sign":
         return select(first > 0, 1.0, select(first < 0, -1.0, first))
     if op == "trunc_divide":
@@ -270,6 +272,8 @@ class _Translation:
             return quotients.divided(op, _as_integer(args[0]), _as_integer(args[1]), INTEGER_RANGES[result])
         if op in operations.COMPARISONS:
             return self._comparison(node, args)
+        if op == "signbit" and isinstance(args[0], Integer):
+            return integers.compare("lt", args[0], args[0].constant(0))
         if op in ("isnan", "isinf") and isinstance(args[0], Integer):
             return self._builder.const(False, Kind.BOOL)
         if op == "round_io":

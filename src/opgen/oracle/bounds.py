@@ -124,6 +124,8 @@ class _Bounds:
             return self.accuracy.divide(args[0], self._signed(node.args[1], args[1])).map(np.trunc)
         if op == "floor_divide" and kind is ValueType.FLOAT:
             return binary.divided(op, args[0], self._signed(node.args[1], args[1]))
+        if op == "signbit" and self.call.types[node.args[0]] is ValueType.FLOAT and not _is_as_stored(node.args[0]):
+            return intervals.sign_bit(self._signed(node.args[0], args[0]))
         if all(arg.is_exact for arg in args):
             return Interval.exactly(self.call.step(node, [arg.low for arg in args]))
 
@@ -208,6 +210,11 @@ class _Bounds:
             node = node.args[0]
         is_known = node.op == "input" or node.op in _NEVER_NEGATIVE or node in self.call.host_terms
         return value if is_known else accuracy.with_either_zero(value)
+
+
+def _is_as_stored(node: Node) -> bool:
+    """Only such a NaN has a known sign: even a negation may be a product with -1."""
+    return node.op == "input" or (node.op in operations.HALVES and _is_as_stored(node.args[0]))
 
 
 def _converted(value: Interval, kind: ValueType) -> Interval:

@@ -143,6 +143,11 @@ def condition(surely: Array, possibly: Array) -> Interval:
     return Interval(np.asarray(surely), np.asarray(possibly), np.asarray(False))
 
 
+def sign_bit(a: Interval) -> Interval:
+    """A NaN may have either sign."""
+    return condition(np.signbit(a.high) & a.has_number & ~a.nan, (np.signbit(a.low) & a.has_number) | a.nan)
+
+
 def negated(a: Interval) -> Interval:
     return condition(~a.high, ~a.low)
 
@@ -184,5 +189,6 @@ CONDITION_STEPS: dict[str, Callable[..., Interval]] = {
     "or": lambda a, b: condition(a.low | b.low, a.high | b.high),
     "not": negated,
     "isnan": lambda a: condition(~a.has_number, a.nan),
+    "signbit": sign_bit,
     "isinf": lambda a: condition(~a.has_finite & ~a.nan, a.has_infinity),
 }
