@@ -1,10 +1,10 @@
-# Differs from upstream: No double, complex or wider unsigned dtypes.
+# Differs from upstream: No double, complex or uint64.
 op: Tril
 summary:
   zh: 保留每个矩阵某条对角线及其下方的元素，其余置0。
   en: Keeps the elements on and below a diagonal of each matrix, and sets the others to 0.
 category: conversion
-dtypes: [float16, bfloat16, float32, int8, uint8, int16, int32, int64, bool]
+dtypes: [float16, bfloat16, float32, int8, uint8, int16, uint16, int32, uint32, int64, bool]
 inputs:
   x: {description: {zh: 输入张量，最后两维为矩阵, en: The matrices in its last two axes}}
 outputs:

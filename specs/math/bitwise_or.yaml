@@ -1,10 +1,10 @@
-# Differs from upstream: No uint16, uint32 or uint64. The APIs that take a scalar are left out.
+# Differs from upstream: No uint64. The APIs that take a scalar are left out.
 op: BitwiseOr
 summary:
   zh: 逐元素按位或。
   en: The bitwise or of each pair of elements.
 category: math
-dtypes: [int8, uint8, int16, int32, int64]
+dtypes: [int8, uint8, int16, uint16, int32, uint32, int64]
 inputs:
   x1: {shape: broadcast, description: {zh: 第一个操作数, en: The first operand}}
   x2: {shape: broadcast, description: {zh: 第二个操作数, en: The second operand}}

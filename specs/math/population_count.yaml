@@ -1,10 +1,9 @@
-# Differs from upstream: No uint16.
 op: PopulationCount
 summary:
   zh: 统计每个元素的二进制表示中1的个数。
   en: Counts the bits that are set in each element.
 category: math
-dtypes: [int16]
+dtypes: [int16, uint16]
 inputs:
   x: {description: {zh: 输入张量, en: The input}}
 outputs:

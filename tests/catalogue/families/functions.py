@@ -1,9 +1,10 @@
-"""ops-math's trigonometric and special functions, whole division and bit operations."""
+"""ops-math's trigonometric and special functions, whole division, bit operations and cast."""
 
 import numpy as np
 import torch
 
 from catalogue.meaning import Given, Meaning, between
+from opgen.dtypes import DType
 
 SPECIAL = Given(special=True)
 BROADCAST = Given(x1=(37, 1), x2=(70,))
@@ -32,6 +33,13 @@ def population_count(x):
     return sum((x >> place) & 1 for place in range(16))
 
 
+def cast(x, dst_type, dtypes):
+    """The comparison itself rounds, wraps and saturates."""
+    if dtypes["y"] is DType.BOOL:
+        return x != 0
+    return x if dtypes["y"].is_float or not x.is_floating_point() else x.nan_to_num(0).trunc()
+
+
 REFERENCES = {
     **{name: Meaning(getattr(torch, name), SPECIAL, ANY_SIZE) for name in ("sin", "cos", "tan", "atan", "asinh")},
     **{name: Meaning(getattr(torch, name), SPECIAL, WITHIN_ONE) for name in ("asin", "acos", "atanh")},
@@ -49,6 +57,7 @@ REFERENCES = {
         name: Meaning(getattr(torch, name), SPECIAL, BROADCAST, BYTES)
         for name in ("bitwise_and", "bitwise_or", "bitwise_xor")
     },
+    "cast": Meaning(cast, SPECIAL, ANY_SIZE, Given(x=between(0, 128))),
     "invert": Meaning(torch.bitwise_not, SPECIAL),
     "left_shift": shifting(torch.bitwise_left_shift),
     "right_shift": shifting(torch.bitwise_right_shift),
