@@ -164,6 +164,7 @@ def _host_input_trials(probe: Probe) -> Iterator[Trial]:
     """The forms that only a tensor can have, and one whose values graph mode does not know yet."""
     call = samples.sample_call(probe.operator)
     good = _ports(probe, call)
+    call = replace(call, attrs=good.attrs)
     for name in (attr.name for attr in probe.operator.spec.host_inputs):
         values = np.array(call.attrs[name], np.int32).reshape(-1)
         for form in (values, *(values.reshape(()) for _ in range(values.size == 1))):

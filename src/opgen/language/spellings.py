@@ -27,7 +27,7 @@ PARAMETERS: dict[str, tuple[str, ...]] = {
     "split": ("input", "axis", "interleaved"),
     "concat": ("input", "other", "axis", "interleaved"),
     "present": ("input",),
-    "max_of": ("input",),
+    "max_of": ("port",),
     "full_like": ("input", "fill_value"),
     "size": ("axis",),
     "position": ("axis", "input"),
