@@ -2,11 +2,14 @@
 
 import numpy as np
 import pytest
+from support.generated import edit
 from support.kernels import BACKENDS, probing, write_operator
 from support.operators import context_for
 
 from opgen import api
+from opgen.check.aclnn import check_aclnn
 from opgen.check.lists import check_lists
+from opgen.chips import Soc
 from opgen.derive import derive
 from opgen.dtypes import DType
 from opgen.errors import InputError
@@ -52,6 +55,14 @@ def test_every_check_passes(step):
     assert [str(each) for each in report.findings if each.failed] == []
     passed = {each.check for each in report.findings if each.status == "passed"}
     assert {"lists", "aclnn", "example", "golden.py"} <= passed
+
+
+def test_a_strided_output_may_not_be_computed_in_its_own_copy(tmp_path):
+    operator = context_for(STEP).operator
+    directory = write_operator(operator, tmp_path)
+    edit(directory / "op_api/aclnn_list_step.cpp", "= Results(y,", "= Dense(y,")
+    (failure,) = (each for each in check_aclnn(operator, directory, Soc.ASCEND910B) if each.failed)
+    assert "CANN has freed" in str(failure)
 
 
 @pytest.mark.parametrize("soc", ["ascend910b", "ascend950"])

@@ -44,7 +44,13 @@ const aclTensor* AddCopy(const aclTensor* source, const aclTensor* target, aclOp
     if (target != nullptr && !target->IsEmpty()) {
         const View from = Capture(source, executor);
         const View to = Capture(target, executor);
-        Access::PlanOf(executor).steps.push_back([=] { return CopyElements(from, to, user); });
+        Plan& plan = Access::PlanOf(executor);
+        const auto limit = plan.lastSafeStep.find(from.storage);
+        OP_CHECK(limit == plan.lastSafeStep.end() || plan.steps.size() <= limit->second,
+                 LogError("%s reads a tensor that two steps wrote, which CANN has freed; give OP_OUTPUT a new one.", user),
+                 return nullptr);
+        plan.written.insert(to.storage);
+        plan.steps.push_back([=] { return CopyElements(from, to, user); });
     }
     return target;
 }

@@ -1,4 +1,5 @@
 // The executor's life, its workspace, and the launch of an operator's own kernel.
+#include <algorithm>
 #include <cinttypes>
 #include <memory>
 #include <set>
@@ -298,10 +299,17 @@ aclnnStatus AddKernel(aclOpExecutor* executor, const char* opType, Tensors input
     CHECK_COND(status.Ok(), ACLNN_ERR_INNER_TILING_ERROR, "Tiling of %s: %s", opType, status.reason.c_str());
     const std::vector<View> read = CaptureAll(inputs, executor);
     const std::vector<View> written = CaptureAll(outputs, executor);
+    Plan& plan = Access::PlanOf(executor);
+    for (const View& output : written) {
+        const auto isOutput = [&](const View& input) { return input.storage == output.storage; };
+        if (!plan.written.insert(output.storage).second && std::none_of(read.begin(), read.end(), isOutput)) {
+            plan.lastSafeStep.emplace(output.storage, plan.steps.size() + 1);
+        }
+    }
     const int64_t workspaceBytes = tiling.workspace.empty() ? 0 : tiling.workspace.front();
     const aclTensor* workspace = executor->AllocTensor(op::Shape({workspaceBytes}), ge::DT_UINT8);
     CHECK_COND(workspace != nullptr, ACLNN_ERR_INNER_TILING_ERROR, "Tiling of %s asks for a negative workspace.", opType);
-    Access::PlanOf(executor).steps.push_back([=]() mutable {
+    plan.steps.push_back([=]() mutable {
         CHECK_RET(BindAddresses(read, call.inputs, opType) && BindAddresses(written, call.outputs, opType), false);
         host::LaunchOptions options;
         options.workspace = Access::ViewOf(workspace).storage->address;

@@ -3,6 +3,8 @@
 
 #include <functional>
 #include <list>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +23,10 @@ struct Plan {
     std::list<std::string> hostValues;
     std::list<Storage> callersStorage;
     std::vector<Step> steps;
+    // CANN keeps a workspace tensor for the direct successors of its first writer only. After a second writer, any
+    // step may be given its memory. Released APIs update copies in place, so that does not count here.
+    std::set<const Storage*> written;
+    std::map<const Storage*, size_t> lastSafeStep;
 };
 
 struct Access {

@@ -63,11 +63,12 @@ public:
     }
 
     // A list is passed as a descriptor: the offset of its addresses, each tensor's rank and sizes, and the addresses.
+    // Beside each rank aclnn writes a 1, which ListTensorDesc::GetSize takes for the list's length.
     void AddList(const PortState& port, const std::vector<Tensor>& members, Role role)
     {
         std::vector<uint64_t> words = {0};
         for (const Tensor& member : members) {
-            words.push_back(member.shape.GetDimNum() | uint64_t{members.size()} << 32);
+            words.push_back(member.shape.GetDimNum() | uint64_t{1} << 32);
             for (size_t axis = 0; axis < member.shape.GetDimNum(); ++axis) {
                 words.push_back(member.shape[axis]);
             }
