@@ -9,6 +9,9 @@ import pytest
 from support.commands import opgen
 from support.folders import replace_in
 
+from opgen.sim import SimulatorFault
+from opgen.sim.fault_kinds import FAULT_KINDS
+
 RUN = "run hard_shrink --soc ascend950 --out out"
 
 
@@ -134,3 +137,12 @@ def test_test_on_a_spec_also_tests_the_projects_copy_once_it_is_edited():
     errors = opgen(line, 1).stderr
     assert "generated/relu6: kernel ascend950 float32" in errors
     assert "has hand edits or kept files (op_kernel/arch35/relu6.h), so it was tested too" in errors
+
+
+def test_a_fault_is_followed_by_what_its_kind_means(monkeypatch):
+    def run(*_, **__):
+        raise SimulatorFault("leak", "a tensor is never freed")
+
+    monkeypatch.setattr("opgen.api.run", run)
+    errors = opgen("run relu6 --soc ascend950 --out out x=1", 1).stderr
+    assert errors.splitlines()[-1] == f"leak means: {FAULT_KINDS['leak']}"

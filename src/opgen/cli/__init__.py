@@ -27,7 +27,7 @@ class _Commands(click.Group):
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
             raise
         except OpgenError as error:
-            message, status = str(error), error.exit_status
+            message, status = "\n".join([str(error), *getattr(error, "__notes__", ())]), error.exit_status
         except KeyboardInterrupt:
             message, status = "interrupted; the same command can be run again", 128 + signal.SIGINT
         except OSError as error:
