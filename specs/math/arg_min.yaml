@@ -14,6 +14,7 @@ attrs:
   dtype: {type: dtype, default: int32, choices: [int32, int64], description: {zh: 下标的数据类型, en: The data type of the indices}}
   keepdim: {type: bool, default: false, description: {zh: 是否保留该轴, en: Whether that axis stays}}
 formula: y = argmin(x, dimension)
+prototype: {attrs: {dtype: {type: dtype, default: int64}}}
 aclnn:
   name: aclnnArgMin
   header: aclnn_argmin.h

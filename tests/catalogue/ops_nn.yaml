@@ -1,4 +1,4 @@
-# The public names of ops-nn's operators at commit e5c3fa93, for each bundled spec that has a namesake there.
+# The public names of the operators of ops-nn (commit e5c3fa93) and ops-math, for bundled specs with a namesake there.
 # `apis` has each function's parameters, without the last two. Where ops-nn's build generates the header, they are
 # those of the API's page, and the header has the name that the build gives it.
 # `prototype` has the ports and attrs of REG_OP, with '?' on an optional input.
@@ -372,3 +372,56 @@ threshold_grad_v2_d:
   prototype: [threshold_grad_v2_d_proto.h, 'gradients, features -> backprops', 'Float threshold']
 threshold_v2:
   prototype: [threshold_v2_proto.h, 'x, threshold, value? -> y']
+arg_max_v2:
+  header: aclnn_argmax.h
+  apis:
+    aclnnArgMax: const aclTensor* self, int64_t dim, bool keepdim, aclTensor* out
+arg_min:
+  header: aclnn_argmin.h
+  apis:
+    aclnnArgMin: const aclTensor* self, int64_t dim, bool keepdim, aclTensor* out
+layer_norm_v4:
+  header: aclnn_layer_norm.h
+  apis:
+    aclnnLayerNorm: const aclTensor* input, const aclIntArray* normalizedShape, const aclTensor* weightOptional, const aclTensor* biasOptional, double eps, aclTensor* out, aclTensor* meanOutOptional, aclTensor* rstdOutOptional
+  prototype: [layer_norm_v4_proto.h, 'x, normalized_shape, gamma?, beta? -> y, mean, rstd', 'Float epsilon = 0.00001f']
+reduce_all:
+  header: aclnn_all.h
+  apis:
+    aclnnAll: const aclTensor* self, const aclIntArray* dim, bool keepdim, aclTensor* out
+reduce_any:
+  header: aclnn_any.h
+  apis:
+    aclnnAny: const aclTensor* self, const aclIntArray* dim, bool keepdim, aclTensor* out
+reduce_log_sum:
+  header: aclnn_reduce_log_sum.h
+  apis:
+    aclnnReduceLogSum: const aclTensor* data, const aclIntArray* axes, bool keepDims, bool noopWithEmptyAxes, aclTensor* reduce
+reduce_log_sum_exp:
+  header: aclnn_logsumexp.h
+  apis:
+    aclnnLogSumExp: const aclTensor* self, const aclIntArray* dim, bool keepDim, aclTensor* out
+reduce_max:
+  header: aclnn_amax.h
+  apis:
+    aclnnAmax: const aclTensor* self, const aclIntArray* dim, bool keepDim, aclTensor* out
+  prototype: [reduce_max_proto.h, 'x, axes -> y', 'Bool keep_dims = false', 'Bool noop_with_empty_axes = true']
+reduce_mean:
+  header: aclnn_mean.h
+  apis:
+    aclnnMean: const aclTensor* self, const aclIntArray* dim, bool keepDim, aclDataType dtype, aclTensor* out
+  prototype: [reduce_mean_proto.h, 'x, axes -> y', 'Bool keep_dims = false', 'Bool noop_with_empty_axes = true']
+reduce_min:
+  header: aclnn_amin.h
+  apis:
+    aclnnAmin: const aclTensor* self, const aclIntArray* dim, bool keepDim, aclTensor* out
+  prototype: [reduce_min_proto.h, 'x, axes -> y', 'Bool keep_dims = false', 'Bool noop_with_empty_axes = true']
+reduce_nansum:
+  header: aclnn_reduce_nansum.h
+  apis:
+    aclnnReduceNansum: const aclTensor* self, const aclIntArray* dim, bool keepDim, aclDataType dtype, aclTensor* out
+reduce_sum:
+  header: aclnn_reduce_sum.h
+  apis:
+    aclnnReduceSum: const aclTensor* self, const aclIntArray* dims, bool keepDims, aclDataType dtype, aclTensor* out
+  prototype: [reduce_sum_proto.h, 'x, axes -> y', 'Bool keep_dims = false', 'Bool noop_with_empty_axes = true']

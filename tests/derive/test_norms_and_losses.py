@@ -218,3 +218,19 @@ def test_a_rows_gradient_may_come_expanded(shape):
 )
 def test_a_norms_gradient_reads_as_a_person_would_write_it(forward, saved, expected):
     assert "; ".join(backward_of(forward, saved=saved).spec.formula.text.splitlines()) == expected
+
+
+@pytest.mark.parametrize(("axes", "reduced"), [((2, 0), (2, 0)), ((), None)])
+def test_inputs_that_the_host_reads_pass_to_the_gradient(axes, reduced):
+    inputs = {"x": {}, "axes": {"type": "axes", "noop_if_empty": True}, "sizes": {"type": "shape"}}
+    forward = operator_for("y = mean((x - mean(x, axes(sizes))) ** 3, axes)", inputs=inputs)
+
+    def pytorchs(leaves):
+        cubes = (leaves["x"] - leaves["x"].mean((-2, -1), True)) ** 3
+        return {"y": cubes.mean(reduced, True) if reduced else cubes}
+
+    rng = np.random.default_rng(0)
+    x, seeds = {"x": rng.normal(size=(2, 3, 4))}, {"y": rng.normal(size=(1, 3, 1) if reduced else (2, 3, 4))}
+    found = derived_gradients(forward, x, seeds, {"axes": axes, "sizes": (3, 4)})
+    assert check_gradients(found, autograd(pytorchs, x, seeds)) == 24
+    assert [attr.name for attr in backward_of(forward).spec.host_inputs] == ["axes", "sizes"]
