@@ -332,3 +332,7 @@ def angles(x, y, base=3.0):
 def unpack(word, shift):
     nibble = (word >> shift) & 15
     return ((nibble ^ 8) - 8 | ~word << 4) // 3 + torch.fmod(word, 7)
+
+
+def overflowing(x):
+    return (x * 1000).to(torch.float8_e5m2)

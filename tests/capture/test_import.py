@@ -81,6 +81,11 @@ def test_size_that_leaves_pytorch_fails_the_check():
     assert not Path("specs").exists()
 
 
+def test_a_result_in_8_bits_saturates_and_says_so():
+    text = imported("models.py:overflowing --shape 8,64")
+    assert all(words in text for words in ("saturates", "socs: [ascend950]", "y: {dtypes: [float8_e5m2]}"))
+
+
 def test_wrong_translation_is_not_written(monkeypatch):
     monkeypatch.setitem(rules.RULES, "rsqrt", Definition.declared("rsqrt(input)", "y = 1.0001 * rsqrt(input)"))
     with pytest.raises(CheckError, match="the captured formula is not llama"):

@@ -57,9 +57,12 @@ class Drafting:
         names = self._output_names(outputs, [*inputs, *attrs])
         draft.outputs = [self._output(key, name) for key, name in names.items()]
         draft.formula = formula_text(paths.terms, {names[key]: node for key, node in outputs.items()}, inputs, attrs)
-        if any(node.op == "round_io" and isinstance(node.value, DType) and node.value.is_float8 for node in nodes):
-            draft.socs = (Soc.ASCEND950,)
         draft.notes = [*arguments.notes, *paths.facts.notes, *self._limit_notes()]
+        targets = [node.value for node in nodes if node.op == "round_io"]
+        targets += [dtype for port in draft.outputs for dtype in port.dtypes or ()]
+        if any(isinstance(each, DType) and each.is_float8 for each in targets):
+            draft.socs = (Soc.ASCEND950,)
+            draft.notes.append("a cast to an 8-bit float needs ascend950, and saturates where PyTorch's may overflow")
         for key, port in zip(names, draft.outputs, strict=True):
             if isinstance(key, int):
                 self._fit_keepdims(draft, key, port)

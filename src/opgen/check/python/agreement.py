@@ -18,7 +18,7 @@ from opgen.errors import InputError
 from opgen.float32 import to_float32
 from opgen.language.types import INTEGER_RANGES, ValueType, value_type
 from opgen.oracle.accuracy import FLUSHED_RESULT, largest, ulp
-from opgen.oracle.arithmetic import Array
+from opgen.oracle.arithmetic import Array, store
 from opgen.oracle.bounds import Allowed, allowed_outputs
 from opgen.oracle.reference import Call, Tensors, evaluate
 
@@ -147,7 +147,8 @@ class _Output:
 
     def meet(self, expected: Array, slack: Array) -> None:
         if self._dtype.is_float:
-            expected = np.where(np.abs(expected) > largest(self._dtype), expected.astype(self._dtype.numpy), expected)
+            overflowed = store(expected, ValueType.FLOAT, self._dtype)
+            expected = np.where(np.abs(expected) > largest(self._dtype), overflowed, expected)
         error = _distance(self._found, expected)
         self.agrees |= error <= slack
         is_nearer = ~(error >= self._error)
