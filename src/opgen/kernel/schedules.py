@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
-_GATHERED_SIZES = {2, 4}
+GATHERED_SIZES = {2, 4}
 
 
 class Skeleton(StrEnum):
@@ -35,6 +35,8 @@ class Traits:
     sizes: tuple[frozenset[int], ...]
     chooses_depth: bool
     in_lists: bool = False
+    can_stack: bool = False
+    """Whether it reduces groups beside inputs that may have a value for each channel, and nothing stands in the way."""
 
     @property
     def skeleton(self) -> Skeleton:
@@ -42,13 +44,13 @@ class Traits:
 
     @property
     def can_gather(self) -> bool:
-        return all(sizes <= _GATHERED_SIZES for sizes in self.sizes)
+        return all(sizes <= GATHERED_SIZES for sizes in self.sizes)
 
     @property
     def can_pair(self) -> bool:
         """Without interleaving or repeating inputs, PACKED_ROWS serves the same calls."""
         has_use = (self.interleaves or self.expands) and self.has_halves and not self.skips_axes
-        return has_use and self.half_sizes <= _GATHERED_SIZES
+        return has_use and self.half_sizes <= GATHERED_SIZES
 
     @property
     def can_transpose(self) -> bool:
@@ -68,6 +70,7 @@ class Schedule:
     lines_are_rows: bool = True
     in_chunks: bool = False
     transposes: bool = False
+    stacks: bool = False
 
 
 FLAT = Schedule("FLAT", Skeleton.FLAT, "the tensors are read as flat arrays, a tile at a time", lambda _: True)
@@ -158,10 +161,28 @@ THIN_COLUMNS = Schedule(
     in_chunks=True,
     transposes=True,
 )
+STACKED_ROWS = Schedule(
+    "STACKED_ROWS",
+    Skeleton.BLOCKS,
+    "a group's channels are lines of the tile, so an input with a value for each need not be expanded",
+    lambda sweep: sweep.can_stack,
+    stacks=True,
+)
+"""For `groups` beside inputs that have one value along the later axes, as in a group norm, if the channels fit a tile."""
+LONG_STACKED_ROWS = Schedule(
+    "LONG_STACKED_ROWS",
+    Skeleton.BLOCKS,
+    "as STACKED_ROWS, with each pass taking the lines in chunks",
+    lambda sweep: sweep.can_stack,
+    in_chunks=True,
+    stacks=True,
+)
+"""In place of `STACKED_ROWS`, if a group does not fit in a tile or the groups are few."""
 SCHEDULES = (
     *(FLAT, ONE_TILE, BROADCAST),
     *(HALF_ROWS, PACKED_ROWS, PAIRED_ROWS),
     *(ROWS, LONG_ROWS, COLUMNS, LONG_COLUMNS, SHORT_ROWS, THIN_COLUMNS),
+    *(STACKED_ROWS, LONG_STACKED_ROWS),
 )
 
 

@@ -102,6 +102,10 @@ class Sweep:
         return any(each.transposes for each in self.schedules)
 
     @property
+    def stacks(self) -> bool:
+        return any(each.stacks for each in self.schedules)
+
+    @property
     def packs(self) -> bool:
         return schedules.PACKED_ROWS in self.schedules
 
@@ -255,4 +259,16 @@ def find_traits(
         sizes=tuple(map(frozenset, sizes.values())),
         chooses_depth=spec.buffers.depth is None and not spec.has_lists,
         in_lists=spec.has_lists,
+        can_stack=over.axes.op == "groups" and _can_stack(part, arrays),
+    )
+
+
+def _can_stack(part: LoweredSweep, arrays: Sequence[Array]) -> bool:
+    """Gather moves the values of rows, and what follows positions along a row needs that in one line."""
+    rows = (stream for array in arrays if array.scope is Scope.ROW for stream in array.streams.values())
+    return (
+        any(array.expands for array in arrays)
+        and all(stream.dtype.size in schedules.GATHERED_SIZES for stream in rows)
+        and not any(array.half is not None or array.tensor.counts for array in arrays)
+        and not any(program.takes or program.shifts for program in part.programs.values())
     )

@@ -16,6 +16,8 @@ _RUN_GROUPS = 8
 """Two levels of runs this long add as many terms in series as the stated accuracy of a sum allows."""
 _STRIPES = 16
 """The lines that TransDataTo5HD transposes."""
+_STACK_ARRAYS = 5
+"""Those of the class Stacks."""
 _TENSOR_ALIGNMENT = 512
 """In elements. Every core's share is a multiple of a divisor of this, so it starts on an aligned address."""
 _TENSOR_GAP = 1024
@@ -95,6 +97,7 @@ def describe_tiling_data(
         layout_count = max(len(sweep.layouts) for sweep in blocks)
         constants |= {"LAYOUT_COUNT": layout_count, "ROW_DIMENSIONS": rows, "POSITION_DIMENSIONS": positions}
         constants |= {"RUN_GROUPS": _RUN_GROUPS} if any("totals" in sweep.queues for sweep in blocks) else {}
+        constants |= {"STACK_ARRAYS": _STACK_ARRAYS} if any(sweep.stacks for sweep in blocks) else {}
         constants |= {"STRIPES": _STRIPES} if any(sweep.packs or sweep.pairs for sweep in blocks) else {}
         strides = Field("strides", "in elements; 0 where a tensor repeats", extents=("LAYOUT_COUNT",))
         structs["Dimension"] = (Field("size"), strides)
@@ -198,5 +201,8 @@ def _reduction_fields(sweeps: Sequence[Sweep]) -> Iterator[Field]:
         yield small("vectorLines", "lines of the repeating inputs that are kept; they serve a tile's lines in turn")
         yield small("positionCapacity", "values in a buffer that has one for each position of a chunk")
         yield small("keptVectors", "sliceChunks if those stay in UB from one group of rows to the next, else 1")
+    if any(sweep.stacks for sweep in sweeps):
+        yield small("stackLines", "where rows are stacked: the lines of each. groupRows then counts lines")
+        yield small("stackCapacity", "values in each of the arrays that move values between lines and rows")
     if any(sweep.transposes for sweep in sweeps):
         yield small("inner", "where a tile is transposed: elements from one line's to the next line's")

@@ -79,7 +79,12 @@ def _block_call(kernel: Kernel, sweep: Sweep, shape: str, member: str) -> str:
     arguments += [_flag("writesRows", "rowOutputs" in sweep.queues)] * kernel.has_empty_rows
     sweeps_differ = len({each.transposes for each in kernel.reducing_sweeps}) > 1
     arguments += [_flag("canTranspose", sweep.transposes)] * sweeps_differ
-    return f"ReductionScheduler(machine, plan.data.{member}).Run({', '.join(arguments)})"
+    scheduler = f"ReductionScheduler(machine, plan.data.{member})"
+    call = f"{scheduler}.Run({', '.join(arguments)})"
+    if not sweep.stacks:
+        return call
+    channels = walked_text(kernel.operator, sweep.over.axes & listed(sweep.over.axes.cut_axis))
+    return f"({scheduler}.RunStacked({', '.join([*arguments[:2], channels])}) || {call})"
 
 
 def _flag(parameter: str, value: bool) -> str:

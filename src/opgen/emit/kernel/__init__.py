@@ -65,12 +65,14 @@ def _optional_headers(kernel: Kernel, memory_helpers: set[str]) -> list[str]:
     """The helpers for moving data that this operator needs."""
     broadcasts = any(sweep.expanded for sweep in kernel.flat_sweeps)
     counts = any(array.tensor.counts for sweep in kernel.flat_sweeps for array in sweep.expanded)
-    gathers = counts or (broadcasts and Family.MEMORY in kernel.operator.spec.families)
+    gathers = any(sweep.stacks for sweep in kernel.sweeps)
+    gathers |= counts or (broadcasts and Family.MEMORY in kernel.operator.spec.families)
     needed = {
         "offsets": gathers or any(sweep.transposes for sweep in kernel.sweeps) or "BuildWordOffsets" in memory_helpers,
         "counter": kernel.counts,
         "broadcast": broadcasts,
         "folds": bool(kernel.reductions),
+        "stack": any(sweep.stacks for sweep in kernel.sweeps),
         "block": bool(kernel.block_sweeps),
         "stripes": any(sweep.packs or sweep.pairs for sweep in kernel.sweeps),
     }

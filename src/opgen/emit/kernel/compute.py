@@ -220,6 +220,8 @@ def _methods(writer: Writer) -> Iterator[tuple[str, tuple[str, ...], Write]]:
                 yield f"Merge{each.name}", ("uint32_t level", "uint32_t count"), stage.merge
             yield f"Publish{each.name}", (_PARTIALS, "uint32_t count"), stage.publish
             yield f"Collect{each.name}", (_PARTIALS, "uint32_t count"), stage.collect
+            if sweep.stacks:
+                yield f"Unstack{each.name}", ("const Stacks& stacks", "uint32_t count"), stage.unstack
         yield from running(f"Finish{each.name}", "uint32_t count", stage.rows)
     if sweep.may_join:
         shifts = ShiftWriter(writer)
@@ -290,6 +292,14 @@ class _StageWriter:
             lambda each: f"MergeLevels<{_FOLDS[each.op]}>({self._results(each)}, level, rowCapacity_, count);",
             but={each.peak for each in self.writer.program(instance).shifts},
         )
+
+    def unstack(self, instance: Instance) -> list[str]:
+        lines = []
+        for each in self._reductions(instance):
+            kind = each.source.kind if each.op == "add" else Kind.FLOAT
+            arrays = f"{self.writer.tensor(each.result, kind)}, {SCRATCH}_.Get<{kind.value}>()"
+            lines.append(f"ReduceStacks<{_FOLDS[each.op]}>({arrays}, stacks, count);")
+        return lines
 
     def publish(self, instance: Instance) -> list[str]:
         return self._for_each(instance, lambda each: f"partials.Publish({self._partial(instance, each)}, count);")

@@ -76,7 +76,7 @@ class _FunctionBuilder:
         lines = (*declarations, *mask, *setup, *loops)
         words = set(" ".join((*self.arguments, *lines)).translate(str.maketrans("<>*,!(", "      ")).split())
         template = [f"typename {each.name}" for each in self._writer.kernel.types if each.name in words]
-        template += ["bool LINES_ARE_ROWS"] * ("LINES_ARE_ROWS" in words)
+        template += [f"bool {flag}" for flag in ("LINES_ARE_ROWS", "STACKED") if flag in words]
         return VectorFunction(tuple(template), tuple(self.arguments), lines)
 
     def _loop_over_count(self, loop: list[str]) -> list[str]:
@@ -161,11 +161,14 @@ class _FunctionBuilder:
         assert isinstance(stream, Stream)
         address = self._address(stream)
         if stream.scope is not self._body.scope:
+            offset = "offset"
             if stream.scope is Scope.POSITION and self._writer.sweep.expanded:
                 self.arguments["uint32_t vectorPitch"] = "vectorPitch_"
-                return _text("Reg::LoadAlign", *registers, f"{address} + line * vectorPitch + offset")
+                offset = "line * vectorPitch + offset"
+                if not self._writer.sweep.stacks:
+                    return _text("Reg::LoadAlign", *registers, f"{address} + {offset}")
             spread = f"{helper('LoadSpread')}<{self._writer.is_per_line(stream)}>"
-            return _text(spread, *registers, address, "line", "offset")
+            return _text(spread, *registers, address, "line", offset)
         is_native = stream.role is Role.CARRIER or array.kind is Kind.HALF or self._ways(array) == {Unpacked.NATIVE}
         converts = {Kind.FLOAT: "Float", Kind.INT32: "Words" if stream.dtype.has_two_words else "Integer"}
         function = f"Reg::{direction}Align" if is_native else helper(direction + converts[array.kind])

@@ -103,6 +103,8 @@ class Writer(ABC):
 
     def is_per_line(self, stream: Stream) -> str:
         """The C++ test for a stream with one value for each line of a block; else it has one for each lane."""
+        if stream.scope is Scope.POSITION and self.sweep.stacks:
+            return "STACKED"
         return "LINES_ARE_ROWS" if stream.scope is Scope.ROW else "false" if self.sweep.expanded else "!LINES_ARE_ROWS"
 
     def element(self, kind: Kind, instance: Instance) -> str:
