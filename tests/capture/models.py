@@ -336,3 +336,27 @@ def unpack(word, shift):
 
 def overflowing(x):
     return (x * 1000).to(torch.float8_e5m2)
+
+
+def grouped(x, weight, bias, groups: int = 4):
+    n, c, h, w = x.shape
+    g = x.view(n, groups, -1)
+    g = (g - g.mean(-1, keepdim=True)) / torch.sqrt(g.var(-1, keepdim=True, unbiased=False) + 1e-5)
+    return g.view(n, c, h, w) * weight.view(1, -1, 1, 1) + bias.view(1, -1, 1, 1)
+
+
+def in_blocks(x, block: int = 32):
+    runs = x.reshape(*x.shape[:-1], -1, block).float()
+    scale = runs.abs().amax(-1) / 127
+    return (runs / scale.unsqueeze(-1)).round().flatten(-2).to(torch.int8), scale
+
+
+def from_tiles(x, scale):
+    return x * scale.repeat_interleave(16, 0).repeat_interleave(8, 1)
+
+
+def across_blocks(x):
+    return x.unflatten(-1, (-1, 8)).softmax(-2).flatten(-2)
+
+
+group_norm = nn.GroupNorm(4, 16)

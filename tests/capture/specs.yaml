@@ -389,3 +389,43 @@ scale_each --shape xs=8,4 --shape factor=1: |
     y: {list: true}
   formula: |
     y = xs * factor
+group_norm --shape 2,16,3,5 --dtype float32: |
+  inputs:
+    input: {}
+    weight: {shape: vector, axis: 1}
+    bias: {shape: vector, axis: 1}
+  outputs: [y]
+  attrs:
+    num_groups: {type: int, default: 4}
+    eps: {type: float, default: 1e-05}
+  formula: |
+    centered = input - mean(input, groups(1, num_groups))
+    y = centered * rsqrt(mean(centered ** 2, groups(1, num_groups)) + eps) * weight + bias
+grouped --shape x=2,8,3,5 --shape 8 --dtype float32: |
+  inputs:
+    x: {}
+    weight: {shape: vector, axis: 1}
+    bias: {shape: vector, axis: 1}
+  outputs: [y]
+  attrs:
+    groups: {type: int, default: 4}
+  formula: |
+    g = (x - mean(x, groups(1, groups))) / sqrt(var(x, groups(1, groups), correction=0) + 1e-05)
+    y = g * weight + bias
+in_blocks --shape 4,64 --dtype float32: |
+  inputs: [x]
+  outputs:
+    y: {dtypes: [int8]}
+    scale: {}
+  attrs:
+    block: {type: int, default: 32}
+  formula: |
+    scale = amax(abs(x), blocks(-1, block)) / 127
+    y = round(x / scale)
+from_tiles --shape x=32,24 --shape scale=2,3 --dtype float32: |
+  inputs:
+    x: {}
+    scale: {shape: reduced, axis: "(blocks(0, 16), blocks(-1, 8))"}
+  outputs: [y]
+  formula: |
+    y = x * scale

@@ -62,6 +62,11 @@ def test_branch_that_fits_only_a_square_example_is_left_out():
         ("modulate --shape 2,8 --shape scael=8", "def modulate(x, shift, scale):", "did you mean 'scale'?"),
         ("layer.normalize --shape 4,16 --shape k=2,16", "def normalize(self, q, k):", "have no common shape"),
         ("batched --shape 4,8", "return x.relu().unsqueeze(0)", "has the shape [1, 4, 8]"),
+        (
+            "across_blocks --shape 4,32",
+            "return x.unflatten(-1, (-1, 8)).softmax(-2).flatten(-2)",
+            "part of an axis that is neither blocks nor groups",
+        ),
         ("far --shape 4,8", "return x.softmax(dim)", "an axis that the example lacks"),
         ("halving --shape 8", "while n > 1:", "this loop ends on a size"),
         ("ScaleNorm --shape 8", "class ScaleNorm(nn.Module):", "as in 'models.py:ScaleNorm(64)'"),

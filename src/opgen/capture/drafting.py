@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from functools import reduce
 from math import prod
 from typing import Any
 
@@ -16,7 +17,7 @@ from opgen.check.python.function import spec_name
 from opgen.chips import Soc
 from opgen.dtypes import DType
 from opgen.errors import InputError
-from opgen.language.axes import Axes, listed
+from opgen.language.axes import NO_AXES, Axes, listed
 from opgen.language.graph import Node, reachable
 from opgen.space import analyze
 from opgen.space.operator import Operator
@@ -50,9 +51,10 @@ class Drafting:
         inputs = [name for name, each in arguments.inputs.items() if each.declared or name in read]
         is_widened = _is_widened(paths.layout, inputs)
         draft.inputs = [self._input(name, reduced, name in spanning, is_widened) for name in inputs]
+        read |= {cut.number for label, cut in paths.layout.per_run.items() if label[0] in inputs}
         attrs = [name for name, each in arguments.settings.items() if each.declared or name in read]
         computed = {_name_read(arg) for node in nodes if node.op not in ("eq", "ne") for arg in node.args}
-        computed |= paths.facts.axes
+        computed |= paths.facts.axes | {runs.value[1] for axes in sets for runs in axes.runs}
         draft.attrs = [DraftAttr(name, self._attr(name, arguments.settings[name], name in computed)) for name in attrs]
         names = self._output_names(outputs, [*inputs, *attrs])
         draft.outputs = [self._output(key, name) for key, name in names.items()]
@@ -198,7 +200,7 @@ def _name_read(node: Node) -> object:
 
 
 def _names_in(axes: Axes) -> list[object]:
-    return [each for leaf in axes.leaves() for each in (leaf.value if leaf.op == "listed" else [leaf.value])]
+    return [each for leaf in axes.leaves() for each in (leaf.value if isinstance(leaf.value, tuple) else [leaf.value])]
 
 
 def _is_widened(layout: Layout, inputs: Collection[str]) -> bool:
@@ -206,6 +208,7 @@ def _is_widened(layout: Layout, inputs: Collection[str]) -> bool:
     is_widened = False
     for axis, own in enumerate(layout.shapes[layout.frame]):
         sizes = {name: size for name, size in layout.sizes(inputs, axis).items() if size != 1}
+        sizes = {name: size for name, size in sizes.items() if not layout.has_runs(name, axis)}
         most = max(sizes.values(), default=1)
         if any(size != most and (size * 2 != most or axis != layout.split) for size in sizes.values()):
             shapes = " and ".join(f"{name} {list(layout.shapes[name])}" for name in sizes)
@@ -218,13 +221,19 @@ def _is_widened(layout: Layout, inputs: Collection[str]) -> bool:
 
 def _shape_rule(
     name: str, layout: Layout, reduced: Collection[Axes], spans: bool, is_widened: bool
-) -> tuple[ShapeRule, int | list[int] | None]:
+) -> tuple[ShapeRule, int | str | list[int] | None]:
     shape, full, places = layout.shapes[name], layout.shapes[layout.frame], layout.placement(name)
     rank, axes = layout.rank, [axis for axis in places if axis is not None]
     if len(shape) > rank:
         raise Unsayable(f"'{name}' has more axes than '{layout.frame}'", "give that an example with as many")
     if axes != sorted(set(axes)) or min(axes, default=0) < 0:
         raise Unsayable(f"'{name}' lies across the axes of '{layout.frame}'", "transpose it outside the operator")
+    lacking = [axis for axis in range(rank) if axis not in axes]
+    if runs := layout.runs_of(name):
+        whole = [axis for axis in lacking if runs[0].op == "blocks" or axis < int(runs[0].cut_axis) % rank]
+        return ShapeRule.REDUCED, str(reduce(Axes.__or__, runs, listed(*whole) if whole else NO_AXES))
+    if len(shape) == 1 < rank and any(each.op == "groups" and [each.cut_axis] == axes for each in reduced):
+        return ShapeRule.VECTOR, axes[0]
     fills = [
         size == full[axis] or (axis == layout.split and full[axis] in (size * 2, size / 2))
         for size, axis in zip(shape, places, strict=True)
@@ -240,7 +249,6 @@ def _shape_rule(
         return ShapeRule.TRAILING if len(shape) < rank or spans else ShapeRule.SAME, None
     if not axes:
         return ShapeRule.SCALAR if len(shape) <= 1 else ShapeRule.BROADCAST, None
-    lacking = [axis for axis in range(rank) if axis not in axes]
     written = [each.value for each in reduced if each.op == "listed" and all(isinstance(a, int) for a in each.value)]
     rows = next((list(each) for each in written if sorted(axis % rank for axis in each) == lacking), None)
     if is_aligned and (rows is None or len(shape) < rank):

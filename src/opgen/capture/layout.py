@@ -17,11 +17,25 @@ Label = tuple[str, int]
 
 
 @dataclass(frozen=True)
+class Cut:
+    """`op` is blocks or groups, and `number` their second argument."""
+
+    op: str
+    number: int | str
+
+
+@dataclass(frozen=True)
 class Run:
-    """Without a label, it is a dimension along which a tensor was made or repeated."""
+    """Without a label, it is a dimension along which a tensor was made or repeated.
+
+    A reshape may cut an axis into two: one that `is_within` blocks or groups, and one that is not. It is None for a
+    whole axis.
+    """
 
     label: Label | None
     size: int
+    is_within: bool | None = None
+    cut: Cut | None = None
 
 
 Dim = tuple[Run, ...]
@@ -43,7 +57,7 @@ def unlabelled(shape: Iterable[int]) -> Dims:
     return tuple((Run(None, size),) if size != 1 else () for size in shape)
 
 
-def reshaped(dims: Dims, shape: Sequence[int]) -> Dims:
+def reshaped(dims: Dims, shape: Sequence[int], may_cut: bool = False) -> Dims:
     runs = [run for dim in dims for run in dim]
     if not labels_of(dims):
         return unlabelled(shape)
@@ -52,21 +66,38 @@ def reshaped(dims: Dims, shape: Sequence[int]) -> Dims:
         count = int(size == 1 and bool(runs) and runs[0].size == 1)
         while size_of(tuple(runs[:count])) < size and count < len(runs):
             count += 1
-        if size_of(tuple(runs[:count])) != size:
-            raise Unsayable("this reshape cuts an axis into groups", "make the groups an axis of the input")
-        result.append(tuple(runs[:count]))
+        if (taken := size_of(tuple(runs[:count]))) != size:
+            last, before = runs[count - 1], size_of(tuple(runs[: count - 1]))
+            if not may_cut or not size or size % before or taken % size or last.is_within is not None:
+                raise Unsayable("this reshape cuts an axis unevenly or twice", "make the parts an axis of the input")
+            runs[count - 1 : count] = Run(last.label, size // before, False), Run(last.label, taken // size, True)
+        result.append(_mended(runs[:count]))
         del runs[:count]
     return (*result[:-1], (*result[-1], *runs)) if result else ()
 
 
+def _mended(runs: Sequence[Run]) -> Dim:
+    """The two parts of a cut axis make it whole again if they come to share a dimension."""
+    mended: list[Run] = []
+    for run in runs:
+        if mended and mended[-1].is_within is False and (run.is_within or run.label is None):
+            run = Run(mended[-1].label, mended.pop().size * run.size)
+        mended.append(run)
+    return tuple(mended)
+
+
 class Layout:
-    """The `frame` is the input that has every axis of the common shape. `split` is the axis that is cut in halves."""
+    """The `frame` is the input that has every axis of the common shape. `split` is the axis that is cut in halves.
+
+    `per_run` has the inputs' dimensions that have one element for each block or group.
+    """
 
     def __init__(self, shapes: Mapping[str, Shape], frame: str, counts_from_end: bool) -> None:
         self.shapes, self.frame, self._counts_from_end = shapes, frame, counts_from_end
         self.rank = len(shapes[frame])
         self.split: int | None = None
         self._split_as: int | str = -1
+        self.per_run: dict[Label, Cut] = {}
         self._parents: dict[Label, Label] = {}
 
     def dims(self, name: str) -> Dims:
@@ -104,6 +135,25 @@ class Layout:
             return listed(*spelt) if spelt else None
         found = sorted(axis % self.rank for axis in spelt)
         return self.rank_free(found) or listed(*found)
+
+    def runs_along(self, label: Label, cut: Cut) -> Axes:
+        """The axis is counted from the end that suits other ranks too."""
+        axis = self.axis(label)
+        is_late = axis == self.rank - 1 or (cut.op == "blocks" and axis == self.rank - 2 > 1)
+        return Axes(cut.op, (axis - self.rank if is_late or self._counts_from_end else axis, cut.number))
+
+    def whole_axes(self, labels: Iterable[Label]) -> Axes:
+        """For a tensor whose dimensions are not the common shape's axes."""
+        axes = sorted(set(map(self.axis, labels)))
+        single = listed(*(-1 if axis == self.rank - 1 else axis for axis in axes))
+        return (self.rank_free(axes) if axes[1:] else None) or single
+
+    def has_runs(self, name: str, axis: int) -> bool:
+        return any(label[0] == name and self.axis(label) == axis for label in self.per_run)
+
+    def runs_of(self, name: str) -> list[Axes]:
+        """Those for each of which the input has one value."""
+        return [self.runs_along(label, cut) for label, cut in self.per_run.items() if label[0] == name]
 
     def cut(self, label: Label, spelt: int | str) -> int | str:
         """A formula has one spelling for the axis of its halves, so the first is kept."""
@@ -144,7 +194,17 @@ class Layout:
             for own, other in zip(dim, labelled[0], strict=True):
                 if own.label and other.label:
                     self._unite(own.label, other.label)
+                    self._note_runs(own, other)
+        labelled.sort(key=lambda dim: all(run.cut is None for run in dim))
         return max(labelled, key=size_of) if labelled else max(column, key=size_of)
+
+    def _note_runs(self, *met: Run) -> None:
+        whole, part = sorted(met, key=lambda run: run.is_within is not None)
+        if whole.is_within == part.is_within:
+            return
+        if whole.is_within is not None or part.is_within or not (part.cut and whole.label):
+            raise Unsayable(*_MOVED)
+        self.per_run[whole.label] = part.cut
 
     def _root(self, label: Label) -> Label:
         while label in self._parents:

@@ -20,7 +20,7 @@ _KINDS = {
     ("moves elements", "keep it outside the operator"): """
         flip roll stack pad constant_pad_nd repeat_interleave tile unfold pixel_shuffle as_strided upsample_bilinear2d
         upsample_nearest2d avg_pool2d max_pool2d adaptive_avg_pool2d""",
-    ("cuts an axis into groups", "make the groups an axis of the input"): "group_norm native_group_norm",
+    ("", "call F.group_norm instead"): "native_group_norm",
     ("is random", "call .eval() on the module, or pass the random tensor in"): """
         rand randn randint rand_like randn_like randint_like bernoulli normal uniform exponential multinomial dropout
         native_dropout alpha_dropout feature_dropout rrelu""",

@@ -47,7 +47,7 @@ ON_CONDITIONS |= {"add": "logical_or", "mul": "logical_and"}
 WITH_CLASSES = ("cross_entropy", "nll_loss")
 """Their target has a class for each row, and so lacks axis 1."""
 
-PER_CHANNEL = ("prelu", "batch_norm", "instance_norm", "cross_entropy_loss", *WITH_CLASSES)
+PER_CHANNEL = ("prelu", "batch_norm", "instance_norm", "group_norm", "cross_entropy_loss", *WITH_CLASSES)
 """Their arguments of one dimension lie along axis 1."""
 
 _AFFINE = "; y = y if weight is None else y * weight; y = y if bias is None else y + bias"
@@ -110,6 +110,7 @@ _TEXTS = {
         f"{_STANDARDIZED.format('axes_from(2)')}"
         f"; y = y if use_input_stats else (input - running_mean) * rsqrt(running_var + eps){_AFFINE}"
     ),
+    "group_norm(input, num_groups, weight, bias, eps)": _STANDARDIZED.format("groups(1, num_groups)") + _AFFINE,
     "kl_div(input, target, reduction, log_target)": (
         "loss = exp(target) * (target - input) if log_target else where(target == 0, 0, target * (log(target) - input))"
         + REDUCED

@@ -43,6 +43,8 @@ class Site:
     function: str
     tags: dict[float, Real] = field(default_factory=dict)
     wholes: list[Symbol] = field(default_factory=list)
+    integers: list[Any] = field(default_factory=list)
+    """All of them as they were written, symbols or not."""
     words: list[Word] = field(default_factory=list)
     name: str | None = None
     counts_from_end: bool = False
@@ -238,6 +240,7 @@ class _Recorder(TorchFunctionMode):
             self._tags += 1
             site.tags[tag := 0.3183098861 + self._tags * 2.0**-20] = value
             return tag
+        site.integers += [value] * isinstance(value, int | Symbol)
         if isinstance(value, Symbol):
             site.wholes.append(value)
             return value.example

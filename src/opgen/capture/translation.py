@@ -10,7 +10,7 @@ import torch
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.utils._pytree import tree_map
 
-from opgen.capture import rules, views
+from opgen.capture import rules, runs, views
 from opgen.capture.layout import Dims, Layout, labels_of, reshaped, size_of, unlabelled
 from opgen.capture.pairs import Pair
 from opgen.capture.refusals import Unsayable, is_refused
@@ -115,6 +115,12 @@ class Translation:
         name = name or self._terms.names.get(value.term)
         if value.spans:
             value = replace(value, term=self._values.varying(value, labels_of(value.dims)))
+        frame = self._layout.frame
+        if self._terms.spread(value.term).constant.runs and tuple(tensor.meta.shape) == self._layout.shapes[frame]:
+            # PyTorch has repeated the value of each run.
+            value = replace(
+                value, term=self._terms.as_written("expand_as", value.term, self._terms.leaf("input", frame))
+            )
         return Result(value, dtype, tuple(tensor.meta.shape), name, place)
 
     def has_changed(self, name: str, mark: int) -> bool:
@@ -215,12 +221,9 @@ class Translation:
         if name in views.VIEWS:
             if site.function == "detach":
                 self._facts.notes["detach is left out, so a derived gradient does not stop there"] = None
-            is_known = isinstance(first.cell.content, Value)
-            return (
-                replace(first, dims=views.VIEWS[name](first.dims, given, meta.shape))
-                if is_known
-                else _unpaired(first, name)
-            )
+            if not isinstance(first.cell.content, Value):
+                return _unpaired(first, name)
+            return replace(_unpaired(first, name), dims=views.VIEWS[name](first.dims, given, meta.shape))
         if name in views.COPIES:
             return first.value
         if name in _CASTS:
@@ -264,16 +267,34 @@ class Translation:
                 reshaped(first.dims, meta.shape)
                 return None
             except Unsayable as cut:
-                pair, refusal = Pair.reshaped(values, first.value, first.meta.shape, meta.shape), cut
+                return self._parted(first, given, meta, site, cut)
         elif name in ("select", "unbind") and pair and given["axis"] % first.meta.ndim == pair.index:
             return pair.halves[given["index"]] if name == "select" else [*pair.halves]
-        elif name == "repeat_interleave" and given.get("repeats") == 2 and given["axis"] is not None:
+        elif name == "repeat_interleave" and isinstance(given.get("repeats"), int) and given["axis"] is not None:
+            times = next((each for each in site.wholes if each.example == given["repeats"]), given["repeats"])
+            if runs.run_number(times) != 2 or any(run.cut for run in first.dims[given["axis"]]):
+                return replace(first.value, dims=runs.repeated(first.dims, given["axis"], times, self._layout))
             along = self.scalars.along(given["axis"], [])
             return values.concat(first.value, first.value, along, interleaved=True)
         else:
             return None
         refusal.position = site.position
         return pair and _Tensor(_Cell(refusal, is_part=True), (), meta, pair=pair)
+
+    def _parted(self, whole: _Tensor, given: "_Arguments", meta: Any, site: Site, refusal: Unsayable) -> _Tensor:
+        """A reshape that cuts an axis in two: into blocks or groups, and if one part is 2 long, into halves as well."""
+        is_attr = any(each.node.op == "attr" and each.example == 2 for each in site.wholes)
+        pair = None if is_attr else Pair.reshaped(self._values, whole.value, whole.meta.shape, meta.shape)
+        sizes = list(site.integers)
+        if "sizes" in given:
+            later = whole.meta.ndim - 1 - given["axis"] % whole.meta.ndim
+            sizes = [*sizes[-len(given["sizes"]) :], *[-1] * later]
+        try:
+            dims = runs.with_cuts(reshaped(whole.dims, meta.shape, may_cut=True), sizes)
+        except Unsayable:
+            refusal.position = site.position
+            return _Tensor(_Cell(refusal, is_part=True), (), meta, pair=pair)
+        return replace(whole, dims=dims, pair=pair)
 
     def _cast(self, tensor: _Tensor, dtype: torch.dtype) -> Value:
         value, source = tensor.value, tensor.meta.dtype

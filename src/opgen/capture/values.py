@@ -8,6 +8,7 @@ from typing import Any
 from opgen.capture import rules
 from opgen.capture.layout import Dims, Label, Layout, Run, labels_of
 from opgen.capture.refusals import Unsayable
+from opgen.capture.runs import axes_within
 from opgen.derive.terms import Terms
 from opgen.language import operations, spellings
 from opgen.language.axes import ALL_AXES, Axes, listed
@@ -77,6 +78,8 @@ class Values:
         indices = range(rank) if along.indices is None else [index % rank for index in along.indices if rank]
         covered = labels_of(operand.dims[index] for index in indices)
         axes = self._axes(operand, along)
+        if axes is not None and axes.mixes_runs and op not in operations.REDUCTIONS | {"var", "std", "logsumexp"}:
+            raise Unsayable(f"{op} takes blocks along one axis only", "take one axis at a time")
         if op == "numel":
             return self._count(operand, axes, covered)
         dims = tuple(() if index in indices and op in rules.REDUCING else dim for index, dim in enumerate(operand.dims))
@@ -134,6 +137,14 @@ class Values:
         if along.indices is None:
             return ALL_AXES
         axes = self.layout.axes(operand.dims, along.indices)
+        if along.spelt and along.spelt.runs:
+            if not self.layout.is_in_order(operand.dims):
+                raise Unsayable("these groups are not the input's own axes", "transpose it outside the operator")
+            return along.spelt
+        if axes and (runs := axes_within(operand.dims, along.indices, self.layout)):
+            return runs
+        if axes and any(run.is_within is not None for dim in operand.dims for run in dim):
+            return self.layout.whole_axes(labels_of(operand.dims[index] for index in along.indices))
         if not axes or not self.layout.is_in_order(operand.dims):
             return axes
         found = sorted(index % self.layout.rank for index in along.indices)
@@ -158,7 +169,8 @@ class Values:
 
     def _cut(self, operand: Value, along: Along) -> tuple[int, int | str]:
         axes = self._axes(operand, along)
-        if not along.indices or axes is None or axes.single is None:
+        is_part = any(run.is_within is not None for index in along.indices or () for run in operand.dims[index])
+        if not along.indices or axes is None or axes.single is None or is_part:
             raise Unsayable("only one axis of an input can be cut or joined", HALVES_FIX)
         index = along.indices[0] % len(operand.dims)
         return index, self.layout.cut(labels_of([operand.dims[index]])[0], axes.single)
@@ -222,6 +234,11 @@ class Values:
             return Along(tuple({*range(self.layout.rank)} - {args[0].term.value}), ~listed(args[0].term.value))
         if function == "axes_from":
             return Along(tuple(range(args[0].term.value, self.layout.rank)), Axes("from", args[0].term.value))
+        if function == "groups":
+            count = args[1].term
+            if count.op not in ("const", "attr"):
+                raise Unsayable("the number of groups is computed", "pass it as an argument of its own")
+            return Along(tuple(range(1, self.layout.rank)), Axes("groups", (1, count.value)))
         if function == "take":
             operand, index, axis = args
             # A row's index meets all of the row, and so does a value for each position.

@@ -18,7 +18,7 @@ from opgen.emit import samples
 from opgen.language.graph import reachable
 from opgen.oracle.reference import Call
 from opgen.space.operator import Operator
-from opgen.space.shapes import Shape
+from opgen.space.shapes import CallShapes, Shape, common_shape, resized
 from opgen.spec.model import MAX_RANK, ROW_RULES, SHAPING_RULES, Attr, AttrType, ShapeRule, Signature
 
 _FEW_ELEMENTS = 4096
@@ -126,7 +126,8 @@ class Verification:
         roomy = everywhere if self._runs(everywhere) else base
         values = {attr.name: self._values(attr) for attr in spec.attrs}
         for name, value in ((attr, each) for attr in values for each in values[attr]):
-            yield replace(roomy, attrs={**roomy.attrs, name: value}, label=f"with {name}={value}", changed=name)
+            changed = replace(roomy, attrs={**roomy.attrs, name: value}, label=f"with {name}={value}", changed=name)
+            yield self._resized(changed, self._cut_sizes(changed))
         optional = [port.name for port in spec.inputs if port.optional]
         for name in optional:
             yield replace(base, shapes=_without(base.shapes, [name]), label=f"without {name}")
@@ -136,7 +137,12 @@ class Verification:
             attrs = {name: values[name][index - 1] for name, index in mix.items() if index}
             absent = [name for name in optional if rng.random() < 0.5]
             label = " ".join([f"with {_listed(attrs)}"] * bool(attrs) + [f"without {name}" for name in absent])
-            yield replace(roomy, shapes=_without(roomy.shapes, absent), attrs={**roomy.attrs, **attrs}, label=label)
+            mixed = replace(roomy, shapes=_without(roomy.shapes, absent), attrs={**roomy.attrs, **attrs}, label=label)
+            yield self._resized(mixed, self._cut_sizes(mixed))
+
+    def _cut_sizes(self, probe: Probe) -> dict[int, int]:
+        axes = (int(runs.cut_axis) % self._layout.rank for runs in self._operator.runs)
+        return {axis: probe.shapes[self._layout.frame][axis] for axis in axes}
 
     def _values(self, attr: Attr) -> list[Any]:
         usual, rank = self._example.attrs[attr.name], self._layout.rank
@@ -153,23 +159,39 @@ class Verification:
             tests = [test for test in self._paths.tests if attr.name in attrs_in(test)]
             limits = [node.value for node in reachable(tests) if node.op == "const" and math.isfinite(node.value)]
             found = [*_nearby(usual), *(type(usual)(limit + step) for limit in limits for step in (0, 1, -1))]
-        return [value for value in dict.fromkeys(found) if value != usual and samples.accepts(attr, value)]
+        accepted = (value for value in dict.fromkeys(found) if value != usual and samples.accepts(attr, value))
+        return [value for value in accepted if samples.suits_runs(self._operator, attr, value)]
 
     def _resized(self, probe: Probe, sizes: Mapping[int, int]) -> Probe:
         """A module's number that is one of the old sizes follows it."""
         layout, shapes, attrs = self._layout, dict(probe.shapes), dict(probe.attrs)
-        for axis, new in sizes.items():
+        for axis, wanted in sizes.items():
             places = [(name, layout.placement(name).index(axis)) for name in layout.sizes(shapes, axis)]
             old = max(shapes[name][index] for name, index in places)
+            new = self._in_whole_runs(probe, axis, wanted)
             for name, index in places:
                 size = shapes[name][index]
                 size = new if size == old else new // 2 if size * 2 == old and axis == layout.split else size
                 shapes[name] = (*shapes[name][:index], size, *shapes[name][index + 1 :])
             for name, setting in self._arguments.settings.items():
                 follows = {old: new} | ({old // 2: new // 2} if axis == layout.split else {})
-                if not setting.declared and setting.example in follows and name not in self._paths.facts.axes:
+                is_kept = name in self._paths.facts.axes or any(name == runs.value[1] for runs in self._operator.runs)
+                if not setting.declared and setting.example in follows and not is_kept:
                     attrs[name] = type(setting.example)(follows[setting.example] if old > 2 else setting.example)
-        return replace(probe, shapes=shapes, attrs=attrs)
+        return self._with_runs(replace(probe, shapes=shapes, attrs=attrs))
+
+    def _in_whole_runs(self, probe: Probe, axis: int, size: int) -> int:
+        """The function's reshape takes no short block. Twice the number suits the halves of a split too."""
+        for runs in (runs for runs in self._operator.runs if int(runs.cut_axis) % self._layout.rank == axis):
+            size += -size % (2 * probe.attrs.get(runs.value[1], runs.value[1]))
+        return size
+
+    def _with_runs(self, probe: Probe) -> Probe:
+        """The inputs that have a value for each run follow the other sizes, and the attrs."""
+        call, shapes = CallShapes.of(self._operator, probe.shapes, probe.attrs), dict(probe.shapes)
+        for name, index in (label for label in self._layout.per_run if label[0] in shapes):
+            shapes[name] = resized(shapes[name], index, call.aligned(name)[self._layout.axis((name, index))])
+        return replace(probe, shapes=shapes)
 
     def _runs(self, probe: Probe) -> bool:
         """On values from 0 to 1, which are in the domain of most functions."""
@@ -183,6 +205,9 @@ class Verification:
     def _compare(self, probe: Probe) -> str | None:
         operator = self._operator
         if not samples.has_axes(operator, probe.attrs, len(probe.shapes[self._layout.frame])):
+            return None
+        common = common_shape(operator, probe.shapes, probe.attrs)
+        if samples.with_whole_groups(operator, common, probe.attrs) != common:
             return None
         for _, inputs in draws(operator, probe.signature, probe.shapes, probe.attrs, probe.draws, with_ranges=False):
             call = Call(operator, probe.signature, inputs, probe.attrs)

@@ -475,7 +475,7 @@ class TermBuilder:
         written: dict[str, ast.expr | None] = {}
         local: dict[str, Node] = {}
         for name, argument in zip(definition.parameters, arguments, strict=False):
-            if argument is None or name in ("axis", "reduction") or getattr(argument, "value", 0) is None:
+            if argument is None or name in ("axis", "reduction", "num_groups") or getattr(argument, "value", 0) is None:
                 written[name] = argument
             else:
                 local[local_name(name)] = self.term(idioms.as_rows(argument) if name == "index" else argument)

@@ -78,6 +78,11 @@ _TEXTS = {
         "centered = input - mean(input, axis); rstd = rsqrt(mean(centered * centered, axis) + eps); y = centered * rstd"
         f"{_SCALED}; y = y if bias is None else y + bias"
     ),
+    "group_norm(input, num_groups, weight=None, bias=None, eps=1e-05)": (
+        "centered = input - mean(input, groups(1, num_groups))"
+        "; rstd = rsqrt(mean(centered * centered, groups(1, num_groups)) + eps); y = centered * rstd"
+        f"{_SCALED}; y = y if bias is None else y + bias"
+    ),
     "gather(input, axis, index)": "y = take(input, index, axis)",
     "take_along_dim(input, index, axis)": "y = take(input, index, axis)",
     f"nll_loss({_CLASSES})": (

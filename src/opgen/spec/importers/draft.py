@@ -31,7 +31,7 @@ class DraftPort:
     takes_main: bool = False
     dtype_of: str | None = None
     description: str = ""
-    axis: int | list[int] | None = None
+    axis: int | str | list[int] | None = None
     is_list: bool = False
     per_tensor: bool = False
     type: AttrType | None = None
