@@ -168,7 +168,7 @@ STACKED_ROWS = Schedule(
     lambda sweep: sweep.can_stack,
     stacks=True,
 )
-"""For `groups` beside inputs that have one value along the later axes, as in a group norm, if the channels fit a tile."""
+"""For `groups` beside inputs that have one value along the later axes, as in a group norm, if the channels fit."""
 LONG_STACKED_ROWS = Schedule(
     "LONG_STACKED_ROWS",
     Skeleton.BLOCKS,
