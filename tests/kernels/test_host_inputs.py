@@ -2,13 +2,16 @@
 
 import numpy as np
 import pytest
-from support.generated import edit
+from support.generated import edit, generate
 from support.kernels import BACKENDS, probing, write_operator
 
+from opgen.check.definition import check_definition
 from opgen.check.golden import check_golden
 from opgen.check.host import check_host
 from opgen.dtypes import DType
+from opgen.emit.layout import Layout
 from opgen.errors import InputError
+from opgen.lint import check_directory
 from opgen.sim import Refused, TensorInfo, open_operator
 from opgen.space import analyze
 from opgen.spec import parse_spec
@@ -50,6 +53,31 @@ def test_the_hosts_checks_and_the_golden_function_pass(probe):
     findings = [*check_host(probe), check_golden(probe.operator, probe.simulated.directory, probe.soc)]
     assert "host inputs" in [finding.check for finding in findings]
     assert [str(finding) for finding in findings if finding.failed] == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "layout", "has_int32"),
+    [
+        ("", Layout.MAINLINE, True),
+        ("", Layout.STANDALONE, False),
+        ("aclnn: auto", Layout.MAINLINE, False),
+        ("aclnn: auto\nsocs: [ascend950]", Layout.MAINLINE, True),
+    ],
+)
+def test_only_int64_is_declared_where_cann_8_writes_an_api(tmp_path, keys, layout, has_int32):
+    operator, directory = generate(tmp_path, SPEC + keys, layout)
+    assert ("DT_INT32" in (directory / "op_host/totals_def.cpp").read_text()) == has_int32
+    assert check_directory(directory, operator.spec) == []
+
+
+def test_a_definition_with_int64_alone_passes_and_one_with_more_is_refused(tmp_path):
+    operator, directory = generate(tmp_path, SPEC + "aclnn: auto")
+    with probing(operator, directory, BACKENDS[0]) as own:
+        findings = [*check_definition(operator.spec, own.simulated.definition, own.soc), *check_host(own)]
+    assert [str(finding) for finding in findings if finding.failed] == []
+    definition = directory / "op_host/totals_def.cpp"
+    definition.write_text(definition.read_text().replace("ge::DT_INT64", "ge::DT_INT64, ge::DT_INT32"))
+    assert "CANN 8 writes no API for 'axes'" in str(check_directory(directory))
 
 
 @pytest.mark.parametrize(

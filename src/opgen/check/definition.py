@@ -9,7 +9,7 @@ from opgen.emit.definition import PortView, defined_ports
 from opgen.float32 import to_float32
 from opgen.sim import AttrDefinition, Definition
 from opgen.sim.types import Port
-from opgen.spec.model import Attr, AttrType, OpSpec
+from opgen.spec.model import HOST_DTYPES, Attr, AttrType, OpSpec
 from opgen.spec.reserved import survives_the_build
 
 _ATTR_TYPES = {
@@ -78,7 +78,9 @@ def _dtype_differences(spec: OpSpec, definition: Definition, soc: Soc) -> Iterat
         yield "the definition's ports list different numbers of dtypes"
         return
     defined = _rows({port.name: port.dtypes for port in ports})
-    sides = defined_ports(spec, spec.signatures_on(soc.family))
+    # Whether the host also reads int32 depends on the layout.
+    reads_int32 = any(DType.INT32 in port.dtypes for port in definition.inputs if port.read_by_host)
+    sides = defined_ports(spec, spec.signatures_on(soc.family), HOST_DTYPES if reads_int32 else (DType.INT64,))
     specified = _rows({port.name: port.column for side in sides for port in side})
     yield from [f"the definition lacks the dtypes ({each})" for each in specified if each not in defined][:1]
     yield from [

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from opgen.chips import Family
 from opgen.dtypes import DType
 from opgen.emit import cpp
 from opgen.emit.context import Context, Files
@@ -44,22 +45,32 @@ class AttrView:
 def files(context: Context) -> Files:
     spec = context.spec
     attrs = [attr_view(attr) for attr in spec.defined_attrs]
-    # A standalone build writes an API for every definition, wanted or not.
-    build_writes_api = spec.aclnn.mode is AclnnMode.AUTO or context.style.layout is Layout.STANDALONE
+    read = host_dtypes(context)
     view = {
-        "guards_new_chips": build_writes_api and len(spec.families) > 1,
-        "ports": defined_ports(spec, spec.shared_signatures),
-        "ports_on_950": defined_ports(spec) if spec.shared_signatures != spec.signatures else None,
+        "guards_new_chips": _build_writes_api(context) and len(spec.families) > 1,
+        "ports": defined_ports(spec, spec.shared_signatures, read),
+        "ports_on_950": defined_ports(spec, (), read) if spec.shared_signatures != spec.signatures else None,
         "attrs": attrs,
         "needs_limits": any("std::numeric_limits" in attr.default for attr in attrs),
     }
     return context.render("op_host/def.cpp.j2", context.paths.definition, **view) | prototype_file(context)
 
 
+def _build_writes_api(context: Context) -> bool:
+    """A standalone build writes one for every definition, wanted or not."""
+    return context.spec.aclnn.mode is AclnnMode.AUTO or context.style.layout is Layout.STANDALONE
+
+
+def host_dtypes(context: Context) -> Sequence[DType]:
+    """Those of an input that the host reads. CANN 8 writes an API only if that is int64 alone."""
+    meets_cann_8 = Family.MEMORY in context.spec.families
+    return (DType.INT64,) if meets_cann_8 and _build_writes_api(context) else HOST_DTYPES
+
+
 def prototype_file(context: Context) -> Files:
     spec, names = context.spec, spec_names(context.spec) | dict(context.spec.prototype.rename)
     words = Wording(context.operator, "en", names, {})
-    inputs, outputs = defined_ports(spec)
+    inputs, outputs = defined_ports(spec, (), host_dtypes(context))
     defined = {attr.name: attr for attr in spec.defined_attrs}
     declared = defined | {attr.name: attr for attr in spec.prototype.attrs}
 
@@ -98,9 +109,11 @@ def prototype_file(context: Context) -> Files:
     )
 
 
-def defined_ports(spec: OpSpec, signatures: Sequence[Signature] = ()) -> tuple[list[PortView], list[PortView]]:
-    """The definition's inputs and outputs. An input that the host reads repeats the signatures for each dtype."""
-    rows = list(product(product(HOST_DTYPES, repeat=len(spec.host_inputs)), signatures or spec.signatures))
+def defined_ports(
+    spec: OpSpec, signatures: Sequence[Signature] = (), read: Sequence[DType] = HOST_DTYPES
+) -> tuple[list[PortView], list[PortView]]:
+    """The definition's inputs and outputs. An input that the host reads repeats the signatures for each of `read`."""
+    rows = list(product(product(read, repeat=len(spec.host_inputs)), signatures or spec.signatures))
 
     def host_view(attr: Attr) -> PortView:
         return PortView(attr.name, False, tuple(own[spec.host_inputs.index(attr)] for own, _ in rows), False, True)

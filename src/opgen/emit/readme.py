@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from opgen.chips import Soc
 from opgen.emit import markdown
 from opgen.emit.context import Context, Files
-from opgen.emit.definition import PortView, defined_ports
+from opgen.emit.definition import PortView, defined_ports, host_dtypes
 from opgen.emit.latex import display_formula
 from opgen.emit.wording import Wording, attr_dtype, show, summary
 from opgen.space.operator import Operator
@@ -32,7 +32,7 @@ class Row:
 def files(context: Context) -> Files:
     operator, spec = context.operator, context.spec
     words = Wording(operator, context.style.language, {}, _PHRASES)
-    inputs, outputs = defined_ports(spec)
+    inputs, outputs = defined_ports(spec, (), host_dtypes(context))
     about_inputs = spec.with_host_inputs(
         (_about(words, port, operator) + words.input_shape(port) + words.dtype(port) for port in spec.inputs),
         lambda attr: _about(words, attr, operator) + words.host_input(attr),

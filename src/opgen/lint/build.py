@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from opgen.chips import Soc
+from opgen.chips import Family, Soc
 from opgen.cmake import Command, read_commands
 from opgen.errors import Position, Problem, suggest
 from opgen.lint.cmake import check_syntax
@@ -28,6 +28,7 @@ def check_build(directory: Directory, definition: Declaration) -> Iterator[Probl
     if modules:
         yield from _check_registration(definition, modules[0])
         yield from _check_api_kind(directory, definition, modules[0])
+        yield from _check_host_dtypes(definition, modules[0])
         yield from _check_kernel_sources(directory, definition)
         yield from _check_sources(directory, definition, modules[0])
         yield from check_unit_test_build(directory, definition)
@@ -73,6 +74,17 @@ def _check_api_kind(directory: Directory, definition: Declaration, modules: Comm
         for page in (page for page in directory.files("docs/aclnn*.md") if page.is_generated):
             message = f"neither the build nor op_api provides {page.path.stem}"
             yield modules.problem("ACLNNTYPE", message, "use ACLNNTYPE aclnn")
+
+
+def _check_host_dtypes(definition: Declaration, modules: Command) -> Iterator[Problem]:
+    """A generated operator has to build on CANN 8; a hand-written one may be meant for later versions."""
+    meets_cann_8 = any(soc.label in definition.chips for soc in Soc if soc.family is Family.MEMORY)
+    if not (meets_cann_8 and definition.source.is_generated and {"aclnn", "aclnn_inner"} & {*modules["ACLNNTYPE"]}):
+        return
+    for port in definition.inputs:
+        if len(set(port.dtypes)) > 1 and any(call.name == "ValueDepend" for call in port.settings):
+            message = f"CANN 8 writes no API for '{port.name}', which has ValueDepend and several dtypes"
+            yield definition.source.problem(port.offset, message, "list only DT_INT64")
 
 
 def _check_kernel_sources(directory: Directory, definition: Declaration) -> Iterator[Problem]:
