@@ -76,8 +76,8 @@ class Meaning:
     """`function` takes the inputs in order, in float64, int64 or bool and None where absent, then the attrs by name.
     If it has a parameter `dtypes`, that gets each port's. A dtype attr has the number of the signature under test.
 
-    A float may be off by an ulp of its dtype, and by `error` times the sum of its size and its output's median size.
-    An integer may be off by `steps`.
+    A float may be off by an ulp of its dtype, half if that has 8 bits, and by `error` times the sum of its size and its
+    output's median size. An integer may be off by `steps`.
     """
 
     def __init__(self, function, *calls, error=1e-5, steps=0):
@@ -121,7 +121,7 @@ class Meaning:
         expected = np.clip(expected, dtype.values.least, dtype.values.most) if dtype.is_float8 else expected
         sizes = np.abs(expected[np.isfinite(expected)])
         room = self.error * (np.abs(expected) + (np.median(sizes) if sizes.size else 0))
-        room = room + ulp(expected, dtype) + FLUSHED_RESULT
+        room = room + ulp(expected, dtype) * (0.5 if dtype.is_float8 else 1) + FLUSHED_RESULT
         overflows = np.isinf(found) & (expected * np.sign(found) + room > largest(dtype))
         is_near = np.isfinite(expected) & ((np.abs(found - expected) <= room) | overflows)
         return is_near | (found == expected) | (np.isnan(found) & np.isnan(expected))

@@ -8,6 +8,14 @@ add_rms_norm:
   apis:
     aclnnAddRmsNorm: const aclTensor* x1, const aclTensor* x2, const aclTensor* gamma, double epsilon, aclTensor* yOut, aclTensor* rstdOut, aclTensor* xOut
   prototype: [add_rms_norm_proto.h, 'x1, x2, gamma -> y, rstd, x', 'Float epsilon = 1e-6f']
+ascend_anti_quant_v2:
+  header: aclnn_ascend_anti_quant.h
+  apis:
+    aclnnAscendAntiQuant: const aclTensor* x, const aclTensor* scale, const aclTensor* offset, int64_t dstType, bool sqrtMode, const aclTensor* y
+ascend_quant_v2:
+  header: aclnn_ascend_quant_v3.h
+  apis:
+    aclnnAscendQuantV3: const aclTensor* x, const aclTensor* scale, const aclTensor* offset, bool sqrtMode, const char* roundMode, int32_t dstType, int32_t axis, const aclTensor* y
 batch_norm_v3:
   header: aclnn_batch_norm.h
   apis:
@@ -25,10 +33,22 @@ celu_v2:
   prototype: [celu_v2_proto.h, 'x -> y', 'Float alpha = 1.0']
 confusion_softmax_grad:
   prototype: [confusion_softmax_grad_proto.h, 'grad, x -> y']
+dequant_bias:
+  header: aclnn_dequant_bias.h
+  apis:
+    aclnnDequantBias: const aclTensor* x, const aclTensor* weightScale, const aclTensor* activateScaleOptional, const aclTensor* biasOptional, int64_t outputDtype, const aclTensor* out
+dynamic_block_quant:
+  header: aclnn_dynamic_block_quant.h
+  apis:
+    aclnnDynamicBlockQuant: const aclTensor* x, double minScale, char* roundModeOptional, int64_t dstType, int64_t rowBlockSize, int64_t colBlockSize, const aclTensor* yOut, const aclTensor* scaleOut
 dynamic_quant:
   header: aclnn_dynamic_quant.h
   apis:
     aclnnDynamicQuant: const aclTensor* x, const aclTensor* smoothScalesOptional, const aclTensor* yOut, const aclTensor* scaleOut
+dynamic_quant_v2:
+  header: aclnn_dynamic_quant_v2.h
+  apis:
+    aclnnDynamicQuantV2: const aclTensor* x, const aclTensor* smoothScalesOptional, const aclTensor* groupIndexOptional, int64_t dstType, const aclTensor* yOut, const aclTensor* scaleOut, const aclTensor* offsetOut
 elu:
   header: aclnn_elu.h
   apis:
@@ -103,6 +123,11 @@ gelu_mul:
   apis:
     aclnnGeluMul: const aclTensor* input, char* approximateOptional, const aclTensor* out
   prototype: [gelu_mul_proto.h, 'x -> y', 'String approximate = "none"']
+gelu_quant:
+  header: aclnn_gelu_quant.h
+  apis:
+    aclnnGeluQuant: const aclTensor* self, const aclTensor* inputScaleOptional, const aclTensor* inputOffsetOptional, const char* approximate, const char* quantMode, const char* roundMode, int64_t dstType, const aclTensor* y, const aclTensor* outScaleOptional
+  prototype: [gelu_quant_proto.h, 'x, input_scale?, input_offset? -> y, out_scale', 'String approximate = "none"', 'String quant_mode = "dynamic"', 'Int dst_type = 2', 'String round_mode = "rint"']
 gelu_v2:
   header: aclnn_gelu_v2.h
   apis:
@@ -224,6 +249,10 @@ p_relu:
   apis:
     aclnnPrelu: const aclTensor* self, const aclTensor* weight, aclTensor* out
   prototype: [p_relu_proto.h, 'x, weight -> y']
+quant_max:
+  header: aclnn_quant_max.h
+  apis:
+    aclnnQuantMax: const aclTensor* x, const aclTensor* scale, char* roundMode, int64_t dstType, const aclTensor* y, const aclTensor* amax
 relu:
   header: aclnn_relu.h
   apis:

@@ -234,7 +234,10 @@ def dynamic_quant(call, smooth=False):
     x = call.data("x")
     if smooth:
         x = x * call.draw("smooth_scales", x.shape[-1])
-    scale = (x.abs().amax(-1) if x.shape[-1] else torch.full(x.shape[:-1], -torch.inf, dtype=x.dtype)) / 127
+    scale = x.abs().amax(-1) if x.shape[-1] else torch.full(x.shape[:-1], -torch.inf, dtype=x.dtype)
+    dtype = call.dtypes["y"]
+    call.attrs["dst_type"] = dtype.names.code
+    scale = scale / {DType.INT8: 127, DType.FLOAT8_E4M3FN: 448, DType.FLOAT8_E5M2: 57344}[dtype]
     y = (x / scale.unsqueeze(-1)).nan_to_num()
     return (y, y), (scale, scale)
 

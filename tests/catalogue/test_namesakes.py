@@ -56,8 +56,8 @@ def test_the_prototype_is_ops_nns(name):
 
 def test_the_table_holds_the_counts_that_the_docs_give():
     activations = [facts for name, facts in OPS_NN.items() if context(name).spec.category == "activation"]
-    assert sum(len(facts.get("apis", ())) for facts in activations) == 66
-    assert sum("prototype" in facts for facts in activations) == 71
+    assert sum(len(facts.get("apis", ())) for facts in activations) == 67
+    assert sum("prototype" in facts for facts in activations) == 72
 
 
 @pytest.mark.parametrize("name", bundled_specs())

@@ -1,5 +1,6 @@
 """The quantisers, by PyTorch's fake quantisation and ops-nn's READMEs."""
 
+import ml_dtypes
 import numpy as np
 import torch
 from torch.nn import functional
@@ -68,8 +69,8 @@ def along(vector, axis, x):
     return vector.reshape(-1, *[1] * (x.ndim - 1 - axis % x.ndim))
 
 
-def swiglu(x, activate_left):
-    first, second = x.chunk(2, -1)
+def swiglu(x, activate_left, axis=-1):
+    first, second = x.chunk(2, axis)
     return functional.silu(first) * second if activate_left else functional.silu(second) * first
 
 
@@ -83,6 +84,82 @@ def swi_glu_quant(x, smooth_scales, offsets, activate_left, quant_mode, **fixed)
 
 def quantize(x, scales, zero_points, dtype, axis):
     return x / along(scales, axis, x) + (0 if zero_points is None else along(zero_points, axis, x))
+
+
+def limits_of(dtype):
+    limits = ml_dtypes.finfo(dtype.numpy) if dtype.is_float else np.iinfo(dtype.numpy)
+    return float(limits.min), float(limits.max)
+
+
+def rounded(value, mode, dtype):
+    """Picks from a table of all that the dtype holds. Rounding to the nearest is left to the comparison."""
+    if mode.lower() == "round":
+        return value
+    table = torch.from_numpy(np.arange(256, dtype=np.uint8).view(dtype.numpy).astype(float))
+    table = table[table.isfinite()].unique()
+    value = value.float().double().clamp(table[0], table[-1])
+    down, up = table[torch.searchsorted(table, value, right=True) - 1], table[torch.searchsorted(table, value)]
+    return {"floor": down, "ceil": up, "trunc": torch.where(value > 0, down, up)}[mode.lower()]
+
+
+def ascend_quant(x, scale, offset, sqrt_mode, round_mode, dst_type, dtypes):
+    return rounded(x * scale ** (1 + sqrt_mode) + offset, round_mode, dtypes["y"])
+
+
+def ascend_quant_v2(x, scale, offset, axis, dtypes, **attrs):
+    offset = 0 if offset is None else along(offset, axis, x)
+    return ascend_quant(x, along(scale, axis, x), offset, dtypes=dtypes, **attrs)
+
+
+def anti_quant(x, scale, offset, sqrt_mode, **dtype):
+    return (x + given(offset, 0)) * scale ** (1 + sqrt_mode)
+
+
+def dequant_bias(x, weight_scale, row_scale, bias, output_dtype):
+    scale = weight_scale if row_scale is None else torch.outer(row_scale, weight_scale)
+    return x * scale if bias is None else x * scale + bias if bias.is_floating_point() else (x + bias) * scale
+
+
+def dynamic_quant_v2(x, smooth_scales, is_symmetrical, quant_mode, dtypes, **fixed):
+    x, (least, most) = x * given(smooth_scales, 1), limits_of(dtypes["y"])
+    axes = {"pertoken": (-1,), "perchannel": (-2,), "pertensor": tuple(range(x.ndim))}[quant_mode]
+    high, low = x.amax(axes, keepdim=True), x.amin(axes, keepdim=True)
+    scale = x.abs().amax(axes, keepdim=True) / most if is_symmetrical else (high - low) / (most - least)
+    offset = torch.zeros_like(scale) if is_symmetrical else most - high / scale
+    return (x / scale).nan_to_num() + offset, scale.squeeze(axes), offset.squeeze(axes)
+
+
+def gelu_quant(x, input_scale, input_offset, approximate, quant_mode, dtypes, **fixed):
+    act = functional.gelu(x, approximate=approximate) * given(input_scale, 1)
+    if quant_mode == "static":
+        return act + given(input_offset, 0), torch.zeros(x.shape[:-1])
+    scale = act.abs().amax(-1) / limits_of(dtypes["y"])[1]
+    return (act / scale.unsqueeze(-1)).nan_to_num(), scale
+
+
+def block_peaks(x, axis, size):
+    return torch.cat([block.amax(axis, keepdim=True) for block in x.abs().split(size, axis)], axis)
+
+
+def spread(scales, axis, size, x):
+    return scales.repeat_interleave(size, axis).narrow(axis, 0, x.shape[axis])
+
+
+def dynamic_block_quant(x, min_scale, row_block_size, col_block_size, dtypes, **fixed):
+    scale = block_peaks(block_peaks(x, -1, col_block_size), -2, row_block_size) / limits_of(dtypes["y"])[1]
+    scale = scale.clamp(max=1 / min_scale) if min_scale else scale
+    return (x / spread(spread(scale, -1, col_block_size, x), -2, row_block_size, x)).nan_to_num(), scale
+
+
+def dynamic_mx_quant(x, axis, blocksize, scale_alg, dtypes, **fixed):
+    peak, most = block_peaks(x, axis, blocksize), limits_of(dtypes["y"])[1]
+    exponent = (peak / most).log2().ceil() if scale_alg else peak.log2().floor() - {448: 8, 57344: 15}[most]
+    scale = exponent.clamp(min=-127).exp2()
+    return x / spread(scale, axis, blocksize, x), scale
+
+
+def swiglu_mx_quant(x, activate_dim, activate_left, dtypes, **attrs):
+    return dynamic_mx_quant(swiglu(x, activate_left, activate_dim), blocksize=32, dtypes=dtypes, **attrs)
 
 
 def one(value):
@@ -109,6 +186,14 @@ _RANGES = {"min_range": between(-3, -1), "max_range": between(1, 5, shape=(70,))
 # A reference gives an integer unrounded, and the nearest one is right. So is the other beside a near tie.
 _ROUNDED = {"steps": 0.501}
 _STATIC = {"quant_mode": "static"}
+_ZEROS = np.zeros((2, 70))
+_SCALING = {"scale": 8.0, "offset": -0.25}
+# Magnitudes from 2^-20 to 2^10, which reach the subnormals and the limit of an 8-bit float.
+_BINADES = np.outer(2.0 ** np.arange(-20, 10), np.linspace(-2, 2, 129))
+# Blocks whose largest magnitude is a power of two, just below one, or on either side of 1.75.
+_PEAKS = np.outer([2**-9, 1, 2**12], [1, 1 - 2**-24, 1 - 2**-8, 1.75, 1.7578125]).reshape(-1, 1) * np.linspace(
+    -1, 1, 32
+)
 
 REFERENCES = {
     "act_ulq_clamp_max_grad": Meaning(
@@ -127,12 +212,67 @@ REFERENCES = {
     "acts_ulq_input_grad": Meaning(
         lambda dy, above, below: dy * above * below, Given(clamp_min_mask=MASK, clamp_max_mask=MASK)
     ),
+    "anti_mx_quant": Meaning(
+        lambda x, mxscale, axis, dst_type: x * spread(mxscale, axis, 32, x),
+        Given(mxscale=between(0.01, 9)),
+        Given((70, 9), {"axis": 0}, mxscale=between(0.01, 9)),
+    ),
+    "ascend_anti_quant": Meaning(anti_quant, Given(attrs=_SCALING), Given(attrs={**_SCALING, "sqrt_mode": True})),
+    "ascend_anti_quant_v2": Meaning(
+        anti_quant,
+        Given(scale=(70,), offset=(70,)),
+        Given(attrs={"sqrt_mode": True}, without=("offset",), scale=(37, 1)),
+    ),
+    "ascend_quant": Meaning(
+        ascend_quant,
+        Given(attrs={**_SCALING, "sqrt_mode": True}),
+        *(Given(attrs={**_SCALING, "round_mode": mode}) for mode in ("Floor", "Ceil", "Trunc")),
+        **_ROUNDED,
+    ),
+    "ascend_quant_v2": Meaning(
+        ascend_quant_v2,
+        Given(scale=between(10, 90)),
+        Given(SHAPE, {"sqrt_mode": True, "axis": -2}, scale=between(2, 9)),
+        *(
+            Given(attrs={"round_mode": mode}, without=("offset",), x=_BINADES, scale=one(4))
+            for mode in ("floor", "ceil", "trunc")
+        ),
+        error=1e-6,
+        **_ROUNDED,
+    ),
+    "dequant_bias": Meaning(
+        dequant_bias, Given(x=between(-999, 999), activate_scale=(37,)), Given(without=("activate_scale", "bias"))
+    ),
     "dequantize": Meaning(
         dequantize,
         *(
             Given(attrs={"mode": mode}, special=True, x=between(0, 128), **_RANGES)
             for mode in ("MIN_COMBINED", "MIN_FIRST", "SCALED")
         ),
+    ),
+    "dynamic_block_quant": Meaning(
+        dynamic_block_quant,
+        Given((5, 300)),
+        Given((2, 37, 70), {"row_block_size": 16, "col_block_size": 64, "min_scale": 50.0}),
+        Given(x=_ZEROS),
+        **_ROUNDED,
+    ),
+    "dynamic_mx_quant": Meaning(
+        dynamic_mx_quant,
+        Given(),
+        Given((3, 70, 9), {"axis": 1, "blocksize": 64, "scale_alg": 1}),
+        *(Given(attrs={"scale_alg": number}, x=_PEAKS) for number in (0, 1)),
+        Given(x=_ZEROS),
+    ),
+    "dynamic_quant_v2": Meaning(
+        dynamic_quant_v2,
+        *(
+            Given(SHAPE, {"quant_mode": mode, "is_symmetrical": is_symmetrical})
+            for mode in ("pertoken", "pertensor", "perchannel")
+            for is_symmetrical in (False, True)
+        ),
+        Given(attrs={"is_symmetrical": True}, without=("smooth_scales",), x=_ZEROS),
+        **_ROUNDED,
     ),
     "fake_quant_affine_cachemask": Meaning(
         fake_quant_affine,
@@ -149,6 +289,16 @@ REFERENCES = {
     "fake_quant_with_min_max_vars_gradient": Meaning(fake_quant_gradients, *_VARS),
     "fake_quant_with_min_max_vars_per_channel": Meaning(fake_quant, *_CHANNELS),
     "fake_quant_with_min_max_vars_per_channel_gradient": Meaning(fake_quant_gradients, *_CHANNELS),
+    "gelu_quant": Meaning(
+        gelu_quant,
+        Given(),
+        Given(SHAPE, {"approximate": "tanh"}, without=("input_scale", "input_offset")),
+        Given((2, 70), x=_ZEROS),
+        Given(attrs=_STATIC, input_scale=between(20, 90, (70,)), input_offset=(70,)),
+        Given(attrs=_STATIC, input_scale=one(50), input_offset=one(-3)),
+        **_ROUNDED,
+    ),
+    "quant_max": Meaning(lambda x, scale, **fixed: (x * scale, x.abs().amax()), Given(scale=one(200))),
     "quantize": Meaning(
         quantize,
         Given(SHAPE, {"dtype": "torch.qint8"}, scales=between(0.01, 0.1)),
@@ -163,5 +313,11 @@ REFERENCES = {
         Given(attrs=_STATIC, smooth_scales=between(20, 90)),
         Given(attrs=_STATIC, smooth_scales=one(50), offsets=one(-3)),
         **_ROUNDED,
+    ),
+    "swiglu_mx_quant": Meaning(
+        swiglu_mx_quant,
+        Given(),
+        Given(attrs={"activate_left": True, "axis": -2, "scale_alg": 1}),
+        Given(SHAPE, {"activate_dim": -2}),
     ),
 }
