@@ -26,6 +26,7 @@ from opgen.resources import bundled_specs
 F = torch.nn.functional
 # The rest of the catalogue repeats these forms, or is not differentiated.
 DERIVED = [name for name, path in bundled_specs().items() if path.parent.name == "activation"]
+DERIVED.remove("gelu_quant")  # It joins gelu_v2 and dynamic_quant, in many variants.
 DERIVED += ["add_rms_norm", "batch_norm_v3", "dynamic_quant", "layer_norm_v3", "mse_loss", "rms_norm", "rms_norm_grad"]
 
 

@@ -22,8 +22,10 @@ def backward_of(forward, **flags):
     return derive(forward, "Derived", "derived", **flags).operator
 
 
-def widest_signature(operator):
-    return max(operator.spec.signatures, key=lambda each: [(dtype.is_float, dtype.size) for dtype in each.inputs])
+def widest_signature(operator, like=None):
+    """`like` is a signature whose dtype attrs it has to share."""
+    signatures = (each for each in operator.spec.signatures if not like or not each.attrs or each.attrs == like.attrs)
+    return max(signatures, key=lambda each: [(dtype.is_float, dtype.size) for dtype in each.inputs])
 
 
 def random_call(forward, attrs=None, seed=0, scale=2.0):
@@ -62,7 +64,8 @@ def derived_gradients(forward, inputs, seeds, attrs=None, **flags):
     """In float64, by the forward input's name."""
     backward, attrs = backward_of(forward, **flags), attrs or {}
     values = backward_inputs(forward, inputs, seeds, attrs, **flags)
-    outputs = precise.evaluate_precisely(backward, widest_signature(backward), values, attrs)
+    signature = widest_signature(backward, like=widest_signature(forward))
+    outputs = precise.evaluate_precisely(backward, signature, values, attrs)
     return {name: outputs[port.name] for name, port in plan_ports(forward, **flags).gradients.items()}
 
 
