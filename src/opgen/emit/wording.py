@@ -38,11 +38,11 @@ _PHRASES: Phrases = {
     "others": ("{}以外的各轴", "all axes but {}"),
     "chosen": ("（{2}为{3}时的{0}，否则为{1}）", "({0} if {2} is {3}, else {1})"),
     "blocks": (
-        "沿{}轴每{}个元素为一块，最后一块可以不满",
-        "one for each block of {1} along axis {0}, of which the last may be short",
+        "块数：每{}个元素为一块，最后一块可以不满",
+        "one element for each block of {}, of which the last may be short",
     ),
-    "groups": ("{}轴及其后的各轴展平后均分为{}组", "one for each of {1} equal groups of the axes from {0} on"),
-    "in runs": ("{}的长度改为块数或组数：{}。", "Its length along {} is instead the number of runs: {}."),
+    "groups": ("组数{}", "one element for each of the {} groups"),
+    "in runs": ("但{}的长度为{}。", "But along {} it has {}."),
     "ones left out": ("长度为1的轴可以省略。", "Axes of length 1 may be left out."),
     "or one element": ("也可以只含一个元素。", "It may also hold one element."),
     "after": ("{}轴之后的各轴", "the axes after axis {}"),
@@ -359,7 +359,7 @@ class Wording:
         elif isinstance(shape.keepdims, str):
             sentences.append(self.say("droppable", self._name(shape.keepdims)))
         for runs in shape.reduced.runs:
-            cut = self.say(runs.op, *map(self._name, runs.value))
+            cut = self.say(runs.op, self._name(runs.value[1]))
             sentences.append(self.say("in runs", self.axes(listed(runs.cut_axis)), cut))
         return sentences + self._doubled(shape.whole)
 
