@@ -399,8 +399,9 @@ group_norm --shape 2,16,3,5 --dtype float32: |
     num_groups: {type: int, default: 4}
     eps: {type: float, default: 1e-05}
   formula: |
-    centered = input - mean(input, groups(1, num_groups))
-    y = centered * rsqrt(mean(centered ** 2, groups(1, num_groups)) + eps) * weight + bias
+    average = mean(input, groups(1, num_groups))
+    scale = rsqrt(mean((input - average) ** 2, groups(1, num_groups)) + eps) * weight
+    y = input * scale + (bias - average * scale)
 grouped --shape x=2,8,3,5 --shape 8 --dtype float32: |
   inputs:
     x: {}

@@ -9,6 +9,7 @@ from support.kernels import BACKENDS, write_operator
 from opgen.check.tiling_data import read_tiling
 from opgen.emit import GRAPH_MODE
 from opgen.kernel import build_kernel
+from opgen.oracle.reference import evaluate
 from opgen.sim import Platform, Refused, open_operator
 
 RNG = np.random.default_rng(0)
@@ -53,6 +54,18 @@ aclnn: false
 formula: |
   total = sum(x, groups(1, n))
   y = x - total / size(groups(1, n)) + position(groups(1, n))
+"""
+WHOLE = """\
+op: Whole
+dtypes: [float32]
+inputs: {x: {}, scale: {shape: reduced}}
+outputs: [y, peak]
+aclnn: false
+formula: |
+  a, b = split(x * scale, -1)
+  turned = concat(-b, a, -1)
+  peak = amax(turned, blocks(-1, 8))
+  y = turned - peak
 """
 
 
@@ -107,6 +120,19 @@ def test_the_last_block_may_be_short(tmp_path):
                 )
         with pytest.raises(Refused, match="n asks for blocks of 0 along axis -1"):
             simulated.run({"x": np.ones(4, np.float32)}, {"dim": -1, "n": 0})
+
+
+def test_the_blocks_of_a_whole_tensor_go_on_through_its_second_half(tmp_path):
+    x, scale = (RNG.integers(-9, 9, (5, size)).astype(np.float32) for size in (48, 6))
+    turned = np.roll(x * scale.repeat(8, -1), 24, -1) * np.repeat([-1, 1], 24)
+    peak, operator = turned.reshape(5, 6, 8).max(-1), operator_from(WHOLE)
+    with opened(WHOLE, BACKENDS[0], tmp_path) as simulated:
+        inputs = {"x": x, "scale": scale}
+        for found in (simulated.run(inputs, {}).outputs, evaluate(operator, operator.spec.signatures[0], inputs, {})):
+            np.testing.assert_array_equal(found["peak"], peak)
+            np.testing.assert_array_equal(found["y"], turned - peak.repeat(8, -1))
+        with pytest.raises(Refused, match=r"a half of the shape \[5, 20\] would end within one"):
+            simulated.run({"x": x[:, :40], "scale": scale[:, :5]}, {})
 
 
 def test_groups_flatten_the_axes_that_no_input_tells_apart(tmp_path):

@@ -44,7 +44,12 @@ def test_an_output_has_one_value_a_run(formula, options, shape):
         ("y = sum(x, groups(1, n)) * sum(x, blocks(0, 2))", "groups go with no other runs"),
         ("y = sum(x, (blocks(0, 2), blocks(1, 2), blocks(2, 2)))", "more than 2 axes"),
         ("y = argmax(x, (blocks(0, 2), 1))", "have no one order"),
-        ("a, b = split(x, -1); y = a * sum(sum(x, blocks(-1, n)), -1)", "could span its two halves"),
+        ("a, b = split(x, -1); y = a * sum(sum(x, groups(-1, n)), -1)", "could span its two halves"),
+        (
+            "a, b = split(x, -1, interleaved=True); y = x * sum(x, blocks(-1, n)) + concat(b, a, -1, interleaved=True)",
+            "could span",
+        ),
+        ("a, y = split(sum(x, blocks(-1, n)), -1)", "halves have all elements"),
     ],
 )
 def test_a_refusal_gives_the_reason(formula, reason):

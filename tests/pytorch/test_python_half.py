@@ -10,7 +10,7 @@ import random
 import numpy as np
 import pytest
 import yaml
-from support import gradients
+from support import gradients, random_runs
 from support.formulas import operator_from
 from support.random_spaces import random_call, random_operator
 from support.torch_oracle import torch, with_oracle
@@ -88,6 +88,23 @@ def test_a_random_spec_has_its_shapes_on_meta_and_its_gradients(seed):
         assert found == list(CallShapes.of(operator, sizes, call.attrs).outputs.values())
         if all(tensor.size for tensor in call.inputs.values()):  # PyTorch's amax refuses an empty axis.
             check_against_autograd(operator, op, call.inputs, call.attrs)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3, 4, 6])
+def test_blocks_and_groups_have_their_shapes_on_meta_and_their_gradients(seed):
+    drawn = yaml.safe_load(random_runs.random_operator(seed).spec.source)
+    operator, rng = operator_from(yaml.safe_dump(drawn | {"dtypes": ["float32"]}, sort_keys=False)), random.Random(seed)
+    op, call = with_oracle(operator), random_runs.random_call(operator, rng, 300)
+    tensors = {name: torch.tensor(each, requires_grad=each.dtype.kind == "f") for name, each in call.inputs.items()}
+    results, on_meta = (
+        torch.utils._pytree.tree_leaves(op(**{name: each.to(device) for name, each in tensors.items()}, **call.attrs))
+        for device in ("cpu", "meta")
+    )
+    assert [each.shape for each in on_meta] == [each.shape for each in results]
+    sum(each.sum() for each in results).backward()
+    seeds = {name: np.ones(each.shape, np.float32) for name, each in zip(operator.graph.outputs, results, strict=True)}
+    for name, expected in gradients.derived_gradients(operator, call.inputs, seeds, call.attrs).items():
+        np.testing.assert_allclose(tensors[name].grad, expected, rtol=1e-4, atol=1e-4)
 
 
 @pytest.mark.parametrize("keepdims", ["true", "false", "keep"])

@@ -65,7 +65,9 @@ def random_operator(seed: int, runs: Sequence[str] = ()) -> Operator:
             operator = operator_from(yaml.safe_dump(_draw_spec(rng, seed, runs), sort_keys=False))
             # More would only take longer to compile.
             lowered = build_kernel(operator).lowered if runs else lower(operator)
-            folds = len(operator.runs) == len(runs) if runs else operator.reduced_axes or operator.split is not None
+            # The reference cuts only halves into blocks.
+            has_runs = len(operator.runs) == len(runs) and not operator.blocks_of_wholes
+            folds = has_runs if runs else operator.reduced_axes or operator.split is not None
             if len(lowered.variants) * len(lowered.sweeps) <= (4 if runs else 6) and folds:
                 return operator
         except InputError:

@@ -110,7 +110,13 @@ _TEXTS = {
         f"{_STANDARDIZED.format('axes_from(2)')}"
         f"; y = y if use_input_stats else (input - running_mean) * rsqrt(running_var + eps){_AFFINE}"
     ),
-    "group_norm(input, num_groups, weight, bias, eps)": _STANDARDIZED.format("groups(1, num_groups)") + _AFFINE,
+    # In the order of PyTorch's kernels, which decides where an infinite weight gives NaN.
+    "group_norm(input, num_groups, weight, bias, eps)": (
+        "average = mean(input, groups(1, num_groups)); centered = input - average"
+        "; rstd = rsqrt(mean(centered ** 2, groups(1, num_groups)) + eps)"
+        "; scale = rstd if weight is None else rstd * weight"
+        "; y = input * scale + (-average * scale if bias is None else bias - average * scale)"
+    ),
     "kl_div(input, target, reduction, log_target)": (
         "loss = exp(target) * (target - input) if log_target else where(target == 0, 0, target * (log(target) - input))"
         + REDUCED

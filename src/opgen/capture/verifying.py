@@ -207,7 +207,7 @@ class Verification:
         if not samples.has_axes(operator, probe.attrs, len(probe.shapes[self._layout.frame])):
             return None
         common = common_shape(operator, probe.shapes, probe.attrs)
-        if samples.with_whole_groups(operator, common, probe.attrs) != common:
+        if samples.with_even_runs(operator, common, probe.attrs) != common:
             return None
         for _, inputs in draws(operator, probe.signature, probe.shapes, probe.attrs, probe.draws, with_ranges=False):
             call = Call(operator, probe.signature, inputs, probe.attrs)

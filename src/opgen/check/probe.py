@@ -177,13 +177,13 @@ class Probe:
             rank = rank or samples.least_rank(self.operator, attrs) or 1
             padding = (1,) * (rank - len(common))
             common = (common + padding)[:rank] if axes[0] >= 0 else (padding + common)[-rank:]
-        common = self._in_groups(common, attrs)
+        common = self._in_even_runs(common, attrs)
         attrs = shapes.fitted_attrs(self.operator.spec, common, attrs)
         return Case(label, shapes.input_shapes(self.operator, common, attrs), attrs, platform, fill)
 
-    def _in_groups(self, common: Shape, attrs: Attrs) -> Shape:
-        """A shape that divides into the operator's groups, with not many more elements."""
-        fitted = samples.with_whole_groups(self.operator, common, attrs)
+    def _in_even_runs(self, common: Shape, attrs: Attrs) -> Shape:
+        """A shape that divides into the operator's runs where it must, with not many more elements."""
+        fitted = samples.with_even_runs(self.operator, common, attrs)
         others = [axis for axis, size in enumerate(fitted) if size == common[axis]]
         if fitted == common or not others or 0 in common:
             return fitted

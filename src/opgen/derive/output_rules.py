@@ -13,7 +13,8 @@ from opgen.spec.model import ROW_RULES, VECTOR_RULES, Axis, Port, ShapeRule
 
 def passed_back(operator: Operator, output: Port, may_be_expanded: bool = False) -> Port:
     rule, axis = _rule(operator, output.name, may_be_expanded)
-    if rule is ShapeRule.BROADCAST and any(shape.reduced.runs for shape in _shapes(operator, output.name)):
+    sets = (shape.reduced for shape in _shapes(operator, output.name))
+    if rule is ShapeRule.BROADCAST and not all(axes.within_runs.equals(axes.between_runs) for axes in sets):
         message = f"no input rule takes a tensor of the shape of '{output.name}', which has runs in some calls or axes"
         raise InputError(message, output.position, "give it one value for each run and no more axes, or all elements")
     return replace(output, shape=rule, axis=axis, keepdims=True, sets_keepdims=False)

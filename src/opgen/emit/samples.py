@@ -8,7 +8,7 @@ from typing import Any
 from opgen.dtypes import DType
 from opgen.language.axes import ALL_AXES, Axes, listed
 from opgen.space.operator import Operator
-from opgen.space.shapes import Attrs, CallShapes, Shape, fitted_attrs, resized
+from opgen.space.shapes import Attrs, CallShapes, Shape, fitted_attrs, resized, with_defaults
 from opgen.spec.model import (
     MAX_RANK,
     MAYBE_SCALAR_RULES,
@@ -95,15 +95,17 @@ def accepts(attr: Attr, value: AttrValue) -> bool:
 
 def suits_runs(operator: Operator, attr: Attr, value: Any) -> bool:
     """False if the attr sizes blocks or counts groups, and the value cannot, or would need a large tensor."""
-    kinds = {runs.op for runs in operator.runs if runs.value[1] == attr.name}
-    return not kinds or (value >= 1 and ("groups" not in kinds or value <= _MOST_GROUPS))
+    own = [runs for runs in operator.runs if runs.value[1] == attr.name]
+    sets_size = any(runs.op == "groups" or runs in operator.blocks_of_wholes for runs in own)
+    return not own or (value >= 1 and (not sets_size or value <= _MOST_GROUPS))
 
 
-def with_whole_groups(operator: Operator, common: Shape, attrs: Attrs) -> Shape:
-    """The shape, lengthened until the axis that is cut into groups divides into them."""
+def with_even_runs(operator: Operator, common: Shape, attrs: Attrs) -> Shape:
+    """The shape, lengthened until the axis that is cut into groups divides into them, and halves into blocks."""
     for runs, cut in CallShapes(operator, common, {}, attrs).cuts.items():
-        if runs.op == "groups" and common and common[cut.axis] > 0:
-            common = resized(common, cut.axis, common[cut.axis] + -common[cut.axis] % cut.runs)
+        if (runs.op == "groups" or runs in operator.blocks_of_wholes) and common and common[cut.axis] > 0:
+            number = with_defaults(operator.spec, attrs).get(runs.value[1], runs.value[1])
+            common = resized(common, cut.axis, common[cut.axis] + -common[cut.axis] % max(number, 1))
     return common
 
 
@@ -224,14 +226,14 @@ def small_shape(operator: Operator, attrs: Attrs | None = None) -> Shape:
         shape[axis % rank] = max(shape[axis % rank], 2)
     if (kept := left(rank)) and all(shape[axis] == 1 for axis in kept):
         shape[kept[0]] = 3
-    return with_whole_groups(operator, tuple(shape), attrs)
+    return with_even_runs(operator, tuple(shape), attrs)
 
 
 def sized_shape(operator: Operator, rows: int, length: int, attrs: Attrs | None = None) -> Shape:
     """The small shape with other sizes in its last two axes."""
     small = small_shape(operator, attrs)
     sized = small if len(small) < 2 else (*small[:-2], rows, length)
-    return with_whole_groups(operator, sized, sample_attrs(operator) | dict(attrs or {}))
+    return with_even_runs(operator, sized, sample_attrs(operator) | dict(attrs or {}))
 
 
 def sample_call(
@@ -239,7 +241,7 @@ def sample_call(
 ) -> Call:
     """The call with every port present and as large as its rule allows. In a split, `common` is one half."""
     attrs = sample_attrs(operator) | dict(attrs or {})
-    common = small_shape(operator, attrs) if common is None else with_whole_groups(operator, common, attrs)
+    common = small_shape(operator, attrs) if common is None else with_even_runs(operator, common, attrs)
     known = tuple(2 if size == UNKNOWN_SIZE else size for size in common)
     attrs = fitted_attrs(operator.spec, known, attrs, trailing_rank)
     shapes = CallShapes.largest(operator, common, attrs, trailing_rank)

@@ -43,6 +43,10 @@ _PHRASES: Phrases = {
     ),
     "groups": ("组数{}", "one element for each of the {} groups"),
     "in runs": ("但{}的长度为{}。", "But along {} it has {}."),
+    "blocks of halves": (
+        "沿被均分的轴分块时，每一半的长度须为块长的整数倍。",
+        "Along the split axis, each half must be a whole number of blocks.",
+    ),
     "ones left out": ("长度为1的轴可以省略。", "Axes of length 1 may be left out."),
     "or one element": ("也可以只含一个元素。", "It may also hold one element."),
     "after": ("{}轴之后的各轴", "the axes after axis {}"),
@@ -230,6 +234,7 @@ class Wording:
         used |= {"reduction"} if reductions else set()
         used -= set() if is_typeset else _WITH_SUBSCRIPTS
         notes = [text[self.column].format(self.listing(reductions)) for key, text in _NOTATION.items() if key in used]
+        notes += [self.say("blocks of halves")] * bool(self._operator.blocks_of_wholes)
         if (test := self._operator.graph.interleaved) is None:
             return notes
         return [*notes, self.say("interleaved") if test.op == "const" else self.say("interleaved if", self._test(test))]

@@ -44,7 +44,7 @@ class Call:
         self.types = infer_types(self.graph.nodes, spec, signature)
         self.output_dtypes = {port.name: dtype for port, dtype in zip(spec.outputs, signature.outputs, strict=True)}
         self.shapes = CallShapes.of(operator, {name: tensor.shape for name, tensor in inputs.items()}, attrs)
-        self.runs = Runs(self.shapes)
+        self._runs = {whole: Runs(self.shapes, whole) for whole in (False, True)}
         self.output_shapes = self.shapes.outputs
         self.host_terms = operator.spreads.on_host
 
@@ -112,21 +112,23 @@ class Call:
         return arithmetic.apply(node.op, self.types[node], args, real)
 
     def positions(self, node: Node) -> Array:
-        return self.runs.numbered(self.shapes.covered(node)[0], self.operator.spreads.over[node].axes)
+        return self._runs[False].numbered(self.shapes.covered(node)[0], self.operator.spreads.over[node].axes)
 
     def folded(self, node: Node, fold: Fold, *values: Array) -> Sequence[Array]:
         """What `fold` makes of a reduction's operand, given as `values`, once that has every term that counts."""
-        tensors = [self.runs.closed(value, self.shapes.covered(node)[0]) for value in values]
-        return self.runs.folded(fold, tensors, self.operator.spreads.over[node].axes)
+        runs = self._runs[any(self.operator.spreads.of[each].whole for each in (node, *node.args))]
+        tensors = [runs.closed(value, self.shapes.covered(node)[0]) for value in values]
+        return runs.folded(fold, tensors, self.operator.spreads.over[node].axes)
 
     def moved(self, node: Node, args: Sequence[Array]) -> Array:
         """A value stays at size 1 along the other axes where it does not vary, so that a reduction counts it once."""
         if node.op == "expand_as":
             return args[0]
+        joins = node.op == "concat"
         if self.operator.runs:
             constant = self.operator.spreads.of[node].constant & ~listed(node.value)
-            args = [self.runs.closed(arg, self.shapes.reduced(constant, node.op != "concat")) for arg in args]
-        return self.runs.opened(self._parted_or_joined(node, args))
+            args = [self._runs[not joins].closed(arg, self.shapes.reduced(constant, not joins)) for arg in args]
+        return self._runs[joins].opened(self._parted_or_joined(node, args))
 
     def _parted_or_joined(self, node: Node, args: Sequence[Array]) -> Array:
         (axis,) = self.shapes.indices(listed(node.value))
@@ -143,12 +145,14 @@ class Call:
 
     def shaped(self, output: str, value: Array) -> Array:
         """An output's value in the shape of its tensor."""
-        return self.runs.closed(value, self.shapes.kept(output)).reshape(self.output_shapes[output])
+        runs = self._runs[self.shapes.case.outputs[output].whole]
+        return runs.closed(value, self.shapes.kept(output)).reshape(self.output_shapes[output])
 
     def aligned(self, name: str) -> Array:
         """An input, shaped so that NumPy broadcasts it as the kernel should."""
         tensor = self.inputs[name]
-        return self.runs.opened(tensor.reshape(() if tensor.size == 1 else self.shapes.aligned(name)))
+        runs = self._runs[self.operator.inputs[name].whole]
+        return runs.opened(tensor.reshape(() if tensor.size == 1 else self.shapes.aligned(name)))
 
     def is_one_value(self, name: str) -> bool:
         """Whether a kernel may treat this input as a scalar, or as one value a row."""

@@ -1,7 +1,7 @@
 """Values of a formula that has blocks or groups, laid out so that NumPy broadcasts them.
 
 An open array has two axes for each that is cut: the runs, and the elements of one. A short block is filled up with
-copies of its last element, and a value that spans both halves of a split has the first axis only.
+copies of its last element. A value that has no runs along a cut axis has all of it in the first of the two.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,11 +19,11 @@ Fold = Callable[[Sequence[Array], tuple[int, ...]], Sequence[Array]]
 
 
 class Runs:
-    """Without blocks or groups, an open array is the tensor itself."""
+    """For the `whole` values, or for the others. Without blocks or groups, an open array is the tensor itself."""
 
-    def __init__(self, shapes: CallShapes) -> None:
-        self._shapes = shapes
-        self._cuts = sorted(shapes.cuts.values(), key=lambda cut: -cut.axis)
+    def __init__(self, shapes: CallShapes, whole: bool) -> None:
+        self._shapes, self._named = shapes, shapes.cuts_of(whole)
+        self._cuts = sorted(self._named.values(), key=lambda cut: -cut.axis)
 
     def opened(self, tensor: Array) -> Array:
         """`tensor` has every axis of the call, or none."""
@@ -46,7 +46,7 @@ class Runs:
 
     def folded(self, fold: Fold, tensors: Sequence[Array], over: Axes) -> Sequence[Array]:
         """The open results of folding closed tensors."""
-        cut, axes = self._shapes.cuts.get(over), self._shapes.indices(over)
+        cut, axes = self._named.get(over), self._shapes.indices(over)
         if cut is None or _joined(tensors[0].shape, cut)[cut.axis] != cut.size:
             return [self.opened(np.asarray(each)) for each in fold(tensors, axes)]
         joined = [each.reshape(_joined(each.shape, cut)) for each in tensors]
@@ -64,7 +64,7 @@ class Runs:
 
     def numbered(self, shape: Shape, over: Axes) -> Array:
         """Each element's place among those that a reduction of a tensor of this shape would fold."""
-        cut, axes = self._shapes.cuts.get(over), self._shapes.indices(over.within_runs)
+        cut, axes = self._named.get(over), self._shapes.indices(over.within_runs)
         sizes = tuple(size if axis in axes else 1 for axis, size in enumerate(shape))
         places = np.arange(prod(sizes), dtype=np.int64).reshape(sizes)
         if cut is not None:

@@ -43,6 +43,13 @@ class Operator:
         return tuple(runs for runs in self.runs if runs.op == "blocks")
 
     @cached_property
+    def blocks_of_wholes(self) -> tuple[Axes, ...]:
+        """Where these lie along the split axis, a half has to end with a whole block."""
+        taken = {runs for node in self.graph.nodes for runs in self.spreads.runs_of_whole(node)}
+        taken |= {runs for access in self.inputs.values() if access.whole for runs in access.axes.runs}
+        return tuple(runs for runs in self.blocks if runs in taken)
+
+    @cached_property
     def numbered_axes(self) -> tuple[Axes, ...]:
         """Each set of axes along which the kernel counts elements."""
         counts = (node for node in self.spreads.over if node.op in operations.COUNTS)

@@ -99,18 +99,23 @@ class CallShapes:
     @cached_property
     def cuts(self) -> dict[Axes, Cut]:
         """Each of the operator's blocks or groups."""
+        return self.cuts_of(whole=False)
+
+    def cuts_of(self, whole: bool) -> dict[Axes, Cut]:
+        """The blocks of a whole tensor go on through its second half. It has no groups along the split axis."""
         found = {}
         for runs in self.operator.runs:
             (axis,), number = self.indices(listed(runs.cut_axis)), runs.value[1]
             cut = Cut.into_blocks if runs.op == "blocks" else Cut.into_groups
-            found[runs] = cut(self.shape(), axis, self._attrs[number] if isinstance(number, str) else number)
+            shape = self.shape(whole and runs.op == "blocks")
+            found[runs] = cut(shape, axis, self._attrs[number] if isinstance(number, str) else number)
         return found
 
     def reduced(self, axes: Axes, whole: bool = False) -> Shape:
         """The shape that reducing these axes leaves: one element along each, or one for each run."""
         collapsed = self._indices(axes)
         sizes = self.shape(whole, collapsed)
-        for cut in map(self.cuts.__getitem__, axes.runs):
+        for cut in map(self.cuts_of(whole).__getitem__, axes.runs):
             if cut.axis in self._indices(axes.within_runs) - collapsed:
                 sizes = resized(sizes, cut.axis, cut.runs)
         return sizes

@@ -95,7 +95,8 @@ class Spreads:
             over = self.over[node] = Over(resolve(node.value, self._inputs), args[0].constant if args else NO_AXES)
             if node.op == "size":
                 # The last block may be shorter than the others.
-                return Spread(over.result, is_reduced=True) if over.axes.op == "blocks" else SCALAR
+                whole = any(arg.whole for arg in args)
+                return Spread(over.result, whole, is_reduced=True) if over.axes.op == "blocks" else SCALAR
             return Spread(self._counted(~(over.axes.within_runs & ~over.skipped)))
         if node.op in operations.REDUCTIONS:
             return self._reduction(node, args[0])
@@ -143,17 +144,20 @@ class Spreads:
             if objection := self._objection(node, [self.of[arg] for arg in node.args]):
                 raise InputError(objection[0], self._graph.positions[node], objection[1])
 
-    def _runs_across_halves(self, node: Node, args: Sequence[Spread]) -> Axes | None:
-        if self._split is None or not (self.of[node].whole or any(arg.whole for arg in args)):
-            return None
-        sets = [self.over[node].axes] if node in self.over else []
-        sets += [spread.constant for spread in (self.of[node], *args)]
-        found = (runs for axes in sets for runs in axes.runs)
-        return next((runs for runs in found if runs.within_runs & listed(self._split) != NO_AXES), None)
+    def runs_of_whole(self, node: Node) -> list[Axes]:
+        """The blocks or groups that the term takes along both halves of the split axis, in some call."""
+        spreads = [self.of[each] for each in (node, *node.args)]
+        if self._split is None or not any(spread.whole for spread in spreads):
+            return []
+        sets = [*(spread.constant for spread in spreads), *([self.over[node].axes] if node in self.over else [])]
+        return [runs for axes in sets for runs in axes.runs if runs.within_runs & listed(self._split) != NO_AXES]
 
     def _objection(self, node: Node, args: Sequence[Spread]) -> tuple[str, str] | None:
-        if runs := self._runs_across_halves(node, args):
-            return f"{runs} of a whole tensor could span its two halves", "take the runs of each half"
+        for runs in self.runs_of_whole(node):
+            if node.op in operations.CUTS:
+                return f"this has one value for each of {runs}, and halves have all elements", "use expand_as on it"
+            if runs.op == "groups" or self._graph.interleaved is not None:
+                return f"{runs} of a whole tensor could span its two halves", "take the runs of each half"
         if node.op in operations.REDUCTIONS and node.value.op != "repeats":
             if self.over[node].axes <= args[0].constant:
                 return f"this {node.op} has only one value along the axis", "drop the reduction"

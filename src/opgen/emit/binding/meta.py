@@ -34,6 +34,9 @@ def meta_body(op: TorchOp, python: Python) -> Iterator[str]:
     for attr in op.operator.spec.shape_inputs:
         checks.append(call("_check_last_sizes", literal(attr.name), attr.name, shapes.common()))
     checks += (_runs_check(op, runs, shapes) for runs in op.operator.runs)
+    for runs in op.operator.blocks_of_wholes:
+        assert op.operator.split is not None
+        checks.append(call("_check_halves", shapes.common(), *map(shapes.axis, (*runs.value, op.operator.split))))
     # The rows of a reduced input may follow from a trailing one.
     for port in sorted(op.inputs, key=lambda port: port.shape in ROW_RULES):
         checks += _shape_checks(op, port, shapes)

@@ -13,9 +13,9 @@ def axis_text(axis: Axis) -> str:
     return f"attrs.{cpp.attr_field(axis)}" if isinstance(axis, str) else str(axis)
 
 
-def cut_text(runs: Axes) -> str:
+def cut_text(runs: Axes, shape: str = "common") -> str:
     """Blocks or groups as an AxisCut."""
-    return f"Into{runs.op.capitalize()}(common, {', '.join(map(axis_text, runs.value))})"
+    return f"Into{runs.op.capitalize()}({shape}, {', '.join(map(axis_text, runs.value))})"
 
 
 def cut_shape_text(operator: Operator) -> str:

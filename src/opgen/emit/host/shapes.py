@@ -119,6 +119,8 @@ class _Writer:
             if runs.op == "groups":
                 arguments.append(f"/* mayFlatten */ {self._may_flatten(runs)}")
             yield from _pass_on(f"Check{runs.op.capitalize()}({', '.join(arguments)})")
+            if runs in self._operator.blocks_of_wholes:
+                yield from _pass_on(f"CheckBlocksOfHalves({', '.join(arguments)}, {self._split})")
         for first, second in combinations(self._operator.runs, 2):
             axes = (f"AxisIndex(common, {axis_text(each.cut_axis)})" for each in (first, second))
             reason = _text(f"{self._axis(first.cut_axis)} and {self._axis(second.cut_axis)} are cut into blocks")
@@ -134,9 +136,10 @@ class _Writer:
         return " || ".join([*unknown, f"HaveAllOrNone(common, {axis_text(groups.cut_axis)}, {listing})"])
 
     def _in_runs(self, shape: str, axes: Axes) -> str:
+        text = shape
         for runs in axes.runs:
-            shape = f"InRuns({shape}, {cut_text(runs)}, {axes_text(self._operator, axes.within_runs)})"
-        return shape
+            text = f"InRuns({text}, {cut_text(runs, shape)}, {axes_text(self._operator, axes.within_runs)})"
+        return text
 
     def _gather(self) -> Iterator[str]:
         """The inputs that have the common shape give it. Without one, the others broadcast to it."""

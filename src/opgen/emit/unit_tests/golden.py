@@ -219,9 +219,10 @@ class _Writer:
 
     def stored(self, port: Port, result: str) -> Text:
         kept, final = self.shapes.output(port.name)
+        whole = any(case.outputs[port.name].whole for case in self.operator.cases)
         return call(
             "store",
-            result if kept == final and not self.operator.runs else self.shapes.closed(result, kept),
+            result if kept == final and not self.operator.runs else self.shapes.closed(result, kept, whole),
             final,
             self.dtype(port),
         )

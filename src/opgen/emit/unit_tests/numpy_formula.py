@@ -223,16 +223,18 @@ class _Writer:
 
     def folded(self, node: Node, function: str, operand: Text, *options: Text) -> Text:
         shapes, (shape, axes), over = self.parameters.shapes, self.covered(node), self.spreads.over[node].axes
-        arguments = [shapes.closed(operand, shape), axes]
+        whole = any(self.spreads.of[arg].whole for arg in node.args)
+        arguments = [shapes.closed(operand, shape, whole), axes]
         if over.runs:
-            return shapes.opened(call("per_run", function, *arguments, shapes.cut(over), *options))
-        return shapes.opened(call(function, *arguments, *options))
+            return shapes.opened(call("per_run", function, *arguments, shapes.cut(over, whole), *options), whole)
+        return shapes.opened(call(function, *arguments, *options), whole)
 
     def moved(self, node: Node, operands: list[Text]) -> Text:
         shapes, constant = self.parameters.shapes, self.spreads.of[node].constant & ~listed(node.value)
-        shape = shapes.shape(node.op != "concat", constant)
-        operands = [shapes.closed(each, shape) for each in operands] if self.operator.runs else operands
-        return shapes.opened(call(node.op, *operands, shapes.axis(node.value), shape, *shapes.interleaving()))
+        joins = node.op == "concat"
+        shape = shapes.shape(not joins, constant)
+        operands = [shapes.closed(each, shape, not joins) for each in operands] if self.operator.runs else operands
+        return shapes.opened(call(node.op, *operands, shapes.axis(node.value), shape, *shapes.interleaving()), joins)
 
     def covered(self, node: Node) -> tuple[str, str]:
         """The shape that a reduction's or a size's operand counts as having, and the axes to fold."""

@@ -41,21 +41,22 @@ class ShapeText:
         if whole and self._operator.split is not None:
             text = call("doubled", text, self.axis(self._operator.split))
         for runs in collapsed.runs:
-            text = call("in_runs", text, self.cut(runs), self.axes(collapsed.within_runs))
+            text = call("in_runs", text, self.cut(runs, whole), self.axes(collapsed.within_runs))
         if collapsed.between_runs != NO_AXES:
             text = call("reduced", text, self.axes(collapsed))
         return self._local("shape", text)
 
-    def cut(self, runs: Axes) -> str:
-        return self._local("cut", call(runs.op, "shape", *map(self.axis, runs.value)))
+    def cut(self, runs: Axes, whole: bool = False) -> str:
+        return self._local("cut", call(runs.op, self.shape(whole and runs.op == "blocks"), *map(self.axis, runs.value)))
 
-    def opened(self, tensor: Text) -> Text:
+    def opened(self, tensor: Text, whole: bool = False) -> Text:
         """A value whose blocks or groups lie along axes of their own."""
-        return call("opened", tensor, *map(self.cut, self._operator.runs)) if self._operator.runs else tensor
+        cuts = [self.cut(runs, whole) for runs in self._operator.runs]
+        return call("opened", tensor, *cuts) if cuts else tensor
 
-    def closed(self, value: Text, shape: str) -> Text:
+    def closed(self, value: Text, shape: str, whole: bool) -> Text:
         """The tensor of this shape that a value fills."""
-        cuts = [*map(self.cut, self._operator.runs)]
+        cuts = [self.cut(runs, whole) for runs in self._operator.runs]
         return call("closed" if cuts else "spread", value, shape, *cuts)
 
     def interleaving(self) -> list[Text]:
@@ -84,7 +85,7 @@ class ShapeText:
             value = call("along", value, self.axes(access.axes), "shape")
         if access.rule in ROW_RULES:
             value = call("in_rows", value, self.shape(access.whole, access.axes))
-        return self.opened(value)
+        return self.opened(value, access.whole)
 
     def output(self, name: str) -> tuple[str, str]:
         """Its shape with every axis, and its own."""
