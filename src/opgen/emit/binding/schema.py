@@ -50,6 +50,10 @@ class TorchOp:
         """With `api`, it has what that takes, in the spec's order."""
         spec = api.exposed.spec if api else operator.spec
         attrs = tuple(each.attr for each in api.main.attrs) if api else spec.attrs
+        # The API reads such a dtype off an output, which the caller has no other way to choose.
+        attrs += tuple(
+            attr for attr in spec.typing_attrs if attr not in attrs and spec.following(attr.name)[0] not in spec.inputs
+        )
         # The API may pass another value than the default for an attr that it lacks.
         operator = replace(operator, spec=replace(operator.spec, attrs=spec.attrs))
         return cls(name, operator, spec.inputs, attrs, spec.outputs)

@@ -143,7 +143,9 @@ class _Writer:
         local = self._locals.claim(f"{name}_{parameter.passing}")
         if attr.dtypes:
             codes = "".join(f"{name} == {self._cpp.dtype(each)} ? {each.names.code} : " for each in attr.dtypes)
-            return [f"const {parameter.c_type} {local} = {codes}{UNDEFINED_CODE}; // a ge::DataType"], local
+            demand = cpp.literal(f"{attr.name} must be {' or '.join(each.names.array for each in attr.dtypes)}, not ")
+            declaration = f"const {parameter.c_type} {local} = {codes}{UNDEFINED_CODE}; // a ge::DataType"
+            return [declaration, f"TORCH_CHECK({local} != {UNDEFINED_CODE}, {demand}, {name});"], local
         if parameter.passing is Passing.VALUE:
             return [f"const auto {local} = static_cast<{parameter.c_type}>({name});"], local
         if parameter.passing is Passing.INDEX:
