@@ -11,6 +11,7 @@ from opgen.check.host import run_trials
 from opgen.check.probe import Probe
 from opgen.check.report import Finding, Status
 from opgen.emit import samples
+from opgen.kernel.sweep import Sweep
 from opgen.language.axes import listed
 from opgen.language.graph import reachable
 from opgen.oracle.arithmetic import Array
@@ -78,8 +79,12 @@ def _outputs_beside_saved_values(probe: Probe) -> set[str]:
     found: set[str] = set()
     for sweep in probe.kernel.sweeps:
         if any(stream.in_workspace for array in sweep.arrays if array.is_input for stream in array.streams.values()):
-            found |= {stream.name for array in sweep.arrays if not array.is_input for stream in array.streams.values()}
+            found |= _written(sweep)
     return found
+
+
+def _written(sweep: Sweep) -> set[str]:
+    return {stream.name for array in sweep.arrays if not array.is_input for stream in array.streams.values()}
 
 
 def _in_rows(probe: Probe, size: int, platform: Platform | None = None) -> Case:
@@ -102,12 +107,12 @@ def _with_one_row(name: str, probe: Probe, size: int, platform: Platform | None)
     return case.with_inputs(probe.operator, {**case.shapes, name: (_ROW,)})
 
 
-def _last_cores(probe: Probe, case: Case) -> list[int]:
-    """The core that has the end of each sweep."""
+def _last_cores(probe: Probe, case: Case, names: Sequence[str]) -> list[int]:
+    """The core that has the end of each sweep for these outputs. In another sweep, one core may have all the rows."""
     tiling = probe.tile(case)
     read = probe.read(tiling)
     sweeps = [sweep for sweep in probe.kernel.sweeps if sweep.member in read.schedules] if read else []
-    cores = {read.working_cores(sweep) - 1 for sweep in sweeps if read}
+    cores = {read.working_cores(sweep) - 1 for sweep in sweeps if read and not _written(sweep).isdisjoint(names)}
     return sorted(core for core in cores if 0 <= core < tiling.cores) or [-1]
 
 
@@ -125,7 +130,7 @@ def _wrong_ends(probe: Probe, lay_out: LayOut, names: Sequence[str], size: int, 
         tensor[-ends[name].size :] = ends[name].reshape(-1)
 
     problems = dict.fromkeys(names, "")
-    for core in _last_cores(probe, case):
+    for core in _last_cores(probe, case, names):
         inputs = input_infos(operator.spec, signature, case.shapes)
         run = probe.simulated.run_core(inputs, case.attrs, core, fill, case.platform)
         for name in list(problems):
