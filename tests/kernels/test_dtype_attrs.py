@@ -11,6 +11,8 @@ from opgen.check.golden import check_golden
 from opgen.chips import Family, Soc
 from opgen.derive import derive
 from opgen.dtypes import DType
+from opgen.emit.aclnn.interface import describe_interface
+from opgen.emit.binding.schema import TorchOp
 from opgen.errors import InputError
 from opgen.lint import check_directory
 from opgen.oracle.reference import evaluate
@@ -56,6 +58,7 @@ def test_an_attr_picks_the_dtype_and_a_chip_without_it_refuses(folder):
 
 def test_the_api_takes_the_dtype_from_its_output_and_the_files_agree(tmp_path):
     operator = operator_from(QUANTISER + "aclnn: {parameters: [x, y]}")
+    assert "ScalarType? dst_type=None" in TorchOp.of("scale_to", operator, describe_interface(operator)).schema
     directory = write_operator(operator, tmp_path)
     assert not list(check_directory(directory, operator.spec))
     findings = [check_golden(operator, directory, Soc.ASCEND950), *check_aclnn(operator, directory, Soc.ASCEND910B)]
