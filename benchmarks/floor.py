@@ -78,6 +78,7 @@ TABLE = (
     Work("PRelu", bundled_spec("p_relu"), SQUARE, (1.15, 1.15)),
     Work("masked softmax", SPECS / "masked_softmax.yaml", (2, 16, 128, 4096), (1.4, 1.4), shared=["mask"]),
     Work("cross entropy", SPECS / "cross_entropy.yaml", (2048, 128256), (2, 2), False),
+    Work("cross entropy with weights and log_prob", bundled_spec("cross_entropy_loss"), (2048, 128256), (2, 2), False),
     Work("softmax of pairs", bundled_spec("softmax_v2"), (1000003, 2), (None, 2), False),
     Work("softmax of odd short rows", bundled_spec("softmax_v2"), (65536, 33), NO_TARGETS, False),
     Work("softmax over axis 1", bundled_spec("softmax_v2"), (3000, 100, 7), NO_TARGETS, False, SECOND_AXIS),
