@@ -92,8 +92,8 @@ def measure(
 def count(simulated: SimulatedOperator, workload: Workload, operator: Operator | None, as_generated: bool) -> Cost:
     """What `measure` gives for inputs of ones, at any size and much sooner.
 
-    No value steers a kernel that is `as_generated`. Any other is also run with values on its first and its last core,
-    and on all of them if those two then work differently.
+    Only scalars steer a kernel that is `as_generated`. Any other is also run with values on its first and its last
+    core, and on all of them if those two then work differently.
     """
     workload.require_countable()
     counted = partial(simulated.count, workload.tensors, workload.attrs, TRACED_STEPS)
