@@ -104,7 +104,7 @@ def with_even_runs(operator: Operator, common: Shape, attrs: Attrs) -> Shape:
     """The shape, lengthened until the axis that is cut into groups divides into them, and halves into blocks."""
     for runs, cut in CallShapes(operator, common, {}, attrs).cuts.items():
         if (runs.op == "groups" or runs in operator.blocks_of_wholes) and common and common[cut.axis] > 0:
-            number = with_defaults(operator.spec, attrs).get(runs.value[1], runs.value[1])
+            number: Any = with_defaults(operator.spec, attrs).get(runs.value[1], runs.value[1])
             common = resized(common, cut.axis, common[cut.axis] + -common[cut.axis] % max(number, 1))
     return common
 
