@@ -11,6 +11,8 @@ Why some rows are slow:
   widest rows, the partial sums of the weights' gradients also pass through the workspace.
 - Softmax of long rows: a few rows leave cores idle, and cores that share a row meet at two barriers.
 - Softmax of pairs, or over an axis with a very short one after it: Gather transposes each tile there and back.
+- Blocks of 32: a line fills half of a vector. Beside a short block, a tile holds the blocks of one row.
+- GroupNorm, on ascend910b: a group that does not fit in UB is read three times.
 - PRelu of odd rows or small images, on ascend910b: tiles hold whole rows, and so do not start on 512 bytes.
 """
 
@@ -60,6 +62,8 @@ SQUARE = (4096, 4096)
 NO_TARGETS = (None, None)
 LAST_AXIS = {"attrs": {"begin_norm_axis": -1}}
 FIRST_AXIS, SECOND_AXIS = ({"attrs": {"axes": [axis]}} for axis in (0, 1))
+BLOCKS_OF_128 = {"attrs": {"block": 128}}
+GROUPS = {"attrs": {"num_groups": 32, "activate_silu": False}}
 UNSMOOTHED = {"input_shapes": {"smooth_scales": "absent"}}
 TABLE = (
     Work("RMSNorm", bundled_spec("rms_norm"), SQUARE, (1.35, 1.1)),
@@ -87,6 +91,12 @@ TABLE = (
     Work("PRelu of small images", bundled_spec("p_relu"), (256, 512, 7, 7), NO_TARGETS, False),
     Work("rotary embedding", SPECS / "rotary.yaml", (4096, 32, 128), (1.4, 1.4), False, shared=["cos", "sin"]),
     Work("interleaved rotary", SPECS / "rotary_pairs.yaml", (4096, 32, 128), (1.4, 1.4), False, shared=["cos", "sin"]),
+    Work("int8 in blocks of 32", SPECS / "block_quant.yaml", SQUARE, NO_TARGETS, False),
+    Work("int8 in blocks of 128", SPECS / "block_quant.yaml", SQUARE, NO_TARGETS, False, BLOCKS_OF_128),
+    Work("int8 with a short block", SPECS / "block_quant.yaml", (4096, 2880), NO_TARGETS, False, BLOCKS_OF_128),
+    Work("GroupNorm", bundled_spec("group_norm_silu"), (2, 320, 64, 64), NO_TARGETS, False, GROUPS),
+    Work("GroupNorm of small images", bundled_spec("group_norm_silu"), (16, 1280, 8, 8), NO_TARGETS, False, GROUPS),
+    Work("GroupNorm of large images", bundled_spec("group_norm_silu"), (1, 128, 512, 512), NO_TARGETS, False, GROUPS),
 )
 
 
