@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from support.formulas import operator_from
-from support.kernels import probing, write_operator
+from support.kernels import bundled, probing, write_operator
 
 from opgen.check.far_end import check_far_end
 from opgen.check.forms import searched_cases
@@ -13,6 +13,8 @@ from opgen.check.host import check_host
 from opgen.check.kernel import check_kernel, run_case
 from opgen.check.report import Status
 from opgen.check.suite import test_directory
+from opgen.chips import Soc
+from opgen.dtypes import DType
 
 RMS_NORM_GRAD = """
 op: RmsNormGrad
@@ -146,3 +148,10 @@ def test_a_refusal_without_the_shapes_gets_advice(rms_norm_grad, tmp_path):
         findings = {finding.check: finding for finding in check_host(probe)}
     assert not any(finding.failed for finding in findings.values())
     assert findings["messages"].detail.startswith("a refusal should name x, its shape")
+
+
+def test_an_output_beside_a_total_has_no_far_end_to_wait_for(tmp_path):
+    operator = bundled("quant_max")
+    with probing(operator, write_operator(operator, tmp_path), Soc.ASCEND950, DType.FLOAT16) as probe:
+        (finding,) = check_far_end(probe)
+    assert finding.status is Status.NOT_RUN and "too long to simulate" in finding.detail

@@ -21,6 +21,7 @@ from opgen.spec.model import ShapeRule
 
 # With this many cores, the last one's share is quick to run, and all of it lies past 2^32.
 _SIZE, _CORES = 2**32 + 2**20, 50000
+_FEW_CORES = 16
 _ROW = 64
 
 LayOut = Callable[[Probe, int, Platform | None], Case]
@@ -36,6 +37,9 @@ def check_far_end(probe: Probe) -> Iterator[Finding]:
     def wrong_only_when_huge(lay_out: LayOut) -> str | None:
         """A tensor that 32 bits can count shows which outputs one core cannot finish, as after a hand edit."""
         nonlocal reason
+        for name in [name for name in names if _is_left_to_few_cores(probe, lay_out, name)]:
+            reason = "beside a reduction, a core's share of so large a tensor is too long to simulate"
+            names.remove(name)
         problems = _wrong_ends(probe, lay_out, names, _SIZE, _CORES)
         for name in _wrong_ends(probe, lay_out, list(problems), _SIZE >> 12, _CORES >> 12):
             reason = "no core computes the last row on its own"
@@ -114,6 +118,14 @@ def _last_cores(probe: Probe, case: Case, names: Sequence[str]) -> list[int]:
     sweeps = [sweep for sweep in probe.kernel.sweeps if sweep.member in read.schedules] if read else []
     cores = {read.working_cores(sweep) - 1 for sweep in sweeps if read and not _written(sweep).isdisjoint(names)}
     return sorted(core for core in cores if 0 <= core < tiling.cores) or [-1]
+
+
+def _is_left_to_few_cores(probe: Probe, lay_out: LayOut, name: str) -> bool:
+    """UB cannot hold a partial result from each of so many cores, so tiling may give a long row to one."""
+    if not probe.operator.reduced_axes:
+        return False
+    case = lay_out(probe, _SIZE, Platform(_CORES, probe.soc.ub_bytes))
+    return any(0 <= core < _FEW_CORES for core in _last_cores(probe, case, [name]))
 
 
 def _wrong_ends(probe: Probe, lay_out: LayOut, names: Sequence[str], size: int, cores: int) -> dict[str, str]:
