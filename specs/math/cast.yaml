@@ -1,6 +1,6 @@
 # Differs from upstream: A float beyond the range of an integer or of an 8-bit float saturates. An integer becomes a
-# narrower float through float32. No double, complex, uint64, hifloat8 or dtypes under 8 bits. aclnnCast and
-# l0op::Cast, which other operators call, are not generated.
+#   narrower float through float32. No double, complex, uint64, hifloat8 or dtypes under 8 bits. aclnnCast and
+#   l0op::Cast, which other operators call, are not generated.
 op: Cast
 summary:
   zh: 转换为另一数据类型。浮点数转整数时向零取整，NaN 变为 0；整数转更窄的整数时回绕。

@@ -45,7 +45,7 @@ def test_the_pages_that_the_code_names_exist():
 @pytest.mark.parametrize("page", ["README", "docs/tutorial"])
 def test_the_chinese_page_has_the_same_code_as_the_english_one(page):
     def code(name):
-        return [(language, re.sub(r" +# (?!exits).*", "", text)) for language, text in blocks(name)]
+        return [(language, re.sub(r" {2,}# .*", "", text)) for language, text in blocks(name)]
 
     assert code(f"{page}.zh.md") == code(f"{page}.md")
 

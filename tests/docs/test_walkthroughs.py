@@ -89,7 +89,7 @@ def test_the_tutorial_ends_in_a_commit_with_both_edits(home):
     }
     write_files(stand_in, home / "upstream")
     shell('(cd "$HOME/upstream" && git init -q && git add . && git commit -qm Start)')
-    follow("docs/tutorial.md")
+    assert re.search(r"float32 +passed +\d+ +4/4", follow("docs/tutorial.md"))
 
     def committed(path):
         return shell(f"git show softcap:experimental/activation/softcap/{path}")

@@ -66,6 +66,7 @@ def full_cases(probe: Probe) -> Iterator[Case]:
         yield next((case for case in cases if FlatTiling.read(probe.tile(case)).tile >= tile), cases[0])
     if is_elementwise(probe.operator):
         yield from _tile_cases(probe)
+        yield from _rare_variant_cases(probe)
     else:
         yield from _axis_cases(probe)
         yield from _run_cases(probe)
@@ -109,6 +110,15 @@ def _variant_cases(probe: Probe) -> Iterator[Case]:
             without = tuple(port.name for port in spec.outputs if port in absent)
             if samples.has_dtypes(spec, probe.signature, present):
                 yield replace(case.with_inputs(probe.operator, present), without=without)
+
+
+def _rare_variant_cases(probe: Probe) -> Iterator[Case]:
+    """An extreme attr may pick a variant of its own, which has to meet several tiles too."""
+    size, by_key = _several_tiles(probe), dict[int, Case]()
+    for attrs in (probe.usual_attrs, *odd_attrs(probe.operator)):
+        case = probe.flat("several tiles with odd attrs", size, attrs, probe.small_platform)
+        by_key.setdefault(probe.tile(case).key, case)
+    yield from islice(by_key.values(), 1, None)
 
 
 def _small_cases(probe: Probe) -> Iterator[Case]:

@@ -19,4 +19,4 @@ def command(directory: str) -> None:
     for path in result.skipped:
         click.echo(f"left alone {path} (already exists)")
     kind = "a checkout" if result.is_checkout else "a standalone repository"
-    click.echo(f"next: `opgen new NAME` in {result.root}, which is {kind}")
+    click.echo(f"{result.root.resolve()} is {kind}\nnext: `opgen new NAME` or `opgen import FILE`, in that folder")

@@ -176,5 +176,5 @@ class _Output:
         elif error:
             text = f"the worst error is {amount}: {text}"
         else:
-            text = f"the worst error is 0: every element of {self._name} is equal"
+            text = "the worst error is 0: every element is equal"
         return Difference(fails, float(sizes.flat[place]) if fails or np.isfinite(error) else -1, text)
