@@ -81,7 +81,7 @@ def kernel_lines(context: Context, files: Mapping[str, str], family: Family) -> 
         for schedule in selection.schedules
         for variant in selection.variants
     ]
-    for number, signature in enumerate(spec.signatures):
+    for number, signature in enumerate(spec.signatures_on(family)):
         macros = re.findall(r"-D(\w+)=(\w+)", dtype_macros(spec, signature))
         yield from ((None, line) for name, value in macros for line in (f"#undef {name}", f"#define {name} {value}"))
         yield None, f"namespace signature{number} {{"

@@ -42,6 +42,17 @@ def test_the_pages_that_the_code_names_exist():
     assert named and named <= {page.name for page in PAGES}
 
 
+def test_the_files_that_the_architecture_names_exist():
+    named = set(
+        re.findall(r"`([\w/*.]+(?:\.py|\.j2|\.h|\.cpp|\.json|/))`", (ROOT / "docs/architecture.md").read_text())
+    )
+    folders = [ROOT / "src/opgen", ROOT / "templates"]
+    missing = [
+        name for name in named if not any(ROOT.glob(name)) and not any(any(each.rglob(name)) for each in folders)
+    ]
+    assert len(named) > 40 and missing == []
+
+
 @pytest.mark.parametrize("page", ["README", "docs/tutorial"])
 def test_the_chinese_page_has_the_same_code_as_the_english_one(page):
     def code(name):

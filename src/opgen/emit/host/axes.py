@@ -33,7 +33,7 @@ def walked_text(operator: Operator, axes: Axes) -> str:
     """As axes of the shape that the sweeps walk: `cut.shape` if the operator has blocks or groups, else `common`."""
     if not operator.runs or axes in (NO_AXES, ALL_AXES):
         return axes_text(operator, axes)
-    return f"cut.Of({_both_parts(operator, axes) if axes.runs else axes_text(operator, axes)})"
+    return f"cut.Of({_both_parts(operator, axes)})" if axes.runs else f"cut.AllOf({axes_text(operator, axes)})"
 
 
 def _both_parts(operator: Operator, axes: Axes) -> str:
